@@ -1,0 +1,145 @@
+"""An editable text, held as rows so that an edit costs the same in a text of any size.
+
+A row is a line, or a part of a very long line that ends after a space.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nextword_lsp.text.prose import State
+
+Width = Callable[[str], int]  # the columns that a text takes, as the editor counts them
+
+_LINE_END = re.compile(r"(\r\n?|\n)")
+_LONGEST_ROW = 4000
+_SHORTEST_PART = 100
+
+
+class Place(NamedTuple):
+    line: int
+    column: int
+
+
+@dataclass(slots=True)
+class Row:
+    text: str
+    ending: str
+    part_width: int = 0  # set if the line goes on in the next row
+    # The rest is filled in when the row is read, and is lost with the row when it is edited.
+    before: State | None = None
+    after: State | None = None
+    prose: str = ""  # until it is turned into tokens
+    tokens: bytes = b""
+    apostrophe: str = ""
+
+
+class Splice(NamedTuple):
+    first: int
+    removed: int
+    added: int
+
+
+class Buffer:
+    def __init__(self, text: str, width: Width = len) -> None:
+        self._width = width
+        self.rows = self._split(text)
+        self.length = len(text)
+        self._extra_rows = list(_extra_rows(self.rows, 0))  # the line of each row that continues one
+
+    def text(self) -> str:
+        return "".join([row.text + row.ending for row in self.rows])
+
+    def end(self) -> Place:
+        return self.clamp(Place(len(self.rows), 0))
+
+    def clamp(self, place: Place) -> Place:
+        """The nearest place that the text has."""
+        at, offset = self.locate(place)
+        line = min(place.line, len(self.rows) - len(self._extra_rows) - 1)
+        parts = sum([row.part_width for row in self.rows[self._first_row(line) : at]])
+        return Place(line, parts + self._width(self.rows[at].text[:offset]))
+
+    def locate(self, place: Place) -> tuple[int, int]:
+        """The row and the offset in it. A place past the end of a line, or of the text, is that end."""
+        rows, at, column = self.rows, self._first_row(place.line), place.column
+        if at >= len(rows):
+            return len(rows) - 1, len(rows[-1].text)
+        while 0 < rows[at].part_width <= column:
+            column -= rows[at].part_width
+            at += 1
+        text = rows[at].text
+        if text.isascii() or self._width(text[:column]) == column:
+            return at, min(column, len(text))
+        return at, bisect_right(range(len(text) + 1), column, key=lambda end: self._width(text[:end])) - 1
+
+    def replace(self, start: Place, end: Place, inserted: str) -> Splice:
+        rows = self.rows
+        (first, head), (last, tail) = sorted((self.locate(start), self.locate(end)))
+        text = rows[first].text[:head] + inserted + rows[last].text[tail:]
+        if first and rows[first - 1].ending == "\r":  # it may become half of a CRLF
+            first -= 1
+            text = rows[first].text + "\r" + text
+        while rows[last].part_width and not _can_end_part(text):
+            last += 1
+            text += rows[last].text
+        old, new = rows[first : last + 1], self._split(text + rows[last].ending)
+        if old[-1].ending:
+            new.pop()
+        elif old[-1].part_width:
+            new[-1].part_width = self._width(new[-1].text)
+        rows[first : last + 1] = new
+        self.length += _length(new) - _length(old)
+        if len(old) > 1 or len(new) > 1:
+            self._renumber(first, old, new)
+        return Splice(first, len(old), len(new))
+
+    def _first_row(self, line: int) -> int:
+        return line + bisect_left(self._extra_rows, line)
+
+    def _renumber(self, first: int, old: list[Row], new: list[Row]) -> None:
+        extra = self._extra_rows
+        above = bisect_right(range(len(extra)), first, key=lambda at: extra[at] + at + 1)
+        line, below = first - above, above + sum(row.part_width > 0 for row in old)
+        shift = sum(bool(row.ending) for row in new) - sum(bool(row.ending) for row in old)
+        extra[above:] = [*_extra_rows(new, line), *(line + shift for line in extra[below:])]
+
+    def _split(self, text: str) -> list[Row]:
+        if "\r" in text:
+            pieces = _LINE_END.split(text)
+            lines, endings = pieces[::2], pieces[1::2]
+        else:
+            lines = text.split("\n")
+            endings = ["\n"] * (len(lines) - 1)
+        rows = list(map(Row, lines, [*endings, ""]))
+        if max(map(len, lines)) <= _LONGEST_ROW:
+            return rows
+        return [part for row in rows for part in (self._cut(row) if len(row.text) > _LONGEST_ROW else (row,))]
+
+    def _cut(self, row: Row) -> Iterator[Row]:
+        text, start = row.text, 0
+        while len(text) - start > _LONGEST_ROW // 2:
+            # Between sentences if possible, where no link or code is open.
+            earliest = start + _LONGEST_ROW // 4
+            end = text.find(". ", earliest, start + _LONGEST_ROW // 2) + 1 or text.find(" ", earliest)
+            if end < 0:
+                break
+            yield Row(text[start : end + 1], "", self._width(text[start : end + 1]))
+            start = end + 1
+        yield Row(text[start:], row.ending)
+
+
+def _can_end_part(text: str) -> bool:
+    end = text[-_SHORTEST_PART:]
+    return len(end) == _SHORTEST_PART and end[-1] == " " and not _LINE_END.search(end)
+
+
+def _length(rows: list[Row]) -> int:
+    return sum(len(row.text) + len(row.ending) for row in rows)
+
+
+def _extra_rows(rows: list[Row], first_line: int) -> Iterator[int]:
+    parts = [at for at, row in enumerate(rows) if row.part_width]
+    return (first_line + at - earlier for earlier, at in enumerate(parts))
