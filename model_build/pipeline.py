@@ -1,0 +1,127 @@
+"""Runs the stages of a build in order."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from model_build.corpus import Document, Source
+from model_build.count import Level, Text, count_ngrams
+from model_build.interpolation import fit_weights
+from model_build.options import BuildError, Options
+from model_build.progress import Stages, silent_stages
+from model_build.prune import Pruner
+from model_build.selection import Selection
+from model_build.smoothing import estimate
+from model_build.statistics import describe_corpus
+from model_build.tokenize import tokenize
+from model_build.vocabulary import choose_vocabulary
+from model_build.write import write_model
+from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary
+from nextword_lsp.text.prose import extract_prose
+from nextword_lsp.writer.lexicon import Lexicon
+
+Counter = Callable[[Callable[[], Iterable[Text]], str], list[Level]]
+
+
+def build_model(
+    sources: Sequence[Source], output: Path, options: Options, stage: Stages = silent_stages
+) -> list[Document]:
+    """Returns a sample of the test documents, if the options split any off."""
+    if output.resolve() in (source.path.resolve() for source in sources):
+        raise BuildError(f"{output} is also an input")
+    selection = Selection(sources, options)
+    with replacing(output) as draft:
+        stream = tokenize(selection.training_parts(stage("Reading")), draft.with_name("tokens"))
+        if not stream.parts and (options.sample < 1 or options.split[0] < 1):
+            raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
+        min_counts = options.min_counts(len(stream))
+        numbering = choose_vocabulary(stream, options.vocabulary_size(), min_counts[0], options.blocklist)
+        vocabulary = numbering.vocabulary
+
+        def texts() -> Iterator[Text]:
+            for source, forms in stream:
+                yield Text(numbering.words[forms], numbering.capitals[forms], selection.weights[source])
+
+        def count(texts: Callable[[], Iterable[Text]], title: str) -> list[Level]:
+            keep_singles = [least == 1 for least in min_counts]
+            return count_ngrams(
+                texts, len(vocabulary), keep_singles, options.memory, draft.parent, stage(title)
+            )
+
+        validation, fitted = selection.validation.documents(), None
+        if options.smoothing == "interpolated" and not validation:
+            fitted = _fit_on_a_twentieth(texts, count)
+        levels = count(texts, "Counting")
+        if options.smoothing == "interpolated" and validation:
+            fitted = fit_weights(levels, _encode(validation, vocabulary))
+
+        advance = stage("Smoothing")
+        info = _describe(options, min_counts) | {"corpus": describe_corpus(selection, numbering, levels)}
+        advance(0.2)
+        pruner = Pruner(levels, estimate(levels, options, fitted), min_counts, options.smoothing == "stupid")
+        write_model(draft, pruner, vocabulary, info, options.max_size, stage("Writing"))
+    return selection.test.documents()
+
+
+@contextmanager
+def replacing(output: Path) -> Iterator[Path]:
+    """A draft in a scratch folder beside `output`. It takes that name only when it is whole."""
+    if output.exists() and not output.is_file():
+        raise BuildError(f"cannot write {output}: it is not a regular file")
+    try:
+        target = output.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".nextword-", dir=target.parent) as scratch:
+            draft = Path(scratch, "draft")
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(target)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise BuildError(f"cannot write {output}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _fit_on_a_twentieth(texts: Callable[[], Iterable[Text]], count: Counter) -> Floats:
+    """Without a validation split, some text is held out to fit on, and counted afterwards."""
+
+    def cut(text: Text) -> int:
+        return int(np.flatnonzero(text.words[: int(0.95 * len(text.words)) + 1] == BOUNDARY_ID)[-1]) or len(
+            text.words
+        )
+
+    def rest() -> Iterator[Text]:
+        return (
+            Text(text.words[: cut(text) + 1], text.capitals[: cut(text) + 1], text.weight) for text in texts()
+        )
+
+    held_out = np.concatenate([[BOUNDARY_ID], *(text.words[cut(text) + 1 :][:5000] for text in texts())])
+    return fit_weights(count(rest, "Fitting weights"), held_out)
+
+
+def _encode(documents: Iterable[Document], vocabulary: Vocabulary) -> Ints:
+    lexicon = Lexicon(vocabulary)
+    return lexicon.model_words(" ".join(extract_prose(*document) for document in documents))
+
+
+def _describe(options: Options, min_counts: Sequence[int]) -> dict[str, Any]:
+    settings = asdict(options) | {
+        "min_count": min_counts,
+        "vocabulary": options.vocabulary_size(),
+        "blocklist": options.blocklist and options.blocklist.name,
+    }
+    del settings["memory"]  # it does not change the result
+    return {
+        "order": settings.pop("order"),
+        "smoothing": settings.pop("smoothing"),
+        "options": settings,
+        "built_by": f"nextword {version('nextword-lsp')}",
+    }

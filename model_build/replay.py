@@ -1,0 +1,29 @@
+"""Steps through a finished text as if it were being typed."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from nextword_lsp.model.vocabulary import BOUNDARY_ID
+from nextword_lsp.ranking.prediction import Context
+from nextword_lsp.writer.document import RECENT_TOKENS
+from nextword_lsp.writer.index import TextIndex
+from nextword_lsp.writer.lexicon import SPELLING_BITS, Lexicon
+
+
+def replay(
+    lexicon: Lexicon, text: bytes, workspace: TextIndex | None
+) -> Iterator[tuple[Callable[[], Context], int]]:
+    """Each word's token, and a function that makes its context. Without a workspace nothing is learned."""
+
+    def context(at: int, index: Callable[[], TextIndex]) -> Context:
+        return Context(text[4 * max(0, at - RECENT_TOKENS) : 4 * at], workspace and index(), workspace)
+
+    def index_up_to(end: int) -> Callable[[], TextIndex]:
+        return cache(lambda: TextIndex([text[: 4 * end]]))
+
+    index = index_up_to(0)
+    for at, token in enumerate(memoryview(text).cast("I")):
+        if token >> SPELLING_BITS == BOUNDARY_ID:
+            index = index_up_to(at)
+        elif lexicon.is_word(token >> SPELLING_BITS):
+            yield partial(context, at, index), token

@@ -1,0 +1,73 @@
+"""Samples the documents and splits them into training, validation and test text."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+
+from model_build.corpus import Document, Source, read_documents
+from model_build.options import BuildError, Options
+from model_build.tokenize import Part
+
+_PART_CHARACTERS = 1_000_000
+_HELD_OUT_SPACES = 50_000
+
+
+@dataclass
+class HeldOut:
+    """A random sample of held-out documents, large enough to fit weights or to measure on."""
+
+    _drawn: list[tuple[float, Document]] = field(default_factory=list)
+    _spaces: int = 0
+
+    def add(self, draw: float, document: Document) -> None:
+        self._drawn.append((draw, document))
+        self._spaces += document.text.count(" ")
+        if self._spaces > 2 * _HELD_OUT_SPACES:
+            self._trim()
+
+    def documents(self) -> list[Document]:
+        self._trim()
+        return [document for _, document in self._drawn]
+
+    def _trim(self) -> None:
+        self._drawn.sort(key=lambda entry: entry[0])
+        while self._drawn and self._spaces - self._drawn[-1][1].text.count(" ") > _HELD_OUT_SPACES:
+            self._spaces -= self._drawn.pop()[1].text.count(" ")
+
+
+class Selection:
+    def __init__(self, sources: Sequence[Source], options: Options) -> None:
+        self.sources, self._options = sources, options
+        self.validation, self.test = HeldOut(), HeldOut()
+        self.documents, self.lines = [0] * len(sources), [0] * len(sources)
+        self.weights = [1.0] * len(sources)
+        for pattern, weight in options.weights:
+            if not (matches := [at for at, source in enumerate(sources) if fnmatch(source.name, pattern)]):
+                raise BuildError(f"--weight {pattern} matches no input file")
+            for at in matches:
+                self.weights[at] = weight
+
+    def training_parts(self, advance: Callable[[float], None]) -> Iterator[Part]:
+        """Also fills `validation` and `test`, and counts documents and lines."""
+        options, chance = self._options, random.Random(self._options.seed)
+        sizes = [source.path.stat().st_size + 1 for source in self.sources]
+        total = sum(sizes)
+        for at, source in enumerate(self.sources):
+            part, characters = Part(at, []), 0
+            for document in read_documents(source, options.lines):
+                sampled, draw = chance.random() < options.sample, chance.random()
+                if not sampled:
+                    continue
+                if draw >= options.split[0]:
+                    (self.test if draw >= 1 - options.split[2] else self.validation).add(draw, document)
+                    continue
+                self.documents[at] += 1
+                self.lines[at] += sum(1 for line in document.text.split("\n") if line and not line.isspace())
+                part.documents.append(document)
+                if (characters := characters + len(document.text)) > _PART_CHARACTERS:
+                    yield part
+                    part, characters = Part(at, []), 0
+            if part.documents:
+                yield part
+            advance(sizes[at] / total)

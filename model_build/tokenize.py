@@ -1,0 +1,139 @@
+"""Stage 1: documents become a stream of numbered tokens, kept on disk."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from model_build.corpus import Document
+from nextword_lsp.model.format import Flags, Ints
+from nextword_lsp.text.prose import extract_prose
+from nextword_lsp.text.tokens import BOUNDARY, ITEM, Encoder, is_word
+
+_BOILERPLATE_TOKENS = 8
+_REMEMBERED_BLOCKS = 1 << 22
+_MOST_WORKERS = 4
+
+
+class Part(NamedTuple):
+    """Documents of one source that are tokenized together."""
+
+    source: int
+    documents: list[Document]
+
+
+class _Encoded(NamedTuple):
+    source: int
+    worker: int
+    new_forms: list[str]
+    tokens: bytes
+
+
+@dataclass
+class Stream:
+    """Tokens as they were spelled. Form 0 is the boundary; every part starts and ends with one."""
+
+    path: Path
+    forms: dict[str, int] = field(default_factory=lambda: {BOUNDARY: 0})
+    parts: list[tuple[int, int]] = field(default_factory=list)  # source, tokens
+
+    def __iter__(self) -> Iterator[tuple[int, Ints]]:
+        with self.path.open("rb") as file:
+            for source, length in self.parts:
+                yield source, np.frombuffer(file.read(4 * length), np.uint32)
+
+    def __len__(self) -> int:
+        return sum(length - 1 for _, length in self.parts)
+
+    def word_forms(self) -> Flags:
+        return np.array([is_word(form) for form in self.forms])
+
+
+def tokenize(parts: Iterable[Part], path: Path) -> Stream:
+    stream, seen = Stream(path), np.zeros(_REMEMBERED_BLOCKS, np.uint64)
+    renumberings: dict[int, Ints] = {}
+    with path.open("wb") as file:
+        for part in _encode_all(iter(parts)):
+            new = [stream.forms.setdefault(form, len(stream.forms)) for form in part.new_forms]
+            known = renumberings.get(part.worker, np.zeros(1, np.uint32))
+            renumberings[part.worker] = renumbering = np.concatenate([known, np.array(new, np.uint32)])
+            tokens = _drop_repeats(renumbering[np.frombuffer(part.tokens, np.uint32)], seen)
+            file.write(tokens.tobytes())
+            stream.parts.append((part.source, len(tokens)))
+    return stream
+
+
+def _drop_repeats(tokens: Ints, seen: Ints) -> Ints:
+    """Drops empty blocks, and boilerplate: a long block counts only the first time."""
+    starts = np.flatnonzero(tokens == 0)
+    lengths = np.diff(starts, append=len(tokens))
+    pairs = (tokens.astype(np.uint64) << 32 | np.roll(tokens, -1)) * np.uint64(0x9E3779B97F4A7C15)
+    hashes = np.add.reduceat((pairs ^ pairs >> 29) * np.uint64(0xBF58476D1CE4E5B9), starts)
+    slots = hashes >> 32 & len(seen) - 1
+    is_new = np.zeros(len(starts), bool)
+    is_new[np.unique(hashes, return_index=True)[1]] = True
+    is_new &= seen[slots] != hashes
+    is_long = lengths > _BOILERPLATE_TOKENS
+    seen[slots[is_long]] = hashes[is_long]
+    keep = (lengths > 1) & (is_new | ~is_long)
+    return np.append(tokens[np.repeat(keep, lengths)], np.uint32(0))
+
+
+class _Worker:
+    """Numbers forms in its own order, and reports each form once."""
+
+    def __init__(self) -> None:
+        self._forms = {BOUNDARY: 0, ITEM: 0}
+        self._new: list[str] = []
+        self._encoder = Encoder(self._number)
+
+    def _number(self, form: str) -> int:
+        if form not in self._forms:
+            self._forms[form] = len(self._forms) - 1
+            self._new.append(form)
+        return self._forms[form]
+
+    def encode(self, part: Part) -> _Encoded:
+        self._new, boundary = [], bytes(4)
+        tokens = (boundary + self._encoder.encode(extract_prose(*document)) for document in part.documents)
+        return _Encoded(part.source, os.getpid(), self._new, b"".join(tokens))
+
+
+_WORKER = _Worker()
+
+
+def _encode_in_child(part: Part) -> _Encoded:
+    return _WORKER.encode(part)
+
+
+def _encode_all(parts: Iterator[Part]) -> Iterator[_Encoded]:
+    # Small inputs are done before a child process would have started.
+    worker, characters = _Worker(), 0
+    for part in parts:
+        yield worker.encode(part)
+        characters += sum(len(document.text) for document in part.documents)
+        if characters > 3_000_000:
+            yield from _encode_in_parallel(parts)
+
+
+def _encode_in_parallel(parts: Iterator[Part]) -> Iterator[_Encoded]:
+    if not (first := list(islice(parts, 1))):
+        return
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    # Children inherit this, so that Ctrl+C is reported once, by the parent.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with multiprocessing.get_context("spawn").Pool(workers) as pool:
+        signal.signal(signal.SIGINT, handler)
+        pending = deque[multiprocessing.pool.AsyncResult[_Encoded]]()
+        for part in chain(first, parts):
+            pending.append(pool.apply_async(_encode_in_child, (part,)))
+            if len(pending) > 3 * workers:
+                yield pending.popleft().get()
+        yield from (result.get() for result in pending)
