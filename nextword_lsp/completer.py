@@ -1,0 +1,124 @@
+"""Turns a context and the letters typed so far into suggestions."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from nextword_lsp.model.reader import Model
+from nextword_lsp.ranking.prediction import CANDIDATES, Candidates, Context, Prediction
+from nextword_lsp.ranking.ranker import Ranker, load_ranker
+from nextword_lsp.ranking.typos import Typos
+from nextword_lsp.text.slips import one_slip_from
+from nextword_lsp.text.tokens import fold, search_key, split_chunk
+from nextword_lsp.writer.lexicon import SPELLING_BITS, Lexicon
+
+_SHORTEST_SLIP = 4
+_LONGEST_PHRASE = 6
+_PHRASE_CONFIDENCE = 0.62
+
+
+class Choice(NamedTuple):
+    word: int
+    text: str
+    confidence: float
+
+
+class Completer:
+    def __init__(self, model: Model, ranker: Ranker | None = None) -> None:
+        self.model, self.lexicon, self._ranker = model, Lexicon(model.vocabulary), ranker
+        self._typos = Typos(model, self.lexicon)
+        self.predict = lru_cache(maxsize=_LONGEST_PHRASE + 1)(self._predict)
+        self.block(())
+
+    def block(self, words: Iterable[str]) -> None:
+        tokens = [split_chunk(word.strip()) for word in words if word.strip()]
+        forms = [found[0] + ending for found in tokens if len(found) == 1 for ending in ("", "'s")]
+        self._blocked = np.array([self.lexicon.number(form) >> SPELLING_BITS for form in forms], np.intp)
+        self.predict.cache_clear()
+
+    def suggest(self, context: Context, typed: str, limit: int) -> list[Choice]:
+        """Words that start with `typed` or, if there are none, with something one slip from it."""
+        prediction, key = self.predict(context), search_key(typed)
+        candidates = prediction.candidates(key, max(CANDIDATES, limit + 4))
+        choices = list(islice(self._choose(prediction, candidates, typed), limit))
+        if choices or len(key) < _SHORTEST_SLIP or self._is_whole_word(candidates, typed):
+            return choices
+        keys = {
+            meant
+            for keys, start in self.lexicon.sorted_keys()
+            for meant, _ in one_slip_from(key, keys, start)
+        }
+        candidates = prediction.candidates_among(sorted(keys), max(CANDIDATES, limit + 4))
+        return list(islice(self._choose(prediction, candidates, typed, is_slip=True), limit))
+
+    def continue_text(self, context: Context, typed: str, least_confidence: float) -> list[Choice]:
+        """The best word, if it is likely enough, and any after it that are nearly sure to follow."""
+        prediction = self.predict(context)
+        candidates = prediction.candidates(search_key(typed))
+        phrase = list(islice(self._choose(prediction, candidates, typed, least_confidence), 1))
+        confidence = phrase[0].confidence if phrase else 0
+        needed = max(least_confidence, _PHRASE_CONFIDENCE**2)
+        while len(phrase) < _LONGEST_PHRASE and confidence * 0.8 > needed:
+            context = self.extend(context, phrase[-1].text)
+            prediction = self.predict(context)
+            least = max(_PHRASE_CONFIDENCE, needed / confidence) / max(prediction.word_share, 1e-6)
+            if least > 1 or not (
+                choice := next(self._choose(prediction, prediction.candidates(""), "", least), None)
+            ):
+                break
+            phrase.append(choice)
+            confidence *= choice.confidence * prediction.word_share
+        return phrase
+
+    def extend(self, context: Context, word: str) -> Context:
+        return context._replace(tokens=context.tokens + self.lexicon.encode(word))
+
+    def _predict(self, context: Context) -> Prediction:
+        return Prediction(self.model, self.lexicon, context, self._blocked)
+
+    def _is_whole_word(self, candidates: Candidates, typed: str) -> bool:
+        return self.lexicon.find(fold(typed)) in candidates.words.tolist() or (
+            self.model.vocabulary.find(fold(typed)) is not None
+        )
+
+    def _choose(
+        self,
+        prediction: Prediction,
+        candidates: Candidates,
+        typed: str,
+        least: float = 0,
+        is_slip: bool = False,
+    ) -> Iterator[Choice]:
+        """The candidates worth offering, best first."""
+        if not len(candidates.words):
+            return
+        if prediction.context.document:
+            confidences = (self._ranker or load_ranker()).confidences(prediction.features(candidates, typed))
+        else:
+            confidences = candidates.scores / candidates.total
+        folded = fold(typed)
+        for at in (-confidences).argsort(kind="stable").tolist():
+            word, confidence = int(candidates.words[at]), float(confidences[at])
+            if confidence < least:
+                return
+            lower = self.lexicon.folded(word)
+            if lower != folded and (is_slip or _has_accents_of(lower, folded)):
+                text = prediction.speller.spell(word, typed[:1] if is_slip and not typed.isupper() else typed)
+                if not self._is_typo(prediction, word, text, typed):
+                    yield Choice(word, text, confidence)
+
+    def _is_typo(self, prediction: Prediction, word: int, text: str, typed: str) -> bool:
+        if not prediction.is_one_off(word) or not (meant := self._typos.meant(word)):
+            return False
+        # A rare word or a name may be just what it seems, so it is only kept out of the other's way.
+        return meant.startswith(search_key(typed)) or (word >= len(self.model.vocabulary) and text.islower())
+
+
+def _has_accents_of(word: str, typed: str) -> bool:
+    """Letters typed without an accent match any, but an accent that was typed is meant."""
+    if typed.isascii() or word.startswith(typed):
+        return True
+    return all(mine in (theirs, search_key(theirs)) for mine, theirs in zip(typed, word, strict=False))

@@ -1,0 +1,63 @@
+"""What the server tells the editor unasked: messages, progress and its status."""
+
+from contextlib import suppress
+from itertools import count
+from threading import Lock, get_ident
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+STATUS = "nextword/status"
+_REPLY_SECONDS = 5
+
+
+class Messenger:
+    def __init__(self, server: LanguageServer) -> None:
+        self._server = server
+        self.shows_progress = self.shows_status = False
+        self._noticed: set[str] = set()
+        self._tokens = count()
+        self._bars: dict[int, tuple[str | None, int]] = {}  # by thread: the token, and the percentage shown
+        self._status: dict[str, object] = {}
+        self._lock = Lock()
+
+    def warn(self, message: str) -> None:
+        self._server.window_show_message(
+            types.ShowMessageParams(types.MessageType.Warning, f"nextword: {message}")
+        )
+
+    def notice(self, message: str) -> None:
+        if message not in self._noticed:
+            self._noticed.add(message)
+            self.warn(message)
+
+    def status(self, **changes: object) -> None:
+        with self._lock:
+            if self.shows_status and (status := self._status | changes) != self._status:
+                self._status = status
+                self._server.protocol.notify(STATUS, status)
+
+    def progress(self, share: float | None) -> None:
+        bars, thread = self._server.work_done_progress, get_ident()
+        if thread not in self._bars:
+            self._bars[thread] = self._begin(), 0
+        token, shown = self._bars[thread]
+        if share is None:
+            del self._bars[thread]
+            if token:
+                bars.end(token, types.WorkDoneProgressEnd())
+                bars.tokens.pop(token, None)
+        elif token and (percentage := int(share * 20) * 5) > shown:
+            self._bars[thread] = token, percentage
+            bars.report(token, types.WorkDoneProgressReport(percentage=percentage))
+        self.status(indexing=bool(self._bars))
+
+    def _begin(self) -> str | None:
+        if self.shows_progress:
+            token, bars = f"nextword-{next(self._tokens)}", self._server.work_done_progress
+            with suppress(TimeoutError, JsonRpcException):
+                bars.create(token).result(_REPLY_SECONDS)
+                bars.begin(token, types.WorkDoneProgressBegin("nextword: reading your text", percentage=0))
+                return token
+        return None

@@ -1,0 +1,30 @@
+"""Which changes on disk the server asks to hear of, and which of them are worth a new scan."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lsprotocol import types
+
+from nextword_lsp.lsp.convert import to_path
+from nextword_lsp.writer.scan import MARKDOWN_SUFFIXES, is_skipped_folder
+
+# All names, because a folder that is moved or deleted is reported without its files.
+WATCHERS = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+_ANY_FILE = types.FileOperationRegistrationOptions(
+    [types.FileOperationFilter(types.FileOperationPattern("**/*"))]
+)
+FILE_EVENTS = dict.fromkeys(
+    (types.WORKSPACE_DID_CREATE_FILES, types.WORKSPACE_DID_RENAME_FILES, types.WORKSPACE_DID_DELETE_FILES),
+    _ANY_FILE,
+)
+
+
+def may_matter(change: types.FileEvent, folders: Sequence[Path]) -> bool:
+    if not (path := to_path(change.uri)):
+        return False
+    if path.name != ".gitignore" and path.suffix.lower() not in MARKDOWN_SUFFIXES:
+        may_be_folder = change.type == types.FileChangeType.Deleted or path.is_dir()
+        if change.type == types.FileChangeType.Changed or not may_be_folder:
+            return False
+    inside = (path.relative_to(folder) for folder in folders if path.is_relative_to(folder))
+    return any(not any(map(is_skipped_folder, relative.parts[:-1])) for relative in inside)

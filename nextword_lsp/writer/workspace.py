@@ -1,0 +1,102 @@
+"""The tokens of the workspace's files: from the editor for open ones, and from disk for the rest."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.prose import extract_prose
+from nextword_lsp.writer.index import TextIndex
+from nextword_lsp.writer.scan import MOST_ENTRIES, Stamp, scan_folders
+
+LARGEST_FILE = 20_000_000
+MOST_TOKENS = 12_500_000  # about 10 million words, with their punctuation
+_INDEXED_AT_ONCE = 400_000  # tokens that a request can index without a delay that shows
+
+
+class _Snapshot:
+    def __init__(self, texts: dict[str, bytes]) -> None:
+        self.texts = dict(sorted(texts.items()))
+        self.index = TextIndex(list(self.texts.values()))
+        edges = accumulate((len(text) // 4 for text in self.texts.values()), initial=0)
+        self.spans = dict(zip(self.texts, pairwise(edges), strict=True))
+
+    def outdated(self, texts: dict[str, bytes], current: str) -> list[str]:
+        return [
+            name for name in self.texts | texts if self.texts.get(name) != texts.get(name) and name != current
+        ]
+
+
+class Workspace:
+    """`read_files` and `reindex` run in the background, and only ever replace what requests look at."""
+
+    def __init__(self, encode: Callable[[str], bytes]) -> None:
+        self._encode = encode
+        self._stamps: dict[str, Stamp] = {}
+        self._saved: dict[str, bytes] = {}
+        self._snapshot = _Snapshot({})
+        self._view: tuple[_Snapshot, list[str], TextIndex] | None = None
+        self.limits_passed: list[str] = []
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._saved
+
+    def index_for(self, current: str, buffers: Mapping[str, bytes]) -> TextIndex:
+        """All files but `current`. In a large workspace, changed ones are left out until `reindex`."""
+        snapshot, texts = self._snapshot, self._texts(buffers)
+        outdated = snapshot.outdated(texts, current)
+        if outdated and sum(map(len, texts.values())) < 4 * _INDEXED_AT_ONCE:
+            snapshot, outdated = _Snapshot(texts), []
+            self._snapshot = snapshot
+        left_out = [name for name in (current, *outdated) if name in snapshot.spans]
+        if not self._view or self._view[:2] != (snapshot, left_out):
+            self._view = (
+                snapshot,
+                left_out,
+                snapshot.index.without([snapshot.spans[name] for name in left_out]),
+            )
+        return self._view[2]
+
+    def reindex(self, current: str, buffers: Mapping[str, bytes]) -> None:
+        if self._snapshot.outdated(texts := self._texts(buffers), current):
+            self._snapshot = _Snapshot(texts)
+
+    def read_files(self, roots: Iterable[Path]) -> Iterator[float]:
+        """Reads what changed, newest first. Yields the share done before each file that it reads."""
+        files, is_complete = scan_folders(roots)
+        saved: dict[str, bytes] = {}
+        limits = (
+            []
+            if is_complete
+            else [f"The workspace has over {MOST_ENTRIES:,} entries; the deepest are skipped."]
+        )
+        room = MOST_TOKENS
+        for done, name in enumerate(sorted(files, key=lambda name: (-files[name].modified, name))):
+            if files[name].size > LARGEST_FILE:
+                limits.append(f"Files over {LARGEST_FILE // 10**6} MB are not learned from.")
+                continue
+            if room <= 0:
+                limits.append(
+                    "The workspace has over about 10 million words; the newest files are learned from."
+                )
+                break
+            if self._stamps.get(name) == files[name] and name in self._saved:
+                saved[name] = self._saved[name]
+            else:
+                yield max(done / len(files), 1 - room / MOST_TOKENS)
+                saved[name] = self._read(Path(name))
+            room -= len(saved[name]) // 4
+        self._stamps, self._saved, self.limits_passed = files, saved, limits
+
+    def _read(self, path: Path) -> bytes:
+        try:
+            text = path.read_text("utf-8-sig")
+        except (OSError, UnicodeError):
+            return b""
+        # In parts, because requests cannot be answered during one long call.
+        lines = [] if "\0" in text else extract_prose(text, Syntax.MARKDOWN).split("\n")
+        return b"".join([self._encode(" ".join(lines[at : at + 20])) for at in range(0, len(lines), 20)])
+
+    def _texts(self, buffers: Mapping[str, bytes]) -> dict[str, bytes]:
+        saved = self._saved
+        return saved | {name: tokens for name, tokens in buffers.items() if name in saved}
