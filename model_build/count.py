@@ -13,7 +13,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from model_build.options import BuildError
+from model_build.options import MOST_WEIGHTS, BuildError
 from nextword_lsp.model.format import Flags, Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 
@@ -23,7 +23,6 @@ _BITS = 18
 _PADDING = (1 << _BITS) - 1
 _SHIFTS = (46, 28, 10)
 _WEIGHT_SHIFT = 5
-MOST_WEIGHTS = 32
 _BATCH = 1 << 18
 _ENGINE_SHARE = 0.3  # of --memory; the rest is for the counts and the libraries
 

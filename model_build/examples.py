@@ -28,11 +28,15 @@ class Examples(NamedTuple):
     answers: Ints  # the right one among them, or -1
 
 
-def collect_examples(completer: Completer, documents: Sequence[Document], words: int, seed: int) -> Examples:
+def collect_examples(
+    completer: Completer, documents: Sequence[Document], words: int, seed: int
+) -> Examples | None:
     features, answers = [], []
     for example, answer in _type(completer, documents, words, random.Random(seed)):
         features.append(example.T.astype(np.float16))
         answers.append(answer)
+    if not answers:
+        return None
     return Examples(np.concatenate(features), np.array([len(rows) for rows in features]), np.array(answers))
 
 
@@ -42,7 +46,7 @@ def _type(
     lexicon = completer.lexicon
     texts = [lexicon.encode(extract_prose(*document)) for document in documents]
     lengths = [min(len(text) // 4, _LONGEST_TYPED) for text in texts]
-    for _ in range(max(1, words // _WORDS_PER_DOCUMENT)):
+    for _ in range(max(1, words // _WORDS_PER_DOCUMENT) if any(lengths) else 0):
         [at] = chance.choices(range(len(texts)), lengths)
         others = texts[:at] + texts[at + 1 :]
         workspace = TextIndex(chance.sample(others, min(len(others), chance.choice(_WORKSPACE_SIZES))))

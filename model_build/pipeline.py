@@ -1,13 +1,9 @@
 """Runs the stages of a build in order."""
 
-import os
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -16,6 +12,7 @@ from model_build.corpus import Document, Source
 from model_build.count import Level, Text, count_ngrams
 from model_build.interpolation import fit_weights
 from model_build.options import BuildError, Options
+from model_build.output import replacing
 from model_build.progress import Stages, silent_stages
 from model_build.prune import Pruner
 from model_build.selection import Selection
@@ -36,10 +33,8 @@ def build_model(
     sources: Sequence[Source], output: Path, options: Options, stage: Stages = silent_stages
 ) -> list[Document]:
     """Returns a sample of the test documents, if the options split any off."""
-    if output.resolve() in (source.path.resolve() for source in sources):
-        raise BuildError(f"{output} is also an input")
     selection = Selection(sources, options)
-    with replacing(output) as draft:
+    with replacing(output, (source.path for source in sources)) as draft:
         stream = tokenize(selection.training_parts(stage("Reading")), draft.with_name("tokens"))
         if not stream.parts and (options.sample < 1 or options.split[0] < 1):
             raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
@@ -70,24 +65,6 @@ def build_model(
         pruner = Pruner(levels, estimate(levels, options, fitted), min_counts, options.smoothing == "stupid")
         write_model(draft, pruner, vocabulary, info, options.max_size, stage("Writing"))
     return selection.test.documents()
-
-
-@contextmanager
-def replacing(output: Path) -> Iterator[Path]:
-    """A draft in a scratch folder beside `output`. It takes that name only when it is whole."""
-    if output.exists() and not output.is_file():
-        raise BuildError(f"cannot write {output}: it is not a regular file")
-    try:
-        target = output.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".nextword-", dir=target.parent) as scratch:
-            draft = Path(scratch, "draft")
-            yield draft
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            draft.replace(target)
-    except (OSError, sqlite3.OperationalError) as error:
-        raise BuildError(f"cannot write {output}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def _fit_on_a_twentieth(texts: Callable[[], Iterable[Text]], count: Counter) -> Floats:

@@ -1,25 +1,24 @@
 """Stage 1: documents become a stream of numbered tokens, kept on disk."""
 
-import multiprocessing
 import os
-import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from multiprocessing.pool import AsyncResult
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from model_build.corpus import Document
+from model_build.workers import WORKERS, worker_pool
 from nextword_lsp.model.format import Flags, Ints
 from nextword_lsp.text.prose import extract_prose
 from nextword_lsp.text.tokens import BOUNDARY, ITEM, Encoder, is_word
 
 _BOILERPLATE_TOKENS = 8
 _REMEMBERED_BLOCKS = 1 << 22
-_MOST_WORKERS = 4
 
 
 class Part(NamedTuple):
@@ -126,14 +125,10 @@ def _encode_all(parts: Iterator[Part]) -> Iterator[_Encoded]:
 def _encode_in_parallel(parts: Iterator[Part]) -> Iterator[_Encoded]:
     if not (first := list(islice(parts, 1))):
         return
-    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-    # Children inherit this, so that Ctrl+C is reported once, by the parent.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with multiprocessing.get_context("spawn").Pool(workers) as pool:
-        signal.signal(signal.SIGINT, handler)
-        pending = deque[multiprocessing.pool.AsyncResult[_Encoded]]()
+    with worker_pool() as pool:
+        pending = deque[AsyncResult[_Encoded]]()
         for part in chain(first, parts):
             pending.append(pool.apply_async(_encode_in_child, (part,)))
-            if len(pending) > 3 * workers:
+            if len(pending) > 3 * WORKERS:
                 yield pending.popleft().get()
         yield from (result.get() for result in pending)

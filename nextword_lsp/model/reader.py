@@ -35,7 +35,10 @@ class ModelError(Exception):
 
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"Cannot use the model {path}: {cause}.")
-        self.path = path
+        self.path, self._cause = path, cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ModelError, (self.path, self._cause)  # so that it can leave a child process
 
 
 class Followers(NamedTuple):
@@ -66,8 +69,8 @@ class Model:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._database = _connect(path)
-        with self._reporting_damage():
-            self._check_identity()
+        with self.reporting_damage():
+            self.version = self._check_identity()
             self.info: dict[str, Any] = {key: json.loads(value) for key, value in self._rows("info")}
             arrays = dict(self._rows("arrays"))
             self.vocabulary = Vocabulary.unpack(arrays)
@@ -117,7 +120,7 @@ class Model:
         return Match(order, probability, int(followers.counts[at]), bool(followers.capitals[at]))
 
     def pages(self) -> Iterator[Page]:
-        with self._reporting_damage():
+        with self.reporting_damage():
             for number in range(len(self._page_starts) - 1):
                 yield self._read_page(number)
 
@@ -125,7 +128,7 @@ class Model:
         parent = self._followers(context[:-1]) if len(context) > 1 else self.unigrams
         if not parent or (at := parent.place(context[-1])) is None:
             return None
-        with self._reporting_damage():
+        with self.reporting_damage():
             return self._read_node(parent.first_node + at)
 
     def _read_node(self, node: int) -> Followers | None:
@@ -157,7 +160,7 @@ class Model:
     def _rows(self, table: str) -> list[Any]:
         return self._database.execute(f"select key, value from {table}").fetchall()
 
-    def _check_identity(self) -> None:
+    def _check_identity(self) -> int:
         [application], [version] = (
             self._database.execute(f"pragma {name}").fetchone() for name in ("application_id", "user_version")
         )
@@ -174,9 +177,10 @@ class Model:
                 raise ValueError(f"it has no table of {table}")
             if any(column[-1] for column in self._database.execute(f"pragma table_xinfo({table})")):
                 raise ValueError("it has computed columns")
+        return int(version)
 
     @contextmanager
-    def _reporting_damage(self) -> Iterator[None]:
+    def reporting_damage(self) -> Iterator[None]:
         try:
             yield
         except _DAMAGE as error:

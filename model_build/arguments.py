@@ -1,0 +1,139 @@
+"""The command-line form of a build's options."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from model_build.options import METHODS, MOST_WEIGHTS, Options
+from nextword_lsp.model.format import HIGHEST_ORDER, LARGEST_VOCABULARY
+
+inputs_argument = click.argument("inputs", nargs=-1, required=True, type=Path)
+_LEAST_MEMORY = 200_000_000
+
+
+class Size:
+    _UNITS = "kmg"
+
+    @classmethod
+    def parse(cls, text: str) -> int:
+        if not (size := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([kmg])(i?))?b?", text.lower())):
+            raise ValueError("expected a size such as 500kB, 10MB or 1GB")
+        power = cls._UNITS.index(size[2]) + 1 if size[2] else 0
+        return int(float(size[1]) * (1024 if size[3] else 1000) ** power)
+
+    @staticmethod
+    def format(size: int) -> str:
+        return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+
+
+def _memory(text: str) -> int:
+    if (size := Size.parse(text)) < _LEAST_MEMORY:
+        raise ValueError(f"the least is {Size.format(_LEAST_MEMORY)}")
+    return size
+
+
+def _min_counts(text: str) -> tuple[int, ...]:
+    counts = tuple(map(int, text.split(","))) if re.fullmatch(r"\d+(, ?\d+)*", text) else (0,)
+    if min(counts) < 1 or list(counts[1:]) != sorted(counts[1:]):
+        raise ValueError("expected a count such as 2, or counts that never fall after order 2, such as 1,1,2,2,3")
+    return counts
+
+
+def _split(text: str) -> tuple[float, ...]:
+    shares = (
+        [float(share) for share in text.split("/")] if re.fullmatch(r"[\d.]+/[\d.]+/[\d.]+", text) else [0]
+    )
+    if not shares[0] or not math.isclose(sum(shares), 100):
+        raise ValueError(
+            "expected training, validation and test percentages that add up to 100, such as 90/5/5"
+        )
+    return tuple(share / 100 for share in shares)
+
+
+def _share(text: str) -> float:
+    if not 0 < (share := float(text[:-1]) / 100 if text.endswith("%") else float(text)) <= 1:
+        raise ValueError("expected a share above 0 and up to 1")
+    return share
+
+
+def _weight(text: str) -> tuple[str, float]:
+    pattern, _, weight = text.rpartition("=")
+    if not pattern or not 0.01 <= float(weight) <= 100:
+        raise ValueError("expected a file pattern and a weight from 0.01 to 100, such as 'blog*=2'")
+    return pattern, float(weight)
+
+
+_OPTIONS = (
+    click.option(
+        "--order",
+        type=click.IntRange(1, HIGHEST_ORDER),
+        help=f"The longest n-gram.  [default: {Options.order}]",
+    ),
+    click.option("--smoothing", type=click.Choice(METHODS), help=f"[default: {Options.smoothing}]"),
+    click.option(
+        "--backoff-share",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        help=f"What each order takes in fixed-backoff.  [default: {Options.backoff_share}]",
+    ),
+    click.option("--max-size", type=Size.parse, metavar="SIZE", help="Prune to fit this.  [default: 40MB]"),
+    click.option(
+        "--min-count",
+        type=_min_counts,
+        metavar="N[,N...]",
+        help="Keep n-grams seen this often: one value, or one for each order.  [default: 1, or 2 for large texts]",
+    ),
+    click.option(
+        "--vocabulary",
+        type=click.IntRange(1, LARGEST_VOCABULARY),
+        help="Keep this many of the commonest words.  [default: 100000, or fewer in a small model]",
+    ),
+    click.option(
+        "--sample", type=_share, metavar="SHARE", help="Use this share of the documents, such as 0.1."
+    ),
+    click.option("--seed", type=click.IntRange(0), help="For --sample and --split.  [default: 0]"),
+    click.option(
+        "--split", type=_split, metavar="90/5/5", help="Training, validation and test, by document."
+    ),
+    click.option("--lines", is_flag=True, help="Each line is a document."),
+    click.option(
+        "--weight",
+        "weights",
+        type=_weight,
+        multiple=True,
+        metavar="GLOB=X",
+        help="Count these files X times.",
+    ),
+    click.option(
+        "--blocklist", type=Path, help="Words never to offer.  [default: English profanity and slurs]"
+    ),
+    click.option("--no-blocklist", is_flag=True, help="Offer every word."),
+    click.option("--memory", type=_memory, metavar="SIZE", help="Count on disk beyond this.  [default: 1GB]"),
+)
+
+
+def build_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options to a command, and passes them to it as one `options` argument."""
+
+    @wraps(command)
+    def run(no_blocklist: bool, **arguments: Any) -> None:
+        values = {
+            field.name: value for field in fields(Options) if (value := arguments.pop(field.name)) is not None
+        }
+        if no_blocklist and values.setdefault("blocklist", None):
+            raise click.UsageError("--blocklist and --no-blocklist contradict each other")
+        options = Options(**values)
+        if len(options.min_count) > options.order:
+            raise click.UsageError(f"--min-count has more values than the {options.order} orders")
+        if len({weight for _, weight in options.weights}) >= MOST_WEIGHTS:
+            raise click.UsageError(f"--weight takes at most {MOST_WEIGHTS - 1} different weights")
+        command(options=options, **arguments)
+
+    for option in reversed(_OPTIONS):
+        run = option(run)
+    return run
