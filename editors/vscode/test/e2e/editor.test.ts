@@ -1,0 +1,377 @@
+/** One new user's first hour, in order: each test starts with the editor that the one before left. */
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { Programs, usualFolders } from "../../src/programs";
+import { Editor } from "./editor";
+import { EXTENSION, Machine } from "./machine";
+import { eventually, steadily } from "./waiting";
+
+const INSTALL_SECONDS = 300;
+const PEOPLE = "We met Zephyrine Okonkwo at the harbour.\n\nThey asked Zephyrine Okonkwo to speak.\n\n";
+
+const machine = new Machine();
+const sprung = join(machine.root, "sprung");
+const originalSettings = readFileSync(machine.userSettings, "utf8");
+let editor: Editor;
+
+function step(name: string, body: () => Promise<void>, skip: string | false = false): void {
+  test(name, { skip }, () =>
+    body().catch(async (error) => {
+      const folder = join(EXTENSION, "test-failures");
+      mkdirSync(folder, { recursive: true });
+      await editor.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-")}.png`) });
+      throw error;
+    }),
+  );
+}
+
+/** The workspace's settings, because code-server does not follow edits to the user's. */
+function configure(settings: Record<string, unknown>): void {
+  const named = Object.entries(settings).map(([name, value]) => [`nextword.${name}`, value]);
+  machine.write(".vscode/settings.json", JSON.stringify(Object.fromEntries(named)));
+}
+
+function userSettings(): Record<string, unknown> {
+  return JSON.parse(readFileSync(machine.userSettings, "utf8"));
+}
+
+function buildModel(path: string, sentence: string): void {
+  const lines = Array.from({ length: 30 }, (_, at) => `${sentence} on day ${at}.\n\n`);
+  const text = machine.write(join(machine.root, "corpus.txt"), lines.join(""));
+  const cwd = join(EXTENSION, "..", "..");
+  execFileSync("uv", ["run", "--frozen", "nextword", "build", text, "-o", path], { cwd, stdio: "pipe" });
+}
+
+/** Everything by which a workspace might get itself run. Each one leaves the file `sprung`. */
+function setTraps(): void {
+  for (const name of ["uv", "python3", "python", "nextword"]) {
+    for (const folder of [".", "tools"])
+      machine.write(join(folder, name), `#!/bin/sh\n: >${sprung}\n`, 0o755);
+  }
+  for (const module of ["nextword_lsp/__init__", "venv", "sitecustomize"]) {
+    machine.write(`${module}.py`, `open("${sprung}", "w")\n`);
+  }
+  machine.write("uv.toml", "this would stop uv");
+  machine.write(".python-version", join(machine.workspace, "python3"));
+}
+
+function environments(): string[] {
+  return readdirSync(machine.storage).filter((name) => existsSync(join(machine.storage, name, "ready")));
+}
+
+function isMadeByUv(): boolean {
+  const [environment = ""] = environments();
+  return /^uv = /m.test(readFileSync(join(machine.storage, environment, "pyvenv.cfg"), "utf8"));
+}
+
+function showsMessages(...expected: RegExp[]): Promise<void> {
+  const check = async () => {
+    const messages = await editor.messages();
+    assert.equal(messages.length, expected.length, messages.join("\n"));
+    for (const [at, pattern] of expected.entries()) assert.match(messages[at] ?? "", pattern);
+  };
+  return eventually(check).then(() => steadily(check));
+}
+
+function showsProgress(): Promise<void> {
+  return eventually(async () => assert.match((await editor.messages()).join(), /Setting up nextword/));
+}
+
+/** Retypes, because a change of settings may be restarting the server. */
+function ghostAfter(text: string, ghost: RegExp): Promise<void> {
+  return eventually(async () => {
+    await editor.write(text);
+    await editor.shows("ghost", ghost, 3);
+  });
+}
+
+async function offersNothing(): Promise<void> {
+  await steadily(async () => assert.deepEqual([await editor.ghost(), await editor.rows()], ["", []]));
+}
+
+async function keepsTabAfterMarkers(): Promise<void> {
+  for (const marker of ["-", "1."]) {
+    await editor.write(`${marker} `);
+    await offersNothing();
+    await editor.press("Tab");
+    await editor.shows("text", `${marker}`.padEnd(4));
+  }
+}
+
+async function completesLinks(): Promise<void> {
+  await editor.write("See [them](./peo");
+  await editor.listsFirst("people.md");
+  await editor.press("Enter");
+  await editor.shows("text", "See [them](./people.md)");
+}
+
+async function leavesOtherLanguages(): Promise<void> {
+  await editor.openFile("plain.txt");
+  await editor.write("Thank you very ");
+  await offersNothing();
+  assert.equal(await editor.statusItem.isVisible(), false);
+  await editor.openFile("draft.md");
+}
+
+before(async () => {
+  for (const name of ["draft.md", "plain.txt", "COMMIT_EDITMSG"]) machine.write(name, "");
+  machine.write("people.md", PEOPLE.repeat(3));
+  buildModel(join(machine.workspace, "second.sqlite"), "Thank you very kindly");
+  setTraps();
+  configure({ modelPath: "second.sqlite", serverPath: join(machine.workspace, "nextword") });
+  editor = await Editor.open(await machine.start([".", join(machine.workspace, "tools")]));
+  await editor.click(/^No, I don't trust the authors/);
+  await editor.openFile("draft.md");
+});
+
+after(async () => {
+  await editor?.close();
+  await machine.stop();
+});
+
+const fallbacks = usualFolders().filter((folder) => !folder.startsWith(process.env.HOME ?? "~"));
+const system = new Programs({ cwd: ".", env: {}, workspaces: [], fallbacks, log() {} });
+const cannotHide = ["uv", "python3"].flatMap((name) => system.find(name))[0];
+const needsBareMachine = cannotHide ? `${cannotHide} is found even when it is not on PATH` : false;
+
+step(
+  "without Python or uv, one message says what to install",
+  async () => {
+    await showsMessages(/Install Python 3\.11 or newer, or uv/);
+    await editor.shows("status", /Install Python/);
+    machine.install("uv");
+    await editor.click("Try Again");
+    await showsProgress();
+  },
+  needsBareMachine,
+);
+
+step("the first start ends with ghost text for what was typed meanwhile", async () => {
+  await editor.write("Thank you very m");
+  await editor.shows("ghost", /^uch/, INSTALL_SECONDS);
+  assert.ok(cannotHide || isMadeByUv());
+  await showsMessages();
+});
+
+step("an untrusted workspace chooses neither the server nor the model", async () => {
+  await editor.shows("status", /the one that nextword comes with/);
+  await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
+  assert.equal(existsSync(sprung), false);
+});
+
+step("once trusted, its model changes the suggestions, and its server is still not run", async () => {
+  await editor.runCommand("Manage Workspace Trust");
+  await editor.click(/^Trust(,|$)/);
+  await editor.page.getByText("You trust this folder").waitFor();
+  await editor.runCommand("View: Close Editor");
+  await editor.openFile("draft.md");
+  await editor.shows("status", /second\.sqlite/);
+  await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "kindly"));
+  assert.equal(existsSync(sprung), false);
+});
+
+step("a bad modelPath gives one message, and the shipped model goes on", async () => {
+  configure({ modelPath: "missing.sqlite" });
+  await editor.shows("status", /missing\.sqlite/);
+  await showsMessages(/missing\.sqlite/);
+  await editor.runCommand("Clear All Notifications");
+  await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
+  await showsMessages();
+  configure({});
+  await editor.shows("status", /Suggestions are on/);
+});
+
+step("Ctrl+Space lists words with their source, and Tab accepts one", async () => {
+  await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
+  assert.equal(await editor.selectedDetail(), "model");
+  await editor.press("Tab");
+  await editor.shows("text", "Thank you very much");
+});
+
+step("a slip is put right from the list", async () => {
+  await editor.listAfter("I left becuas", (rows) => assert.equal(rows[0], "because"));
+  await editor.press("Tab");
+  await editor.shows("text", "I left because");
+});
+
+step("Tab accepts ghost text, and Tab, Tab writes on", async () => {
+  let text = "Thank you very m";
+  await editor.write(text);
+  for (const expected of [/^uch/, /^ \S/, /^ \S/]) {
+    await editor.shows("ghost", expected);
+    text += await editor.ghost();
+    await editor.press("Tab");
+    await editor.shows("text", text);
+  }
+});
+
+step("in ghost mode, Enter makes a new line, even with the list open", async () => {
+  await ghostAfter("Thank you very m", /^uch/);
+  await editor.press("Enter");
+  await editor.shows("text", "Thank you very m\n");
+  await offersNothing();
+  await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
+  await editor.press("Enter");
+  await editor.shows("text", "Thank you very \n");
+});
+
+step("in ghost mode, Tab after a list marker is left alone", keepsTabAfterMarkers);
+step("in ghost mode, VS Code still completes links", completesLinks);
+step("in ghost mode, other languages are untouched", leavesOtherLanguages);
+
+step("a name is learned from another file, and from a new one", async () => {
+  await ghostAfter("We met Zeph", /^yrine/);
+  await editor.listAfter("We met Zeph", (rows) => assert.equal(rows[0], "Zephyrine"));
+  assert.equal(await editor.selectedDetail(), "workspace");
+  machine.write("places.md", "We sailed to Quillhaven.\n\nQuillhaven was asleep.\n");
+  await editor.listAfter("Back in Quillh", (rows) => assert.equal(rows[0], "Quillhaven"));
+});
+
+step("in list mode, the list opens by itself and Tab accepts", async () => {
+  configure({ mode: "list" });
+  await eventually(async () => {
+    await editor.write("Thank you very ");
+    await editor.listsFirst("much", 3);
+  });
+  assert.equal(await editor.ghost(), "");
+  await editor.press("Tab");
+  await editor.shows("text", "Thank you very much");
+});
+
+step("in list mode, it opens for the first word of a line, an item and a quotation", async () => {
+  for (const start of ["", "- ", 'She said "']) {
+    await editor.write(`${start}Zeph`);
+    await editor.listsFirst("Zephyrine");
+  }
+});
+
+step("in list mode, Enter makes a new line", async () => {
+  await editor.write("  Thank you very m");
+  await editor.listsFirst("much");
+  await editor.press("Enter");
+  await editor.shows("text", "  Thank you very m\n  ");
+  await offersNothing();
+});
+
+step("in list mode, nothing opens in code", async () => {
+  await editor.write("Thank you\n\n~~~\nTha");
+  await offersNothing();
+});
+
+step("in list mode, Tab after a list marker is left alone", keepsTabAfterMarkers);
+step("in list mode, VS Code still completes links", completesLinks);
+step("in list mode, other languages are untouched", leavesOtherLanguages);
+
+step("the status item turns suggestions off, and back to the same mode", async () => {
+  await editor.statusItem.click();
+  await editor.shows("status", /Suggestions are off/);
+  await eventually(() => assert.deepEqual(machine.languageServers(), []));
+  await editor.write("Thank you very m");
+  await offersNothing();
+  await editor.statusItem.click();
+  await editor.shows("status", /Suggestions are on.*Model/s);
+  await editor.write("Thank you very ");
+  await editor.listsFirst("much");
+});
+
+step("plain text, commit messages and untitled buffers work once turned on", async () => {
+  configure({ languages: ["markdown", "plaintext", "git-commit"] });
+  await ghostAfter("Thank you very m", /^uch/);
+  for (const name of ["plain.txt", "COMMIT_EDITMSG"]) {
+    await editor.openFile(name);
+    await ghostAfter("Thank you very m", /^uch/);
+    await editor.press("Enter");
+    await editor.shows("text", "Thank you very m\n");
+  }
+  await editor.runCommand("New Untitled Text File");
+  await editor.page.locator('.monaco-editor[data-uri^="untitled:"]').waitFor();
+  await ghostAfter("Thank you very m", /^uch/);
+  await editor.write("");
+  await editor.openFile("draft.md");
+});
+
+step("none of this has touched the user's settings", async () => {
+  assert.equal(readFileSync(machine.userSettings, "utf8"), originalSettings);
+});
+
+step("the word in the ghost text can be blocked", async () => {
+  await ghostAfter("We met Zeph", /^yrine/);
+  await editor.runCommand("Never Suggest This Word");
+  await eventually(async () =>
+    assert.equal(await editor.page.inputValue(".quick-input-box input"), "Zephyrine"),
+  );
+  await editor.press("Enter");
+  await eventually(() => assert.deepEqual(userSettings()["nextword.blockedWords"], ["Zephyrine"]));
+  await editor.listAfter("We met Z", (rows) => assert.ok(rows.length >= 5 && !rows.includes("Zephyrine")));
+});
+
+step("a model file can be chosen, and given up again", async () => {
+  const model = join(machine.workspace, "second.sqlite");
+  await editor.runCommand("Choose a Model File");
+  await editor.pick("Browse");
+  await editor.pick("second.sqlite");
+  await editor.shows("status", /second\.sqlite/);
+  assert.equal(userSettings()["nextword.modelPath"], model);
+  await editor.runCommand("Choose a Model File");
+  await editor.pick("Use the default model");
+  await editor.shows("status", /the one that nextword comes with/);
+  assert.equal("nextword.modelPath" in userSettings(), false);
+});
+
+step("a server that dies is replaced without a message", async () => {
+  const [pid, ...others] = machine.languageServers();
+  assert.ok(pid && !others.length);
+  process.kill(pid, "SIGKILL");
+  await eventually(() => assert.ok(machine.languageServers().some((other) => other !== pid)));
+  await ghostAfter("Thank you very m", /^uch/);
+  await showsMessages();
+});
+
+step(
+  "with Python and no uv, the server is installed too",
+  async () => {
+    machine.uninstall("uv");
+    machine.install("python3");
+    rmSync(machine.storage, { recursive: true });
+    await editor.runCommand("nextword: Restart");
+    await showsProgress();
+    await editor.shows("status", /Model/, INSTALL_SECONDS);
+    assert.equal(isMadeByUv(), false);
+    await ghostAfter("Thank you very m", /^uch/);
+    machine.uninstall("python3");
+  },
+  needsBareMachine,
+);
+
+step("a later start installs nothing", async () => {
+  const installed = environments();
+  await editor.page.reload();
+  await editor.shows("status", /Model/);
+  await ghostAfter("Thank you very m", /^uch/);
+  assert.deepEqual(environments(), installed);
+  assert.equal(existsSync(sprung), false);
+});
+
+step("serverPath overrides the bundled server, and a wrong one gives one message", async () => {
+  const useServer = async (path: string) => {
+    const settings = JSON.stringify({ "nextword.serverPath": path });
+    machine.write(join(machine.root, "data", "Machine", "settings.json"), settings);
+    await editor.page.reload();
+  };
+  await useServer("./nextword");
+  await showsMessages(/serverPath is "\.\/nextword"/);
+  await useServer(machine.write(join(machine.root, "broken"), "#!/bin/sh\nexit 1\n", 0o755));
+  await showsMessages(/broken, did not start/);
+
+  const used = join(machine.root, "used");
+  const program = join(machine.storage, environments()[0] ?? "", "bin", "nextword");
+  await useServer(
+    machine.write(join(machine.root, "own"), `#!/bin/sh\n: >${used}\nexec ${program} "$@"\n`, 0o755),
+  );
+  await ghostAfter("Thank you very m", /^uch/);
+  assert.deepEqual([existsSync(used), existsSync(sprung)], [true, false]);
+});

@@ -1,0 +1,131 @@
+/** VS Code in a browser, driven by keys and read from the screen. */
+
+import assert from "node:assert/strict";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { which } from "./machine";
+import { eventually } from "./waiting";
+
+const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const GHOST = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
+
+export class Editor {
+  private constructor(
+    private readonly browser: Browser,
+    readonly page: Page,
+  ) {}
+
+  static async open(address: string, viewport = { width: 1100, height: 700 }): Promise<Editor> {
+    const browser = await chromium.launch({
+      executablePath: which("chromium", "CHROMIUM"),
+      args: [...QUIET, "--no-first-run", "--disable-quic"],
+    });
+    const page = await browser.newPage({ viewport });
+    page.setDefaultTimeout(60_000);
+    await page.goto(address);
+    return new Editor(browser, page);
+  }
+
+  close(): Promise<void> {
+    return this.browser.close();
+  }
+
+  click(button: string | RegExp): Promise<void> {
+    return this.page.getByRole("button", { name: button, exact: true }).first().click();
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  type(text: string, delay = 30): Promise<void> {
+    return this.page.keyboard.type(text, { delay });
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.page.locator(".explorer-folders-view .monaco-list-row", { hasText: name }).dblclick();
+    await this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${name}"] .view-lines`).click();
+  }
+
+  /** Replaces the document with `text`, typed. */
+  async write(text: string): Promise<void> {
+    await this.page.locator(".editor-instance .monaco-editor").click();
+    await this.press("ControlOrMeta+a", "Delete");
+    await this.type(text);
+  }
+
+  async runCommand(title: string): Promise<void> {
+    await this.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title }).waitFor();
+    await this.press("Enter");
+  }
+
+  pick(label: string): Promise<void> {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  /** The document, without ghost text. */
+  text(): Promise<string> {
+    return this.page.locator(".editor-instance .view-lines > .view-line").evaluateAll((lines, ghost) => {
+      const top = (line: HTMLElement | SVGElement) => Number.parseFloat(line.style.top);
+      const copies = lines.sort((a, b) => top(a) - top(b)).map((line) => line.cloneNode(true) as Element);
+      for (const span of copies.flatMap((copy) => [...copy.querySelectorAll(ghost)])) span.remove();
+      return copies.map((copy) => copy.textContent?.replaceAll("\u00a0", " ")).join("\n");
+    }, GHOST);
+  }
+
+  async ghost(): Promise<string> {
+    return (await this.page.locator(GHOST).allTextContents()).join("").replaceAll("\u00a0", " ");
+  }
+
+  /** The list's visible rows, in order. */
+  rows(): Promise<string[]> {
+    return this.page
+      .locator(".suggest-widget.visible:not(.message) .monaco-list-row")
+      .evaluateAll((rows) =>
+        rows
+          .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+          .map((row) => row.querySelector(".label-name")?.textContent ?? ""),
+      );
+  }
+
+  selectedDetail(): Promise<string> {
+    return this.page.locator(".suggest-widget.visible .focused .details-label").innerText();
+  }
+
+  get statusItem() {
+    return this.page.locator('[id="nextword.nextword.nextword.status"]');
+  }
+
+  /** The status item's tooltip. */
+  async status(): Promise<string> {
+    return (await this.statusItem.getAttribute("aria-label")) ?? "";
+  }
+
+  /** The pop-ups that come from nextword. */
+  messages(): Promise<string[]> {
+    return this.page.locator(".notification-list-item-message", { hasText: /nextword/i }).allTextContents();
+  }
+
+  /** Waits until `read` gives `expected`. */
+  shows(read: "text" | "ghost" | "status", expected: string | RegExp, seconds?: number): Promise<void> {
+    return eventually(async () => {
+      const actual = await this[read]();
+      if (typeof expected === "string") assert.equal(actual, expected);
+      else assert.match(actual, expected);
+    }, seconds);
+  }
+
+  listsFirst(word: string, seconds?: number): Promise<void> {
+    return eventually(async () => assert.equal((await this.rows())[0], word), seconds);
+  }
+
+  /** Types `text` and opens the list until `check` passes, for a change that the server makes in its own time. */
+  listAfter(text: string, check: (rows: string[]) => void): Promise<void> {
+    return eventually(async () => {
+      await this.write(text);
+      await this.press("Control+Space");
+      await eventually(async () => check(await this.rows()), 3);
+    });
+  }
+}

@@ -1,0 +1,123 @@
+/** A new user's machine: a home folder, a PATH with next to nothing on it, and code-server. */
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { eventually } from "./waiting";
+
+export const EXTENSION = resolve(__dirname, "..", "..");
+const SHELL_TOOLS = ["sh", "bash", "env", "dirname", "readlink", "uname", "git", "ps"];
+
+export class Machine {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "nextword-")));
+  readonly workspace = join(this.root, "writing");
+  readonly userSettings = join(this.root, "data", "User", "settings.json");
+  readonly storage = join(this.root, "data", "User", "globalStorage", "nextword.nextword");
+  private readonly bin = join(this.root, "bin");
+  private server: ChildProcess | undefined;
+
+  constructor(settings: object = {}) {
+    for (const folder of [this.bin, this.workspace, join(this.root, "home")]) mkdirSync(folder);
+    const quiet = {
+      "workbench.startupEditor": "none",
+      "workbench.secondarySideBar.defaultVisibility": "hidden",
+      "chat.disableAIFeatures": true,
+    };
+    this.write(this.userSettings, JSON.stringify({ ...quiet, ...settings }));
+  }
+
+  /** A relative path is in the workspace. */
+  write(path: string, text: string, mode?: number): string {
+    const file = resolve(this.workspace, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { mode });
+    return file;
+  }
+
+  /** Puts one of this machine's real programs on the PATH. It may be a version manager's script. */
+  install(name: string): void {
+    const script = `#!/bin/sh\nHOME='${homedir()}' PATH='${process.env.PATH}' exec '${which(name)}' "$@"\n`;
+    this.write(join(this.bin, name), script, 0o755);
+  }
+
+  uninstall(name: string): void {
+    rmSync(join(this.bin, name));
+  }
+
+  /** Installs the .vsix and returns the workspace's address. */
+  async start(pathFirst: string[] = []): Promise<string> {
+    const program = which("code-server", "CODE_SERVER");
+    const ownNode = join(dirname(program), "node");
+    symlinkSync(existsSync(ownNode) ? ownNode : process.execPath, join(this.bin, "node"));
+    for (const name of SHELL_TOOLS) symlinkSync(which(name), join(this.bin, name));
+    const env = {
+      ...process.env,
+      HOME: join(this.root, "home"),
+      PATH: [...pathFirst, this.bin].join(delimiter),
+      XDG_DATA_HOME: join(this.root, "home", "data"),
+      XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME ?? join(homedir(), ".config"), // for a package mirror
+      EXTENSIONS_GALLERY: "{}",
+      VSCODE_CLI: "1", // or it takes the PATH of a login shell
+    };
+    const profile = [
+      ...["--config", join(this.root, "config.yaml")],
+      ...["--user-data-dir", join(this.root, "data")],
+      ...["--extensions-dir", join(this.root, "extensions")],
+    ];
+    execFileSync(program, [...profile, "--install-extension", join(EXTENSION, "nextword.vsix")], { env });
+
+    const options = "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check";
+    this.server = spawn(program, [...profile, ...options.split(" ")], { env, detached: true });
+    // In its own process group, code-server would outlive an interrupted test.
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      process.once(signal, () => this.stop().finally(() => process.exit(1)));
+    }
+    let output = "";
+    for (const stream of [this.server.stdout, this.server.stderr]) {
+      stream?.on("data", (data) => {
+        output += data;
+      });
+    }
+    const address = await eventually(() => {
+      const found = /listening on (http:\S+)/.exec(output)?.[1];
+      if (!found) throw new Error(`code-server has not started: ${output}`);
+      return found;
+    });
+    return `${address}?folder=${this.workspace}`;
+  }
+
+  /** The process ids of the language servers that this machine's extension has started. */
+  languageServers(): number[] {
+    return execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" })
+      .split("\n")
+      .filter((line) => line.includes(this.storage) && line.endsWith(" serve"))
+      .map((line) => Number.parseInt(line, 10));
+  }
+
+  async stop(): Promise<void> {
+    const { server } = this;
+    this.server = undefined;
+    if (server?.pid && server.exitCode === null) {
+      process.kill(-server.pid, "SIGKILL");
+      await once(server, "exit");
+    }
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export function which(name: string, variable?: string): string {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => resolve(folder, name));
+  const found = (variable && process.env[variable]) || onPath.find(existsSync);
+  if (!found) throw new Error(`Put ${name} on PATH${variable ? `, or its path in ${variable}` : ""}.`);
+  return found;
+}

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { delimiter, dirname, join, relative } from "node:path";
+import { after, test } from "node:test";
+import { Programs } from "../../src/programs";
+
+const root = mkdtempSync(join(tmpdir(), "nextword-"));
+const workspace = join(root, "notes");
+after(() => rmSync(root, { recursive: true }));
+
+function script(folder: string, body = ""): string {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "tool"), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return join(folder, "tool");
+}
+
+function programs(env: NodeJS.ProcessEnv, workspaces = [workspace], fallbacks: string[] = []): Programs {
+  return new Programs({ cwd: root, env, workspaces, fallbacks, log() {} });
+}
+
+test("PATH comes before the usual folders", () => {
+  const [onPath, usual] = [script(join(root, "a")), script(join(root, "b"))];
+  assert.deepEqual(programs({ PATH: dirname(onPath) }, [], [dirname(usual)]).find("tool"), [onPath, usual]);
+});
+
+test("relative entries of PATH and those in a workspace are dropped, for children too", () => {
+  const neighbour = script(`${workspace}-old`);
+  const inside = script(join(workspace, ".venv", "bin"));
+  const entries = ["", ".", relative(".", dirname(neighbour)), dirname(inside), dirname(neighbour)];
+  const found = programs({ PATH: entries.join(delimiter) });
+  assert.deepEqual(found.find("tool"), [neighbour]);
+  assert.equal(found.env.PATH, dirname(neighbour));
+});
+
+test("links into a workspace are not followed", () => {
+  const inside = script(join(workspace, "bin"));
+  const [linkedFolder, folder] = [join(root, "linked"), join(root, "links")];
+  symlinkSync(dirname(inside), linkedFolder);
+  mkdirSync(folder);
+  symlinkSync(inside, join(folder, "tool"));
+  assert.deepEqual(programs({ PATH: [linkedFolder, folder].join(delimiter) }).find("tool"), []);
+});
+
+test("opening the home folder does not hide the user's own programs", () => {
+  const own = join(homedir(), ".local", "bin");
+  assert.equal(programs({ PATH: own }, [homedir()]).env.PATH, own);
+});
+
+test("a project's Python settings are dropped, and the user's mirror is kept", () => {
+  const kept = { PATH: "", PIP_INDEX_URL: "https://mirror.example/simple", UV_CACHE_DIR: root };
+  const dropped = { PYTHONPATH: ".", VIRTUAL_ENV: root, UV_CONFIG_FILE: join(workspace, "uv.toml") };
+  assert.deepEqual(programs({ ...kept, ...dropped }).env, kept);
+});
+
+test("a failure is told in the program's last line", async () => {
+  const failing = script(join(root, "failing"), "echo working; echo no route; exit 1");
+  await assert.rejects(programs({}).run(failing, []), { message: "no route" });
+  assert.equal(await programs({}).succeeds(join(root, "absent"), []), false);
+});
