@@ -41,7 +41,9 @@ def _memory(text: str) -> int:
 def _min_counts(text: str) -> tuple[int, ...]:
     counts = tuple(map(int, text.split(","))) if re.fullmatch(r"\d+(, ?\d+)*", text) else (0,)
     if min(counts) < 1 or list(counts[1:]) != sorted(counts[1:]):
-        raise ValueError("expected a count such as 2, or counts that never fall after order 2, such as 1,1,2,2,3")
+        raise ValueError(
+            "expected a count such as 2, or counts that never fall after order 2, such as 1,1,2,2,3"
+        )
     return counts
 
 

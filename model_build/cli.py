@@ -61,6 +61,7 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
 @inputs_argument
 @click.option("--model", "models", type=Path, multiple=True, help="Repeat it to compare models.")
 @click.option("--lines", is_flag=True, help="Each line is a document.")
+@click.option("--words", type=click.IntRange(1), help="Measure on about this many words of each input.")
 @click.option("--learn", is_flag=True, help="Learn from each document as it is typed, and use the ranker.")
 @click.option(
     "--ranker", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Weights for --learn."
@@ -70,6 +71,7 @@ def evaluate(
     inputs: Sequence[Path],
     models: Sequence[Path],
     lines: bool,
+    words: int | None,
     learn: bool,
     ranker: Path | None,
     as_json: bool,
@@ -78,7 +80,7 @@ def evaluate(
 
     Example: nextword evaluate test.txt --model a.sqlite --model b.sqlite
     """
-    from model_build.evaluate import compare
+    from model_build.evaluate import compare, sample_words
     from model_build.tables import print_comparison
 
     texts = {
@@ -87,6 +89,8 @@ def evaluate(
         ]
         for given in inputs
     }
+    if words:
+        texts = {name: sample_words(documents, words) for name, documents in texts.items()}
     results = compare(models or [default_model()], texts, learn or bool(ranker), ranker)
     if as_json:
         click.echo(json.dumps(results, indent=2))

@@ -7,7 +7,7 @@ order are then neighbours, so one pass over the result counts them all.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 import numpy as np
@@ -23,6 +23,7 @@ _BITS = 18
 _PADDING = (1 << _BITS) - 1
 _SHIFTS = (46, 28, 10)
 _WEIGHT_SHIFT = 5
+_COLUMN_TYPES = ("i4", "i4", "i4", "f2", "?")
 _BATCH = 1 << 18
 _ENGINE_SHARE = 0.3  # of --memory; the rest is for the counts and the libraries
 
@@ -60,6 +61,14 @@ def make_keys(parents: Ints, words: Ints) -> Ints:
     return keys
 
 
+def sum_by(groups: Ints, values: Floats | Ints, size: int) -> Floats:
+    """Like `np.bincount`, without its two 64-bit copies of the input."""
+    sums = np.zeros(size)
+    for start in range(0, len(groups), _BATCH):
+        np.add.at(sums, groups[start : start + _BATCH], values[start : start + _BATCH].astype(np.float64))
+    return sums.astype(np.float32) if values.dtype.kind == "f" else sums
+
+
 def count_ngrams(
     texts: Callable[[], Iterable[Text]],
     size: int,
@@ -94,7 +103,11 @@ def count_ngrams(
 
 
 def _find(level: Level, parents: Ints, words: Ints) -> Ints:
-    return level.keys().searchsorted(make_keys(parents, words)).astype(np.int32)
+    keys, found = level.keys(), np.empty(len(words), np.int32)
+    for start in range(0, len(words), _BATCH):
+        rows = slice(start, start + _BATCH)
+        found[rows] = keys.searchsorted(make_keys(parents[rows], words[rows]))
+    return found
 
 
 def _count_unigrams(texts: Iterable[Text], size: int) -> tuple[Level, list[float]]:
@@ -164,8 +177,9 @@ def _whole_bigrams(batches: Iterable[tuple[Ints, Ints]]) -> Iterator[tuple[Ints,
 class _RunCounter:
     def __init__(self, keep_singles: Sequence[bool], weights: Floats) -> None:
         self._keep_singles, self._weights = keep_singles[1:], weights
-        self._pieces: list[list[Level]] = [[] for _ in self._keep_singles]
-        self._lengths = [0] * len(self._keep_singles)
+        # Byte arrays grow in place, where a list of pieces would need all the memory twice.
+        self._columns = [[bytearray() for _ in _COLUMN_TYPES] for _ in self._keep_singles]
+        self._lengths, self._singles = [0] * len(self._columns), [0] * len(self._columns)
 
     def add(self, first: Ints, second: Ints) -> None:
         extras = second.astype(np.uint16)
@@ -182,33 +196,29 @@ class _RunCounter:
             is_real = words != _PADDING
             kept = np.flatnonzero(is_real if keep_singles else is_real & (np.diff(edges) > 1))
             starts, ends = edges[kept], edges[kept + 1]
-            counts = (ends - starts).astype(np.int32)
+            counts = ends - starts
             parents = (
                 parent_starts.searchsorted(starts, "right") + parent_base - 1
                 if at
                 else first[starts] >> _SHIFTS[0]
             )
             raised = _running_sum(extras >> at & 1)
-            self._pieces[at].append(
-                Level(
-                    parents.astype(np.int32),
-                    words[kept],
-                    counts,
-                    ((sums[ends] - sums[starts]) / counts).astype(np.float16),
-                    2 * (raised[ends] - raised[starts]) > counts,
-                    suffixes=np.empty(0, np.int32),
-                    singles=int(np.count_nonzero(is_real)) - len(kept),
-                )
+            weights, capitals = (
+                (sums[ends] - sums[starts]) / counts,
+                2 * (raised[ends] - raised[starts]) > counts,
             )
+            values = (parents, words[kept], counts, weights, capitals)
+            for column, added, kind in zip(self._columns[at], values, _COLUMN_TYPES, strict=True):
+                column += added.astype(kind).tobytes()
+            self._singles[at] += int(np.count_nonzero(is_real)) - len(kept)
             parent_starts, parent_base = starts, self._lengths[at]
             self._lengths[at] += len(kept)
 
     def levels(self) -> Iterator[Level]:
-        while self._pieces:
-            pieces = self._pieces.pop(0)
-            names = ("parents", "words", "counts", "weights", "capitals", "suffixes")
-            columns = {name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in names}
-            yield Level(**columns, singles=sum(piece.singles for piece in pieces))
+        for columns, singles in zip(self._columns, self._singles, strict=True):
+            arrays: list[Any] = list(map(np.frombuffer, columns, _COLUMN_TYPES))
+            parents, words, counts, weights, capitals = arrays
+            yield Level(parents, words, counts, weights, capitals, np.empty(0, np.int32), singles)
 
 
 def _running_sum(values: Floats | Ints) -> Floats:

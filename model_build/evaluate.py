@@ -1,6 +1,7 @@
 """Measures a model on text. docs/models.md defines the figures."""
 
 import math
+import random
 import re
 import time
 from collections import Counter
@@ -32,6 +33,17 @@ NO_PERPLEXITY = "stupid backoff gives scores that are not probabilities"
 _LIST_SIZES = (1, 3, 5)
 # Never offered, but a writer still has to type them.
 _HANDLE = re.compile(r"(?<!\S)[@#]([^\W\d_]+)\b")
+
+
+def sample_words(documents: Sequence[Document], words: int) -> list[Document]:
+    """Random documents, the same ones each time. None gives more than a quarter of the words."""
+    sample, left = [], words
+    for text, syntax in random.Random(0).sample(documents, len(documents)):
+        pieces = text.split(" ", words // 4 + 1)[: words // 4 + 1]
+        sample.append(Document(" ".join(pieces), syntax))
+        if (left := left - len(pieces)) <= 0:
+            break
+    return sample
 
 
 def compare(

@@ -18,6 +18,7 @@ from nextword_lsp.writer.lexicon import SPELLING_BITS
 # By the number of letters typed. It must not depend on the word, or confidences would be skewed.
 _SAMPLED_PREFIXES = (1, 0.9, 0.6, 0.4, 0.25, 0.15)
 _WORKSPACE_SIZES = (0, 0, 3, 10, 30, 100, 300, 1000)
+_EARLIER_CHAPTERS = (0,) * 12 + (5, 40)
 _WORDS_PER_DOCUMENT = 120
 _LONGEST_TYPED = 3000
 
@@ -48,16 +49,18 @@ def _type(
     lengths = [min(len(text) // 4, _LONGEST_TYPED) for text in texts]
     for _ in range(max(1, words // _WORDS_PER_DOCUMENT) if any(lengths) else 0):
         [at] = chance.choices(range(len(texts)), lengths)
-        others = texts[:at] + texts[at + 1 :]
-        workspace = TextIndex(chance.sample(others, min(len(others), chance.choice(_WORKSPACE_SIZES))))
-        share = _WORDS_PER_DOCUMENT / lengths[at]
-        for context, token in replay(lexicon, texts[at][: 4 * _LONGEST_TYPED], workspace):
+        others = chance.sample(texts[:at] + texts[at + 1 :], len(texts) - 1)
+        # Other documents stand in for the earlier chapters of a long one, and for the workspace.
+        chapters, files = chance.choice(_EARLIER_CHAPTERS), chance.choice(_WORKSPACE_SIZES)
+        earlier, workspace = b"".join(others[:chapters]), TextIndex(others[chapters : chapters + files])
+        text, share = earlier + texts[at][: 4 * _LONGEST_TYPED], _WORDS_PER_DOCUMENT / lengths[at]
+        for context, token in replay(lexicon, text, workspace, start=len(earlier) // 4):
             if chance.random() > share:
                 continue
             prediction, form = completer.predict(context()), lexicon.form(token)
             for length in range(len(form) + 1):
                 if chance.random() < _SAMPLED_PREFIXES[min(length, len(_SAMPLED_PREFIXES) - 1)]:
-                    candidates = prediction.candidates(search_key(form[:length]))
+                    candidates = prediction.mix.candidates(search_key(form[:length]))
                     if len(candidates.words):
                         [right] = (candidates.words == token >> SPELLING_BITS).nonzero()[0].tolist() or [-1]
-                        yield prediction.features(candidates, form[:length]), right
+                        yield prediction.describe(candidates, form[:length]).features, right

@@ -41,6 +41,7 @@ def build_model(
         min_counts = options.min_counts(len(stream))
         numbering = choose_vocabulary(stream, options.vocabulary_size(), min_counts[0], options.blocklist)
         vocabulary = numbering.vocabulary
+        stream.forms.clear()  # frees memory for the counts
 
         def texts() -> Iterator[Text]:
             for source, forms in stream:

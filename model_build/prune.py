@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.count import Level
+from model_build.count import Level, sum_by
 from model_build.smoothing import STUPID_BACKOFF
 from nextword_lsp.model.format import Flags, Floats, Ints, to_steps
 
@@ -43,31 +43,24 @@ class Pruner:
     def keep(self, budget: int) -> Iterator[Kept]:
         """All unigrams, and at most `budget` longer n-grams."""
         threshold = self._threshold(budget)
-        contexts: Ints = np.zeros(1, np.intp)
+        is_context = np.ones(1, bool)
         for at, level in enumerate(self._levels):
-            rows = np.flatnonzero(self._worth[at] > threshold)
-            parents, probabilities = level.parents[rows].astype(np.intp), self._estimates[at][rows]
-            size = len(self._levels[at - 1]) if at else 1
-            fanouts = np.bincount(parents, minlength=size)[contexts]
-            backoffs: Floats = np.full(len(contexts), STUPID_BACKOFF if at else 1)
+            is_kept = self._worth[at] > threshold
+            places, contexts = is_context.cumsum(dtype=np.int32), int(np.count_nonzero(is_context))
+            parents, probabilities = places[level.parents[is_kept]] - 1, self._estimates[at][is_kept]
+            del places
+            fanouts = np.bincount(parents, minlength=contexts).astype(np.int32)
+            backoffs: Floats = np.full(contexts, STUPID_BACKOFF if at else 1, np.float32)
             if at and not self._is_stupid:
-                lower = self._estimates[at - 1][level.suffixes[rows]]
-                left, left_below = (
-                    1 - np.bincount(parents, sums, size)[contexts] for sums in (probabilities, lower)
-                )
-                backoffs = left.clip(_TINY) / left_below.clip(_TINY)
+                lower = self._estimates[at - 1][level.suffixes[is_kept]]
+                backoffs = (1 - sum_by(parents, probabilities, contexts)).clip(_TINY)
+                backoffs /= (1 - sum_by(parents, lower, contexts)).clip(_TINY)
             backoffs[fanouts == 0] = 1
-            scores = to_steps(probabilities.clip(1e-30, 1))
-            counts = level.counts[rows].clip(max=2**31 - 1)
+            scores, counts = to_steps(probabilities.clip(1e-30, 1)), level.counts[is_kept].clip(max=2**31 - 1)
             yield Kept(
-                fanouts.astype(np.int32),
-                to_steps(backoffs),
-                level.words[rows],
-                scores,
-                counts,
-                level.capitals[rows],
+                fanouts, to_steps(backoffs), level.words[is_kept], scores, counts, level.capitals[is_kept]
             )
-            contexts = rows
+            is_context = is_kept
 
     def _threshold(self, budget: int) -> float:
         if budget >= self.available:

@@ -4,25 +4,27 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
-from nextword_lsp.ranking.prediction import Context
+from nextword_lsp.ranking.prediction import Context, Learned
 from nextword_lsp.writer.document import RECENT_TOKENS
 from nextword_lsp.writer.index import TextIndex
 from nextword_lsp.writer.lexicon import SPELLING_BITS, Lexicon
 
 
 def replay(
-    lexicon: Lexicon, text: bytes, workspace: TextIndex | None
+    lexicon: Lexicon, text: bytes, workspace: TextIndex | None, start: int = 0
 ) -> Iterator[tuple[Callable[[], Context], int]]:
     """Each word's token, and a function that makes its context. Without a workspace nothing is learned."""
 
     def context(at: int, index: Callable[[], TextIndex]) -> Context:
-        return Context(text[4 * max(0, at - RECENT_TOKENS) : 4 * at], workspace and index(), workspace)
+        return Context(
+            text[4 * max(0, at - RECENT_TOKENS) : 4 * at], workspace and Learned(index(), workspace)
+        )
 
     def index_up_to(end: int) -> Callable[[], TextIndex]:
         return cache(lambda: TextIndex([text[: 4 * end]]))
 
-    index = index_up_to(0)
-    for at, token in enumerate(memoryview(text).cast("I")):
+    index = index_up_to(start)
+    for at, token in enumerate(memoryview(text).cast("I")[start:], start):
         if token >> SPELLING_BITS == BOUNDARY_ID:
             index = index_up_to(at)
         elif lexicon.is_word(token >> SPELLING_BITS):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.count import Level
+from model_build.count import Level, sum_by
 from model_build.options import Options
 from nextword_lsp.model.format import Floats, Ints
 
@@ -50,16 +50,16 @@ def estimate(levels: Sequence[Level], options: Options, fitted: Floats | None = 
         counts = Counts(at + 1, values, context_counts[level.parents], level.singles)
         weights, contexts = level.weights.astype(np.float32), len(context_counts)
         # What the children lack of a context's count are n-grams seen once, and left out.
-        singles = context_counts - np.bincount(level.parents, level.counts, contexts)
-        totals = np.bincount(level.parents, values * weights, contexts)
+        singles = (context_counts - sum_by(level.parents, level.counts, contexts)).astype(np.float32)
+        totals = sum_by(level.parents, values.astype(np.float32) * weights, contexts)
         totals += singles * (levels[at - 1].weights if at else 1)
         kept = method.keep(counts).astype(np.float32) * weights
         if options.smoothing == "katz" and at:
             # Without this, a context whose counts are all trusted would leave nothing for other words.
-            totals += np.bincount(level.parents, kept, contexts) > totals * (1 - 1e-6)
+            totals += sum_by(level.parents, kept, contexts) > totals * (1 - 1e-6)
         probabilities = kept / totals.astype(np.float32)[level.parents]
         if method.interpolates:
-            rest = (1 - np.bincount(level.parents, probabilities, contexts)).clip(0).astype(np.float32)
+            rest = (1 - sum_by(level.parents, probabilities, contexts)).clip(0).astype(np.float32)
             probabilities += rest[level.parents] * (estimates[-1][level.suffixes] if at else 1 / size)
         estimates.append(probabilities)
     return estimates
@@ -102,7 +102,9 @@ def _subtract_three_discounts(counts: Counts) -> Floats:
         base = seen[1] / (seen[1] + 2 * seen[2])
         estimated = [count - (count + 1) * base * seen[count + 1] / seen[count] for count in (1, 2, 3)]
         discounts = estimated if min(estimated) > 0 else discounts
-    kept: Floats = counts.values - np.array([0, *discounts], np.float32)[np.minimum(counts.values, 3)]
+    kept: Floats = (
+        counts.values.astype(np.float32) - np.array([0, *discounts], np.float32)[np.minimum(counts.values, 3)]
+    )
     return kept
 
 
@@ -122,5 +124,5 @@ def _discount_by_good_turing(counts: Counts) -> Floats:
 
 def _count_left_neighbours(level: Level, longer: Level) -> Ints:
     """How many different words come before each n-gram. One that starts a block keeps its count."""
-    repeats = np.bincount(longer.suffixes, longer.counts - 1, len(level))
+    repeats = sum_by(longer.suffixes, longer.counts - 1, len(level))
     return level.counts - repeats.astype(np.int32)

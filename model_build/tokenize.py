@@ -18,6 +18,7 @@ from nextword_lsp.text.prose import extract_prose
 from nextword_lsp.text.tokens import BOUNDARY, ITEM, Encoder, is_word
 
 _BOILERPLATE_TOKENS = 8
+_WORTH_CHILDREN = 3_000_000  # characters
 _REMEMBERED_BLOCKS = 1 << 22
 
 
@@ -118,7 +119,7 @@ def _encode_all(parts: Iterator[Part]) -> Iterator[_Encoded]:
     for part in parts:
         yield worker.encode(part)
         characters += sum(len(document.text) for document in part.documents)
-        if characters > 3_000_000:
+        if characters > _WORTH_CHILDREN:
             yield from _encode_in_parallel(parts)
 
 

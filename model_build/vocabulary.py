@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from nextword_lsp.text.casing import capital_weight
 from nextword_lsp.text.tokens import BOUNDARY, NUMBER, UNKNOWN, fold, normalize, search_key
 
 _MOST_SYMBOLS = 100
+_COMMON_WORDS = 5000
+_TYPOS_ARE_RARER = 300
 
 
 class Numbering(NamedTuple):
@@ -49,6 +51,7 @@ def choose_vocabulary(stream: Stream, size: int, min_count: int, blocklist: Path
 
     is_word = np.bincount(token_of, word_forms) > 0
     ranked = np.argsort(-counts, kind="stable")
+    counts[list(_find_typos(numbers, tokens, counts, ranked[:_COMMON_WORDS]))] = 0
     ranked = ranked[(counts[ranked] >= min_count) & (ranked != 0)]
     symbols = ranked[~is_word[ranked]][:_MOST_SYMBOLS].tolist()
     words = sorted(
@@ -103,6 +106,18 @@ def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage
         words[source] = words.get(source, 0) + int(np.count_nonzero(word_forms[tokens]))
     usage.votes[~capitals] = usage.counts[~capitals]
     return usage, words
+
+
+def _find_typos(numbers: dict[str, int], tokens: list[str], counts: Floats, common: Ints) -> Iterator[int]:
+    """Common words with letters swapped, doubled or undoubled. Other slips too often make real words."""
+    for meant in common.tolist():
+        word = tokens[meant]
+        for at in range(1, len(word) - 1) if len(word) > 4 and word.isalpha() else ():
+            head, first, second, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
+            for middle in (first if first == second else second + first, first + second * 2):
+                typo = numbers.get(head + middle + tail)
+                if typo and counts[typo] * _TYPOS_ARE_RARER < counts[meant]:
+                    yield typo
 
 
 def _read_blocklist(path: Path | None) -> Callable[[str], bool]:

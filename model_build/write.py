@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,7 @@ def write_model(
 
 def _estimate_bytes_per_ngram(levels: Iterable[Kept]) -> float:
     size, ngrams = 0.0, 0
-    for level in list(levels)[1:]:
+    for level in islice(levels, 1, None):
         pages = _Pages(level, 0)
         # Evenly spaced n-grams pick the pages, so a page is picked in proportion to its size.
         picked = (
@@ -68,10 +69,10 @@ def _estimate_bytes_per_ngram(levels: Iterable[Kept]) -> float:
 class _Pages:
     def __init__(self, level: Kept, first_node: int) -> None:
         self._level, self._first_node = level, first_node
-        self._offsets = np.concatenate([[0], level.fanouts.cumsum()])
-        filled = (self._offsets[:-1] + np.arange(len(level.fanouts)) // 4) // _NGRAMS_PER_PAGE
+        self._offsets = np.insert(level.fanouts.cumsum(dtype=np.int32), 0, 0)
+        filled = (self._offsets[:-1] + np.arange(len(level.fanouts), dtype=np.int32) // 4) // _NGRAMS_PER_PAGE
         # A large context starts a page, so that its small neighbours need not unpack it.
-        is_start = (np.diff(filled, prepend=-1) > 0) | (level.fanouts > _NGRAMS_PER_PAGE)
+        is_start = (np.diff(filled, prepend=np.int32(-1)) > 0) | (level.fanouts > _NGRAMS_PER_PAGE)
         self.starts: Ints = np.append(np.flatnonzero(is_start), len(level.fanouts))
         self.rows: Ints = self._offsets[self.starts]
         firsts = self._offsets[:-1][level.fanouts > 0]

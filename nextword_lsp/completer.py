@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword_lsp.model.reader import Model
-from nextword_lsp.ranking.prediction import CANDIDATES, Candidates, Context, Prediction
+from nextword_lsp.ranking.evidence import MODEL, SOURCES
+from nextword_lsp.ranking.mix import CANDIDATES, Candidates
+from nextword_lsp.ranking.prediction import Context, Prediction
 from nextword_lsp.ranking.ranker import Ranker, load_ranker
 from nextword_lsp.ranking.typos import Typos
 from nextword_lsp.text.slips import one_slip_from
@@ -24,6 +26,7 @@ class Choice(NamedTuple):
     word: int
     text: str
     confidence: float
+    source: str
 
 
 class Completer:
@@ -42,7 +45,7 @@ class Completer:
     def suggest(self, context: Context, typed: str, limit: int) -> list[Choice]:
         """Words that start with `typed` or, if there are none, with something one slip from it."""
         prediction, key = self.predict(context), search_key(typed)
-        candidates = prediction.candidates(key, max(CANDIDATES, limit + 4))
+        candidates = prediction.mix.candidates(key, max(CANDIDATES, limit + 4))
         choices = list(islice(self._choose(prediction, candidates, typed), limit))
         if choices or len(key) < _SHORTEST_SLIP or self._is_whole_word(candidates, typed):
             return choices
@@ -51,26 +54,26 @@ class Completer:
             for keys, start in self.lexicon.sorted_keys()
             for meant, _ in one_slip_from(key, keys, start)
         }
-        candidates = prediction.candidates_among(sorted(keys), max(CANDIDATES, limit + 4))
+        candidates = prediction.mix.candidates_among(sorted(keys), max(CANDIDATES, limit + 4))
         return list(islice(self._choose(prediction, candidates, typed, is_slip=True), limit))
 
     def continue_text(self, context: Context, typed: str, least_confidence: float) -> list[Choice]:
         """The best word, if it is likely enough, and any after it that are nearly sure to follow."""
         prediction = self.predict(context)
-        candidates = prediction.candidates(search_key(typed))
+        candidates = prediction.mix.candidates(search_key(typed))
         phrase = list(islice(self._choose(prediction, candidates, typed, least_confidence), 1))
         confidence = phrase[0].confidence if phrase else 0
         needed = max(least_confidence, _PHRASE_CONFIDENCE**2)
         while len(phrase) < _LONGEST_PHRASE and confidence * 0.8 > needed:
             context = self.extend(context, phrase[-1].text)
             prediction = self.predict(context)
-            least = max(_PHRASE_CONFIDENCE, needed / confidence) / max(prediction.word_share, 1e-6)
+            least = max(_PHRASE_CONFIDENCE, needed / confidence) / max(prediction.mix.word_share, 1e-6)
             if least > 1 or not (
-                choice := next(self._choose(prediction, prediction.candidates(""), "", least), None)
+                choice := next(self._choose(prediction, prediction.mix.candidates(""), "", least), None)
             ):
                 break
             phrase.append(choice)
-            confidence *= choice.confidence * prediction.word_share
+            confidence *= choice.confidence * prediction.mix.word_share
         return phrase
 
     def extend(self, context: Context, word: str) -> Context:
@@ -95,8 +98,10 @@ class Completer:
         """The candidates worth offering, best first."""
         if not len(candidates.words):
             return
-        if prediction.context.document:
-            confidences = (self._ranker or load_ranker()).confidences(prediction.features(candidates, typed))
+        support = None
+        if prediction.learned:
+            features, support = prediction.describe(candidates, typed)
+            confidences = (self._ranker or load_ranker()).confidences(features)
         else:
             confidences = candidates.scores / candidates.total
         folded = fold(typed)
@@ -108,7 +113,9 @@ class Completer:
             if lower != folded and (is_slip or _has_accents_of(lower, folded)):
                 text = prediction.speller.spell(word, typed[:1] if is_slip and not typed.isupper() else typed)
                 if not self._is_typo(prediction, word, text, typed):
-                    yield Choice(word, text, confidence)
+                    yield Choice(
+                        word, text, confidence, MODEL if support is None else SOURCES[support[:, at].argmax()]
+                    )
 
     def _is_typo(self, prediction: Prediction, word: int, text: str, typed: str) -> bool:
         if not prediction.is_one_off(word) or not (meant := self._typos.meant(word)):

@@ -1,10 +1,12 @@
 """What to show at a cursor: a list of words, or ghost text."""
 
 from array import array
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from nextword_lsp.completer import Completer
-from nextword_lsp.ranking.prediction import Context
+from nextword_lsp.completer import Choice, Completer
+from nextword_lsp.ranking.prediction import Context, Learned
 from nextword_lsp.text.cursor import Cursor
 from nextword_lsp.text.tokens import fold, normalize
 from nextword_lsp.writer.document import Surroundings
@@ -41,18 +43,15 @@ def make_scene(
     joined = array("I", map(lexicon.number, cursor.joined)).tobytes() if cursor.joined else b""
     tokens = surroundings.recent + lexicon.encode(cursor.lead) + joined
     return Scene(
-        cursor, Context(tokens, workspace and surroundings.index, workspace), surroundings.apostrophe
+        cursor, Context(tokens, workspace and Learned(surroundings.index, workspace)), surroundings.apostrophe
     )
 
 
 def list_words(completer: Completer, scene: Scene, limit: int) -> list[Offer]:
     cursor, offers = scene.cursor, []
-    prediction = completer.predict(scene.context)
     for choice in completer.suggest(scene.context, cursor.typed, limit):
         word = scene.restyle(choice.text) if "'" in choice.text else choice.text
-        offers.append(
-            Offer(word, cursor.written, " " * cursor.needs_space + word, prediction.source_of(choice.word))
-        )
+        offers.append(Offer(word, cursor.written, " " * cursor.needs_space + word, choice.source))
     return offers
 
 
@@ -61,23 +60,19 @@ def ghost_text(completer: Completer, scene: Scene, least_confidence: float) -> s
     cursor = scene.cursor
     if cursor.is_bare or cursor.needs_space:
         return ""
-    phrase = [
-        choice.text for choice in completer.continue_text(scene.context, cursor.typed, least_confidence)
-    ]
-    if not phrase or not fold(phrase[0]).startswith(fold(cursor.typed)):
-        return ""
-    # What already stands after the cursor is not offered a second time.
-    following = fold(normalize(cursor.trail[:50])).split()[:1]
-    for at, word in enumerate(phrase):
-        if following and fold(word) == following[0].rstrip(".,;:!?"):
-            del phrase[at:]
-            break
-    ghost = " ".join(phrase)[len(cursor.typed) :]
+    phrase = _unwritten(completer.continue_text(scene.context, cursor.typed, least_confidence), cursor)
+    ghost = phrase[len(cursor.typed) :] if fold(phrase).startswith(fold(cursor.typed)) else ""
     return scene.restyle(ghost) if len(ghost) >= _LEAST_GHOST else ""
 
 
 def ghost_after_accept(completer: Completer, scene: Scene) -> str:
     """The word after the one that ends at the cursor, however unsure: the writer is asking for more."""
     context = completer.extend(scene.context, scene.cursor.typed)
-    phrase = " ".join(choice.text for choice in completer.continue_text(context, "", 0))
+    phrase = _unwritten(completer.continue_text(context, "", 0), scene.cursor)
     return scene.restyle(f" {phrase}") if phrase else ""
+
+
+def _unwritten(choices: Sequence[Choice], cursor: Cursor) -> str:
+    """The phrase, up to the word that already stands after the cursor."""
+    following = [word.rstrip(".,;:!?") for word in fold(normalize(cursor.trail[:50])).split()[:1]]
+    return " ".join(takewhile(lambda word: fold(word) not in following, (choice.text for choice in choices)))

@@ -54,7 +54,9 @@ class Predictor:
             if not (best := completer.suggest(context, "", 1)):
                 break
             prediction = completer.predict(context)
-            phrase.append(prediction.speller.spell(prediction.draw(chance), "") if chance else best[0].text)
+            phrase.append(
+                prediction.speller.spell(prediction.mix.draw(chance), "") if chance else best[0].text
+            )
             context = completer.extend(context, phrase[-1])
         return scene.restyle(" ".join(phrase))
 

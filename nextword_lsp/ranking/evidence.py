@@ -13,7 +13,10 @@ from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import Followers
 from nextword_lsp.writer.document import RECENT_TOKENS
 from nextword_lsp.writer.index import LONGEST_CONTEXT, NOTHING, Tally, TextIndex, run_edges
-from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK
+from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK, Lexicon
+from nextword_lsp.writer.shapes import ENDING, ENDINGS, STEM, STEMS
+
+SOURCES = MODEL, DOCUMENT, WORKSPACE = "model", "this document", "workspace"
 
 _AGE_BITS = 12
 _AGES = np.arange(RECENT_TOKENS)
@@ -23,76 +26,102 @@ _TRACES = np.stack(
 )
 _FADING: list[float] = (4 / (1 + _AGES / 50)).tolist()
 _LONGEST_MATCH = 8
+_REPEATS = 40
+_TOPIC_TOKENS = 60
 
 
 class Column(NamedTuple):
-    """Values for some words (or, without `words`, for all), in one or more rows of features."""
+    """One feature, or several if `values` has a second axis."""
 
-    words: Ints | None
+    words: Ints | None  # sorted. None if `values` has a place for every word, or for every `shape`
     values: Floats | Ints
-    trust: float = 0  # the share of the remaining probability that it takes in the mix
+    trust: float = 0  # the share that it takes in the mix, of what later columns leave
     total: float = 1
+    shape: int | None = None
 
 
 class Testimony(NamedTuple):
+    source: str
     columns: list[Column]
     facts: list[float]  # about the context, and the same for every word
 
 
-def from_model(matched: Sequence[Followers]) -> Testimony:
+def gather(
+    lexicon: Lexicon, tokens: Ints, matched: Sequence[Followers], document: TextIndex, workspace: TextIndex
+) -> list[Testimony]:
+    """From the least particular to the most."""
+    words = (tokens >> SPELLING_BITS).astype(np.int64)
+    context = words[-LONGEST_CONTEXT:].tolist()
+    return [
+        _from_model(lexicon, matched),
+        _from_index(WORKSPACE, workspace, context, doubt=6),
+        Testimony(WORKSPACE, [_witten_bell(workspace.company(words[-_TOPIC_TOKENS:]), doubt=60)], []),
+        _from_index(DOCUMENT, document, context, doubt=8),
+        _from_recent(lexicon, tokens[::-1], words[::-1]),
+        _from_repeats(words[::-1]),
+    ]
+
+
+def _from_model(lexicon: Lexicon, matched: Sequence[Followers]) -> Testimony:
     columns, facts = [], []
     for at in range(LONGEST_CONTEXT):
         found = matched[at] if at < len(matched) else None
         columns.append(Column(found.words, found.counts) if found else Column(*NOTHING))
         facts += [log1p(len(found.words)), min(found.backoff, 2)] if found else [0, 1]
-    return Testimony(columns, facts)
+    # Endings stand in for grammar: after "has been", more than the usual share of words end in -ed.
+    for at in range(2):
+        followers = matched[at].words if at < len(matched) else NOTHING.words
+        endings = np.bincount(lexicon.shapes[ENDING].take(followers), minlength=ENDINGS)
+        expected = lexicon.ending_shares * len(followers)
+        columns.append(Column(None, 10 * (endings + 0.5) / (expected + 0.5), shape=ENDING))
+    return Testimony(MODEL, columns, facts)
 
 
-def from_index(index: TextIndex, context: Sequence[int], doubt: float) -> Testimony:
-    trust = 1 / doubt * index.size / (index.size + 2000)
-    columns = [Column(None, index.counts, trust, index.size), Column(None, index.capitals)]
-    facts = [log1p(index.size)]
+def _from_index(source: str, index: TextIndex, context: Sequence[int], doubt: float) -> Testimony:
+    columns, facts = [Column(None, index.counts), Column(None, index.capitals)], [log1p(index.size)]
     for followers in index.followers(context):
         columns.append(_witten_bell(followers, doubt))
         facts += [log1p(columns[-1].total), log1p(len(followers.words))]
     skips = index.second_followers(context[-2]) if len(context) > 1 else NOTHING
-    return Testimony([*columns, Column(*skips)], facts)
+    return Testimony(source, [*columns, Column(*skips)], facts)
 
 
-def from_recent(tokens: Ints) -> Testimony:
-    """The last tokens before the cursor, where it matters how long ago a word was used."""
-    newest_first = tokens[::-1].astype(np.int64)
-    words = newest_first >> SPELLING_BITS
+def _from_recent(lexicon: Lexicon, tokens: Ints, words: Ints) -> Testimony:
+    """How long ago each word was used. The tokens are newest first."""
     uses = words << _AGE_BITS | _AGES[: len(words)]
     uses.sort()
     ordered, ages = uses >> _AGE_BITS, uses & (1 << _AGE_BITS) - 1
     starts = run_edges(ordered)[:-1]
     traces = _TRACES.take(ages, axis=0)
-    traces[:, -1] = newest_first[ages] & SPELLING_MASK > 0
-    sums = np.add.reduceat(traces, starts)
-    distinct = ordered[starts]
+    traces[:, -1] = tokens[ages] & SPELLING_MASK > 0
+    distinct, sums = ordered[starts], np.add.reduceat(traces, starts)
+    stems = np.zeros(STEMS, np.float32)
+    np.add.at(stems, lexicon.shapes[STEM].take(distinct), sums[:, 3])
+    trust = 0.1 * len(words) / (len(words) + 100)
+    columns = [Column(distinct, sums, trust, len(words)), Column(None, stems, shape=STEM)]
+    return Testimony(DOCUMENT, columns, [log1p(len(words))])
 
-    # Earlier uses of the last word: what followed, and how much of the context was the same.
+
+def _from_repeats(words: Ints) -> Testimony:
+    """What followed earlier uses of the last word, and how much of the context was the same."""
     repeats: dict[int, list[float]] = {}
-    if len(earlier := (words[1:] == words[0]).nonzero()[0][:40]):
-        text = memoryview(words)
-        for age in earlier.tolist():
-            length, longest = 1, min(_LONGEST_MATCH, len(text) - age - 1)
-            while length < longest and text[age + 1 + length] == text[length]:
-                length += 1
-            row = repeats.setdefault(text[age], [0, 0, 0, 0])
-            row[0] += 1
-            row[1] += _FADING[age]
-            row[2] += _FADING[age] * (length > 1)
-            row[3] = max(row[3], 2 ** (length - 1) - 1)
+    text, total = memoryview(words), 0.0
+    for age in (words[1:] == words[0]).nonzero()[0][:_REPEATS].tolist():
+        length, longest = 1, min(_LONGEST_MATCH, len(text) - age - 1)
+        while length < longest and text[age + 1 + length] == text[length]:
+            length += 1
+        row = repeats.setdefault(text[age], [0, 0, 0, 0, 0])
+        row[0] += length**3
+        row[1] += 1
+        row[2] += _FADING[age]
+        row[3] += _FADING[age] * (length > 1)
+        row[4] = max(row[4], 2 ** (length - 1) - 1)
+        total += length**3
     followers = sorted(repeats)
-    values = np.array([repeats[word] for word in followers], np.float32).reshape(-1, 4)
-    total = len(earlier)
-    columns = [
-        Column(distinct, sums, 0.1 * len(words) / (len(words) + 100), len(words)),
-        Column(np.array(followers, np.int64), values, total / (total + 8 * len(followers) + 1e-9) / 2, total),
-    ]
-    return Testimony(columns, [log1p(len(words)), log1p(total), log1p(len(followers))])
+    values = np.array([repeats[word] for word in followers], np.float32).reshape(-1, 5)
+    trust = min(0.9, total / (total + 15 * len(followers) + 1))
+    column = Column(np.array(followers, np.int64), values, trust, total)
+    return Testimony(DOCUMENT, [column], [log1p(total), log1p(len(followers))])
 
 
 def _witten_bell(followers: Tally, doubt: float) -> Column:

@@ -1,8 +1,10 @@
 """Spells a suggestion as this writer would, at this place in the sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.reader import Followers, Model
@@ -13,7 +15,9 @@ from nextword_lsp.writer.index import TextIndex
 from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK, Lexicon
 
 _MODEL_VOTES = 1.2
-_USES_ASKED = 12
+_USES_ASKED = 10
+_RECENT_USES_ASKED = 4
+_HALF_OF_A_NAME = 0.3  # the lower-case share of "states" after "United", whatever the writer does elsewhere
 _LATEST_TOKENS = 300
 _index_votes = WeakKeyDictionary[TextIndex, dict[int, dict[str, float]]]()
 
@@ -25,19 +29,22 @@ class Speller:
         lexicon: Lexicon,
         matched: Sequence[Followers],
         tokens: Ints,
-        document: TextIndex | None,
-        workspace: TextIndex | None,
+        indexes: Sequence[TextIndex],
     ) -> None:
         self._model, self._lexicon, self._matched = model, lexicon, matched
-        self._indexes = [index for index in (document, workspace) if index]
+        self._indexes = indexes
         self._recent, self._recent_words = tokens, tokens >> SPELLING_BITS
         self._latest: list[int] = tokens[-_LATEST_TOKENS:].tolist()
+        self._follows_word = lexicon.is_word(self._latest[-1] >> SPELLING_BITS)
         self._spellings: dict[int, tuple[str, float]] = {}
 
     def spell(self, word: int, typed: str) -> str:
         if word not in self._spellings:
             self._spellings[word] = self._vote(word)
         return fit_case(*self._spellings[word], typed, self.capitals)
+
+    def recent_uses(self, word: int) -> Ints:
+        return np.equal(self._recent_words, word).nonzero()[0]
 
     @cached_property
     def capitals(self) -> Capitals:
@@ -67,7 +74,7 @@ class Speller:
     def _has_lower_habit(self) -> bool:
         """Whether the last list item, or the last few sentences, began in lower case."""
         tokens = self._latest
-        if not self._indexes or not tokens:
+        if not self._indexes:
             return False
         needed = 1 if self._lexicon.form(tokens[-1]) == ITEM else 3
         for at in range(len(tokens) - 2, -1, -1):
@@ -87,19 +94,15 @@ class Speller:
 
     def _vote(self, word: int) -> tuple[str, float]:
         """The word's form with capitals, and the share of the votes for lower case."""
-        vocabulary, lower, votes = self._model.vocabulary, self._lexicon.folded(word), dict[str, float]()
-        if word < len(vocabulary):
-            spelling, share = vocabulary.spelling(word), float(vocabulary.lower_shares[word])
-            if spelling == lower:
-                share = 1
-            elif share and self._latest and self._lexicon.is_word(self._latest[-1] >> SPELLING_BITS):
-                match = self._model.look_up(self._matched, word)
-                if match.order > 1:
-                    if match.is_capital and self._latest[-1] & SPELLING_MASK and share >= 0.5:
-                        return spelling, 0.3  # the second half of a name, as in "United States"
-                    share = min(share, 0.2) if match.is_capital else max(share, 0.8)
-            votes = {spelling: _MODEL_VOTES * (1 - share), lower: _MODEL_VOTES * share}
-        for writers in self._writers_votes(word):
+        lower, uses, raised = self._lexicon.folded(word), 0, 0
+        for index in self._indexes:
+            uses, raised = uses + index.count(word), raised + index.count_raised(word)
+        is_plain = uses >= 4 and uses >= 4 * raised
+        spelling, share = self._ask_model(word, lower, trusts_context=not is_plain)
+        if share == _HALF_OF_A_NAME or (is_plain and share >= 0.5):
+            return spelling, share
+        votes = {spelling: _MODEL_VOTES * (1 - share), lower: _MODEL_VOTES * share} if spelling else {}
+        for writers in self._writers_votes(word, lower):
             for form, weight in writers.items():
                 votes[form] = votes.get(form, 0) + weight
         for_lower = votes.pop(lower, 0)
@@ -107,24 +110,38 @@ class Speller:
             return lower, 1
         return max(votes, key=votes.__getitem__), for_lower / (for_lower + sum(votes.values()))
 
-    def _writers_votes(self, word: int) -> list[dict[str, float]]:
-        if not self._indexes:
-            return []
-        votes = []
+    def _ask_model(self, word: int, lower: str, trusts_context: bool) -> tuple[str, float]:
+        vocabulary = self._model.vocabulary
+        if word >= len(vocabulary):
+            return "", 0
+        spelling, share = vocabulary.spelling(word), vocabulary.lower_shares.item(word)
+        if spelling == lower:
+            return lower, 1
+        follows_capital = self._latest[-1] & SPELLING_MASK
+        if share and self._follows_word and (trusts_context or follows_capital):
+            match = self._model.look_up(self._matched, word)
+            if match.order > 1 and match.is_capital:
+                share = _HALF_OF_A_NAME if follows_capital and share >= 0.5 else min(share, 0.2)
+            elif match.order > 1:
+                share = max(share, 0.8)
+        return spelling, share
+
+    def _writers_votes(self, word: int, lower: str) -> Iterator[dict[str, float]]:
         for index in self._indexes:
-            if word < len(index.counts) and index.counts[word]:
-                known = _index_votes.setdefault(index, {})
-                if word not in known:
-                    at = index.positions(word)[-_USES_ASKED:]
-                    known[word] = self._count(index.tokens[at - 1].tolist(), index.tokens[at].tolist())
-                votes.append(known[word])
-        if len(at := (self._recent_words == word).nonzero()[0][-_USES_ASKED:]):
-            votes.append(self._count(self._recent[at - 1].tolist(), self._recent[at].tolist()))
-        return votes
+            if not index.count_raised(word):
+                yield {lower: min(index.count(word), _USES_ASKED)}
+                continue
+            known = _index_votes.setdefault(index, {})
+            if word not in known:
+                at = index.positions(word)[-_USES_ASKED:]
+                known[word] = self._count(index.tokens[at - 1].tolist(), index.tokens[at].tolist())
+            yield known[word]
+        if self._indexes and len(at := self.recent_uses(word)[-_RECENT_USES_ASKED:]):
+            yield self._count(self._recent[at - 1].tolist(), self._recent[at].tolist())
 
     def _count(self, previous: Sequence[int], tokens: Sequence[int]) -> dict[str, float]:
         votes, form = dict[str, float](), self._lexicon.form
         for before, token in zip(previous, tokens, strict=True):
-            weight = capital_weight(form(before)) if token & SPELLING_MASK else 1
-            votes[form(token)] = votes.get(form(token), 0) + weight
+            spelling, weight = form(token), capital_weight(form(before)) if token & SPELLING_MASK else 1
+            votes[spelling] = votes.get(spelling, 0) + weight
         return votes

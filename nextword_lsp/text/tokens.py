@@ -61,17 +61,18 @@ _SYMBOLS = {
 }
 
 
-class Encoder(dict[str, bytes]):
+class Encoder(dict[str, str]):
     """Turns prose into packed 32-bit token numbers, which `number` hands out."""
 
     def __init__(self, number: Callable[[str], int]) -> None:
         self._number = number
 
     def encode(self, prose: str) -> bytes:
-        return b"".join(map(self.__getitem__, prose.split()))
+        # The bytes are kept as Latin-1 strings, because those join much faster.
+        return "".join(map(self.__getitem__, prose.split())).encode("latin-1")
 
-    def __missing__(self, chunk: str) -> bytes:
-        packed = array("I", map(self._number, split_chunk(chunk))).tobytes()
+    def __missing__(self, chunk: str) -> str:
+        packed = array("I", map(self._number, split_chunk(chunk))).tobytes().decode("latin-1")
         if len(self) >= _CACHED_CHUNKS:
             self.clear()
         if len(chunk) <= _LONGEST_CHUNK:

@@ -29,7 +29,7 @@ class Surroundings:
 
     @cached_property
     def index(self) -> TextIndex:
-        return TextIndex([self._above, *self._below])
+        return TextIndex([b"".join([self._above, *self._below])])
 
 
 class Document:

@@ -1,16 +1,23 @@
 """Finds every use of a word in the writer's text, and so counts any n-gram when it is asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from typing import NamedTuple
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.model.vocabulary import BOUNDARY_ID
 from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK
 
+T = TypeVar("T")
 LONGEST_CONTEXT = 4
-_PADDING = bytes(4 * LONGEST_CONTEXT)
+_COMPANY = np.array([*range(-12, 0), *range(1, 13)])
+_GAP = int(_COMPANY.max())  # boundaries around each text, so that no look-up reaches into the next
+_TOPICAL_WORDS = 12
+_TOPICAL_USES = 10
 _CACHED_WORDS = 512
 
 
@@ -46,31 +53,44 @@ def run_edges(ordered: Ints) -> Ints:
 
 class TextIndex:
     def __init__(self, texts: Sequence[bytes]) -> None:
-        self.tokens: Ints = np.frombuffer(b"".join([_PADDING, *texts, _PADDING]), np.uint32)
-        self.size = len(self.tokens) - 2 * LONGEST_CONTEXT
+        self.tokens: Ints = np.frombuffer(
+            bytes(4 * _GAP).join([b"", *texts, b""] if texts else [b"", b""]), np.uint32
+        )
+        self.size = len(self.tokens) - _GAP * (len(texts) + 1)
+        ends = accumulate(len(text) // 4 + _GAP for text in texts)
+        self._spans = [(end - len(text) // 4, end) for text, end in zip(texts, ends, strict=True)]
         # Each use is one number, its word above its position, so a word's uses are a sorted run.
-        pairs = np.empty((self.size, 2), "<u4")
-        pairs[:, 0] = np.arange(LONGEST_CONTEXT, LONGEST_CONTEXT + self.size, dtype=np.uint32)
-        np.right_shift(self.tokens[LONGEST_CONTEXT:-LONGEST_CONTEXT], SPELLING_BITS, out=pairs[:, 1])
-        self._keys = pairs.view("<i8").ravel()
-        self._keys.sort()
-        self._positions = pairs[:, 0]
+        pairs = np.empty((len(self.tokens), 2), "<u4")
+        pairs[:, 0] = np.arange(len(pairs), dtype=np.uint32)
+        np.right_shift(self.tokens, SPELLING_BITS, out=pairs[:, 1])
+        gaps = np.array([0, *(end for _, end in self._spans)])[:, None] + np.arange(_GAP)
+        pairs[gaps.ravel()] = 0
+        keys = pairs.view("<i8").ravel()
+        keys.sort()
+        self._keys, self._positions = keys[gaps.size :], pairs[gaps.size :, 0]
         self._left_out: Sequence[tuple[int, int]] = ()
-        self._uses: dict[int, _Uses] = {}
-        self._skips: dict[int, Tally] = {}
+        self._forget()
         # Both end with a zero, which stands for all the words numbered later.
-        self.counts, self.capitals = np.zeros((2, int(pairs[-1, 1]) + 2 if self.size else 1), np.float32)
-        self._count(0, self.size, 1)
+        self.counts, self.capitals = np.zeros((2, int(pairs[-1, 1]) + 2), np.float32)
+        self._count(self.tokens, 1)
+        self.counts[BOUNDARY_ID] -= gaps.size
 
-    def without(self, spans: Sequence[tuple[int, int]]) -> "TextIndex":
-        """A view that leaves out these ranges of tokens."""
+    def without(self, texts: Sequence[int]) -> "TextIndex":
+        """A view that leaves out the texts at these places."""
         view = copy(self)
-        view.counts, view.capitals, view._uses, view._skips = self.counts.copy(), self.capitals.copy(), {}, {}
-        view._left_out = [(start + LONGEST_CONTEXT, end + LONGEST_CONTEXT) for start, end in spans]
-        for start, end in spans:
-            view._count(start, end, -1)
+        view.counts, view.capitals = self.counts.copy(), self.capitals.copy()
+        view._left_out = [self._spans[at] for at in texts]
+        view._forget()
+        for start, end in view._left_out:
+            view._count(self.tokens[start:end], -1)
             view.size -= end - start
         return view
+
+    def count(self, word: int) -> int:
+        return int(self.counts.item(word)) if word < len(self.counts) else 0
+
+    def count_raised(self, word: int) -> int:
+        return int(self.capitals.item(word)) if word < len(self.capitals) else 0
 
     def positions(self, word: int) -> Ints:
         first, last = self._keys.searchsorted((word << 32, word + 1 << 32)).tolist()
@@ -94,29 +114,46 @@ class TextIndex:
         return found + [NOTHING] * (LONGEST_CONTEXT - len(found))
 
     def second_followers(self, word: int) -> Tally:
-        if word not in self._skips:
-            if len(self._skips) >= _CACHED_WORDS:
-                del self._skips[next(iter(self._skips))]
-            self._skips[word] = tally(self._words(self._uses_of(word).positions + 2))
-        return self._skips[word]
+        return _cached(self._skips, word, lambda: tally(self._words(self._uses_of(word).positions + 2)))
+
+    def company(self, words: Ints) -> Tally:
+        """The words found near the last few rare ones among `words`: what the writer says on that topic."""
+        counts = self.counts.take(words, mode="clip")
+        rare = words[(counts > 0) & (counts < 5 + self.size / 4000)].tolist()[-_TOPICAL_WORDS:]
+        found = [_cached(self._company, word, partial(self._company_of, word)) for word in set(rare)]
+        return tally(np.concatenate(found)) if found else NOTHING
+
+    def _company_of(self, word: int) -> Ints:
+        positions = self.positions(word)
+        return self._words((positions[:: len(positions) // _TOPICAL_USES + 1, None] + _COMPANY).ravel())
 
     def _uses_of(self, word: int) -> _Uses:
-        if not (uses := self._uses.pop(word, None)):
-            if len(positions := self.positions(word)):
-                uses = _Uses(positions, self._words(positions - 1), tally(self._words(positions + 1)))
-            else:
-                uses = _Uses(positions, positions, NOTHING)
-            if len(self._uses) >= _CACHED_WORDS:
-                del self._uses[next(iter(self._uses))]
-        self._uses[word] = uses
-        return uses
+        def find() -> _Uses:
+            if not self.count(word):
+                return _Uses(NOTHING.words, NOTHING.words, NOTHING)
+            positions = self.positions(word)
+            return _Uses(positions, self._words(positions - 1), tally(self._words(positions + 1)))
+
+        return _cached(self._uses, word, find)
+
+    def _forget(self) -> None:
+        self._uses: dict[int, _Uses] = {}
+        self._skips: dict[int, Tally] = {}
+        self._company: dict[int, Ints] = {}
 
     def _words(self, positions: Ints) -> Ints:
         words: Ints = self.tokens[positions] >> SPELLING_BITS
         return words
 
-    def _count(self, start: int, end: int, sign: int) -> None:
-        tokens = self.tokens[start + LONGEST_CONTEXT : end + LONGEST_CONTEXT]
+    def _count(self, tokens: Ints, sign: int) -> None:
         for counts, counted in ((self.counts, tokens), (self.capitals, tokens[tokens & SPELLING_MASK > 0])):
             words, values = tally(counted >> SPELLING_BITS)
             counts[words] += sign * values
+
+
+def _cached(cache: dict[int, T], word: int, find: Callable[[], T]) -> T:
+    """Keeps the latest used. `lru_cache` on a method would tie an index's memory up in a cycle."""
+    cache[word] = found = cache.pop(word) if word in cache else find()
+    if len(cache) > _CACHED_WORDS:
+        del cache[next(iter(cache))]
+    return found

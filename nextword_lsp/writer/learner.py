@@ -13,6 +13,7 @@ from nextword_lsp.writer.workspace import Workspace
 
 _QUIET_SECONDS = 0.3  # work that ends sooner is not worth a progress bar
 _SECONDS_BETWEEN_SCANS = 2
+_NO_WORKSPACE = TextIndex([])
 
 
 class Observer(Protocol):
@@ -72,6 +73,8 @@ class Learner:
         return self.documents[name]
 
     def workspace_index(self) -> TextIndex:
+        if not self._roots:
+            return _NO_WORKSPACE
         if not self._index or self._index[0] != self._changes:
             changes = self._changes
             self._index = changes, self._workspace.index_for(self._current, self._buffers())

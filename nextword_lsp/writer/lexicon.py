@@ -12,6 +12,7 @@ import numpy as np
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, prefix_range
 from nextword_lsp.text.tokens import BOUNDARY_MARK, Encoder, capitalize, fold, is_word, search_key
+from nextword_lsp.writer.shapes import ENDING, ENDINGS, shape_of, shapes_of
 
 SPELLING_BITS = 8
 SPELLING_MASK = (1 << SPELLING_BITS) - 1
@@ -31,6 +32,9 @@ class Lexicon:
         self._lock = Lock()  # the indexer adds words while requests are answered
         self._new_symbols: list[int] = []
         self.hidden: Ints = vocabulary.hidden.nonzero()[0]
+        self.shapes: Ints = np.zeros((3, self._known + _MOST_NEW_WORDS), np.uint16)
+        self.shapes[:, : self._known] = shapes_of(vocabulary.keys)
+        self.ending_shares = np.bincount(self.shapes[ENDING, : self._known], minlength=ENDINGS) / self._known
         self.encode = Encoder(self.number).encode
 
     def __len__(self) -> int:
@@ -43,11 +47,10 @@ class Lexicon:
         return word >= self.vocabulary.first_word and (word < self._known or is_word(self.folded(word)))
 
     def folded(self, word: int) -> str:
-        return (
-            fold(self.vocabulary.spelling(word))
-            if word < self._known
-            else self._new_words[word - self._known]
-        )
+        if word >= self._known:
+            return self._new_words[word - self._known]
+        spelling = self.vocabulary.spellings[word]
+        return fold(spelling) if spelling else self.vocabulary.keys[word]
 
     def form(self, token: int) -> str:
         word, spelling = token >> SPELLING_BITS, token & SPELLING_MASK
@@ -67,9 +70,6 @@ class Lexicon:
 
     def new_symbols(self, below: int) -> Ints:
         return np.array([word for word in self._new_symbols if word < below], np.intp)
-
-    def final_s(self, words: Ints) -> list[bool]:
-        return [self.folded(word)[-1] == "s" for word in words.tolist()]
 
     def for_model(self, words: Sequence[int]) -> list[int]:
         return [word if word < self._known else UNKNOWN_ID for word in words]
@@ -94,9 +94,10 @@ class Lexicon:
 
     def _add(self, folded: str) -> int:
         word = self._numbers[folded] = len(self)
+        key = search_key(folded)
+        self.shapes[:, word] = shape_of(key)
         self._new_words.append(folded)
         if is_word(folded):
-            key = search_key(folded)
             at = bisect_right(self._new_keys, key)
             self._new_keys.insert(at, folded if key == folded else key)
             self._new_by_key.insert(at, word)

@@ -1,7 +1,6 @@
 """The tokens of the workspace's files: from the editor for open ones, and from disk for the rest."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 from nextword_lsp.text.blocks import Syntax
@@ -18,8 +17,7 @@ class _Snapshot:
     def __init__(self, texts: dict[str, bytes]) -> None:
         self.texts = dict(sorted(texts.items()))
         self.index = TextIndex(list(self.texts.values()))
-        edges = accumulate((len(text) // 4 for text in self.texts.values()), initial=0)
-        self.spans = dict(zip(self.texts, pairwise(edges), strict=True))
+        self.places = {name: at for at, name in enumerate(self.texts)}
 
     def outdated(self, texts: dict[str, bytes], current: str) -> list[str]:
         return [
@@ -48,12 +46,12 @@ class Workspace:
         if outdated and sum(map(len, texts.values())) < 4 * _INDEXED_AT_ONCE:
             snapshot, outdated = _Snapshot(texts), []
             self._snapshot = snapshot
-        left_out = [name for name in (current, *outdated) if name in snapshot.spans]
+        left_out = [name for name in (current, *outdated) if name in snapshot.places]
         if not self._view or self._view[:2] != (snapshot, left_out):
             self._view = (
                 snapshot,
                 left_out,
-                snapshot.index.without([snapshot.spans[name] for name in left_out]),
+                snapshot.index.without([snapshot.places[name] for name in left_out]),
             )
         return self._view[2]
 

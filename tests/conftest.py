@@ -1,0 +1,42 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from nextword_lsp.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_user_model(tmp_path_factory):
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture
+def nextword():
+    """Runs a command, checks its exit status, and returns what it printed."""
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run
+
+
+@pytest.fixture
+def build(tmp_path, nextword):
+    """Builds a model from a text, and returns its path."""
+
+    def run(text, *options, name="model.sqlite"):
+        source = tmp_path / "corpus.txt"
+        source.write_text(text, "utf-8")
+        nextword("build", source, "-o", tmp_path / name, *options)
+        return tmp_path / name
+
+    return run

@@ -1,0 +1,127 @@
+import os
+
+import pytest
+from support import Writer, eventually
+
+NOTE = "We like Orvenna. They like Orvenna.\n"
+
+
+def write(path, text=NOTE):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def knows(writer, word="Orvenna", **where):
+    return word in writer.words(f"Ask {word[:4]}$0", **where)
+
+
+def test_other_files_are_learned(tmp_path):
+    write(tmp_path / "a" / "deep" / "note.MD")
+    write(tmp_path / "b" / "note.markdown", "\ufeffWe like Zo\u0308llix.\r\n")
+    writer = Writer(tmp_path / "a", tmp_path / "b")
+    assert writer.offers("Ask Orv$0")[0][::3] == ("Orvenna", "workspace")
+    assert knows(writer, "Zöllix")
+    writer.configure(learnFrom="document")
+    assert not knows(writer)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["note.txt", ".note.md", ".git/a.md", "node_modules/p/a.md", "build/a.md", "x/draft-1.md", "x/y/own.md"],
+)
+def test_what_is_not_read(tmp_path, name):
+    write(tmp_path / ".gitignore", "\ufeff/build/\r\ndraft-*\r\n!draft-ok.md\r\n[\r\n!\r\n")
+    write(tmp_path / "x" / ".gitignore", "own.md")
+    write(tmp_path / "x" / "draft-ok.md", "We like Zellix.")
+    write(tmp_path / name)
+    writer = Writer(tmp_path)
+    assert knows(writer, "Zellix") and not knows(writer)
+
+
+def test_the_repository_above_the_folder_has_its_say(tmp_path):
+    (tmp_path / ".git").mkdir()
+    write(tmp_path / ".gitignore", "private.md")
+    write(tmp_path / "docs" / "private.md")
+    assert not knows(Writer(tmp_path / "docs"))
+
+
+def test_odd_files_and_links_are_harmless(tmp_path):
+    outside, root = write(tmp_path / "outside" / "a.md"), tmp_path / "root"
+    write(root / "good.md", "We like Zellix.")
+    write(root / "binary.md", b"\0\1" + NOTE.encode())
+    write(root / "latin.md", NOTE.encode() + b"\xe9")
+    write(root / "closed.md", "").chmod(0)
+    (root / "folder.md").mkdir()
+    os.mkfifo(root / "pipe.md")
+    os.mkfifo(root / ".gitignore")
+    for name, target in {
+        "file.md": outside,
+        "out": outside.parent,
+        "loop": root,
+        "gone.md": root / "x",
+    }.items():
+        (root / name).symlink_to(target)
+    writer = Writer(root)
+    assert knows(writer, "Zellix") and not knows(writer) and not writer.messages
+
+
+def test_a_file_that_vanishes_while_it_is_indexed(tmp_path):
+    from nextword_lsp.writer.workspace import Workspace
+
+    note, workspace = write(tmp_path / "a.md"), Workspace(lambda prose: bytes(4))
+    for _ in workspace.read_files([tmp_path]):
+        note.unlink()
+    assert workspace.index_for("", {}).size == 0
+
+
+def test_changes_on_disk_are_followed(tmp_path):
+    note = write(tmp_path / "a.md")
+    writer = Writer(tmp_path)
+    for change, is_known in [
+        (lambda: write(note, "We like Zellix."), lambda: knows(writer, "Zellix") and not knows(writer)),
+        (lambda: write(tmp_path / "b.md"), lambda: knows(writer)),
+        (lambda: (tmp_path / "b.md").rename(tmp_path / "b.bak"), lambda: not knows(writer)),
+        (note.unlink, lambda: not knows(writer, "Zellix")),
+    ]:
+        change()
+        writer.engine.learner.rescan()
+        eventually(is_known)
+
+
+def test_an_open_file_counts_as_it_is_in_the_editor(tmp_path):
+    note = write(tmp_path / "a.md")
+    writer = Writer(tmp_path)
+    assert not knows(writer, name=note)
+    writer.open("We like Zellix.", name=note)
+    assert knows(writer, "Zellix") and not knows(writer)
+    writer.engine.close(str(note))
+    assert knows(writer) and not knows(writer, "Zellix")
+
+
+def test_an_open_file_is_not_counted_twice(tmp_path):
+    text = "We went thruogh it, and on to the harbour.\n\nWe went "
+    write(tmp_path / "with" / "b.md")
+    write(tmp_path / "without" / "b.md")
+    write(tmp_path / "with" / "a.md", text)
+    first, second = (
+        Writer(tmp_path / folder, maxItems=20).words(text + "$0", name=tmp_path / folder / "a.md")
+        for folder in ("with", "without")
+    )
+    assert first == second
+
+
+def test_past_the_limit_the_newest_files_are_learned(tmp_path, monkeypatch):
+    monkeypatch.setattr("nextword_lsp.writer.workspace.MOST_TOKENS", 5)
+    os.utime(write(tmp_path / "a.md", "We like Zellix."), (0, 0))
+    write(tmp_path / "b.md")
+    writer = Writer(tmp_path)
+    assert knows(writer) and not knows(writer, "Zellix")
+    assert len(writer.messages) == 1 and "newest" in writer.messages[0]
+
+
+def test_a_file_past_the_limit_is_skipped(tmp_path, monkeypatch):
+    monkeypatch.setattr("nextword_lsp.writer.workspace.LARGEST_FILE", 20)
+    write(tmp_path / "a.md")
+    writer = Writer(tmp_path)
+    assert not knows(writer) and len(writer.messages) == 1

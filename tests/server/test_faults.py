@@ -1,0 +1,129 @@
+"""After each fault the next keystroke is answered, with at most one message."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from lsprotocol import types
+
+THANKS = "Thank you very $0"
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def become(make):
+    return lambda path: (path.unlink(), make(path))
+
+
+DAMAGE = {
+    "no such file": lambda path: path.unlink(),
+    "damaged": lambda path: os.truncate(path, 1500),
+    "not a nextword model": lambda path: path.write_text("Some other file. " * 100),
+    "a folder": become(lambda path: path.mkdir()),
+    "not a regular file": become(os.mkfifo),
+    "is not a nextword model": become(lambda path: run_sql(path, "create table pages (key, value)")),
+    "newer": lambda path: run_sql(path, "pragma user_version = 99"),
+    "is damaged": lambda path: run_sql(path, "update pages set value = x'00ff' where key > 0"),
+    "page is missing": lambda path: run_sql(path, "delete from pages where key > 0"),
+    "no table of pages": lambda path: run_sql(
+        path, "alter table pages rename to old; create view pages as select * from old"
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+async def test_a_model_that_breaks_while_in_use(start, build, cause):
+    model = build("Thank you very kindly.")
+    editor = await start(modelPath=str(model))
+    assert (await editor.words(THANKS))[0] == "kindly"
+    DAMAGE[cause](model)
+    files = set(model.parent.iterdir())
+    for _ in range(2):
+        assert (await editor.words(THANKS))[0] == "much"
+    [message] = editor.messages
+    assert str(model) in message and cause in message
+    assert set(model.parent.iterdir()) == files
+
+
+async def test_a_model_that_appears_is_replaced_and_is_overwritten(start, build, tmp_path):
+    path = tmp_path / "my #1 mödel? 100%41.sqlite"
+    editor = await start(modelPath=str(path))
+    assert (await editor.words(THANKS))[0] == "much"
+    for word, install in (("kindly", os.replace), ("warmly", os.replace), ("dearly", shutil.copyfile)):
+        install(build(f"Thank you very {word}."), path)
+        before = path.read_bytes()
+        assert (await editor.words())[0] == word
+        assert path.read_bytes() == before
+    assert len(editor.messages) == 1
+    assert {file.name for file in tmp_path.iterdir()} == {path.name, "corpus.txt", "model.sqlite"}
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        {"maxItems": "many", "learnFrom": ["all"], "modelPath": 3, "mode": {}},
+        {"maxItems": 0, "ghostConfidence": True, "blockedWords": "much"},
+        {"modelPath": "~nobody-at-all/\0"},
+    ],
+)
+async def test_wrong_settings(start, section):
+    editor = await start(**section)
+    for _ in range(2):
+        words = await editor.words(THANKS)
+        assert (words[0], len(words)) == ("much", 5)
+    assert len(editor.messages) == 1
+
+
+async def test_odd_requests_and_text(start):
+    editor = await start(is_minimal=True)
+    editor.type("an edit to a document that is not open")
+    assert await editor.items() == [] and list(await editor.ghost()) == []
+    for uri in ("untitled:Untitled-1", "vscode-notebook-cell:/a#b", "file:///no/such%00file.md"):
+        editor.open("\0 \ud83d Thank you very m$0", uri)
+        for position in (types.Position(0, 999), types.Position(99, 0)):
+            [first, *_] = await editor.items(position)
+            assert (first.label, first.text_edit.range.end) == ("much", editor.cursor)
+    editor.client.protocol.notify(types.CANCEL_REQUEST, types.CancelParams(12345))
+    assert (await editor.words(THANKS))[0] == "much" and not editor.messages
+
+
+def frame(**message):
+    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+
+def test_malformed_messages_are_survived_unlogged_and_the_server_dies_with_its_editor(tmp_path):
+    (tmp_path / "a.md").write_text("Some notes. " * 1000)
+    document = {
+        "uri": "untitled:a",
+        "languageId": "markdown",
+        "version": 1,
+        "text": "Confidential. Thank you very ",
+    }
+    where = {"textDocument": {"uri": "untitled:a"}, "position": {"line": 0, "character": 99}}
+    messages = [
+        frame(id=1, method="initialize", params={"capabilities": {}, "rootUri": tmp_path.as_uri()}),
+        frame(method="initialized", params={}),
+        frame(method="textDocument/didOpen", params={"textDocument": document | {"version": "Confidential"}}),
+        frame(method="textDocument/didOpen", params={"textDocument": document}),
+        b"Content-Length: 14\r\n\r\n{Confidential}",
+        frame(id=2, method="textDocument/completion", params=where | {"position": "Confidential"}),
+        frame(id=3, method="textDocument/completion", params=where),
+        frame(method="$/cancelRequest", params={"id": 3}),
+    ]
+    command = [sys.executable, "-m", "nextword_lsp", "serve"]
+    result = subprocess.run(command, input=b"".join(messages), capture_output=True, timeout=60)
+    replies = [
+        json.loads(part.partition(b"\r\n\r\n")[2]) for part in result.stdout.split(b"Content-Length")[1:]
+    ]
+    assert [reply["id"] for reply in replies] == [1, 2, 3]
+    assert "error" in replies[1] and replies[2]["result"]["items"][0]["label"] == "much"
+    assert result.returncode == 0 and b"Confidential" not in result.stderr

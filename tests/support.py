@@ -1,0 +1,79 @@
+"""Helpers for tests. In their texts, $0 marks the cursor."""
+
+import random
+import time
+from threading import Event
+
+from nextword_lsp.engine import Engine
+from nextword_lsp.settings import parse_settings
+from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.buffer import Place
+from nextword_lsp.text.prose import LINE_END
+
+
+def end_of(text, width=len):
+    lines = LINE_END.split(text)
+    return Place(len(lines) - 1, width(lines[-1]))
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.01)
+
+
+def invented_text(sentences, seed=0, words=300):
+    """One sentence a line, from a Markov chain, so that counts are skewed as in real text."""
+    chance, rules = random.Random(seed), random.Random(0)
+    vocabulary = sorted(
+        {"".join(rules.choices("abdeiklmnorstu", k=rules.randint(3, 7))) for _ in range(words)}
+    )
+    followers = {word: rules.sample(vocabulary, 30) for word in vocabulary}
+    weights = [1 / rank**1.5 for rank in range(1, 31)]
+
+    def sentence():
+        found = [chance.choice(vocabulary[:40])]
+        while len(found) < 3 or chance.random() < 0.8:
+            found += chance.choices(followers[found[-1]], weights)
+        return " ".join(found) + "."
+
+    return "\n".join(sentence() for _ in range(sentences)) + "\n"
+
+
+class Writer:
+    """Drives the engine as an editor would, without the protocol."""
+
+    def __init__(self, *folders, **section):
+        self.messages, self._indexed, self.folders = [], Event(), folders
+        self.engine = Engine(self, self.messages.append)
+        self.configure(**section)
+        if folders and self.engine.settings.learn_from == "workspace":
+            assert self._indexed.wait(60)
+
+    def notice(self, message):
+        if message not in self.messages:
+            self.messages.append(message)
+
+    def progress(self, share):
+        if share is None:
+            self._indexed.set()
+
+    def configure(self, **section):
+        settings, problem = parse_settings(section)
+        assert not problem
+        self.engine.configure(settings, self.folders)
+
+    def open(self, text, name="draft", syntax=Syntax.MARKDOWN):
+        before, _, after = text.partition("$0")
+        self.engine.open(str(name), before + after, syntax)
+        return str(name), end_of(before)
+
+    def offers(self, text, **where):
+        return self.engine.list_words(*self.open(text, **where))
+
+    def words(self, text, **where):
+        return [offer.word for offer in self.offers(text, **where)]
+
+    def ghost(self, text, **where):
+        return self.engine.ghost_text(*self.open(text, **where))

@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from nextword_lsp import ModelError, Predictor
+
+
+def test_predict_and_complete_with_the_shipped_model(nextword):
+    assert nextword("predict", "Thank you very").splitlines()[0] == "much"
+    completions = nextword("complete", "go to the sta", "--top", 3).lower().split()
+    assert len(completions) == 3 and all(word.startswith("sta") for word in completions)
+    assert nextword("predict", "On the other", "--phrase", "--top", 3).split()[0] == "hand"
+
+
+@pytest.fixture
+def pets(build):
+    return build("my cat\n" * 6 + "my dog\n" * 3 + "a dog\n", "--lines", "--smoothing", "fixed-backoff")
+
+
+def test_the_table_has_every_candidate(nextword, pets):
+    rows = json.loads(nextword("predict", "my", "--model", pets, "--table", "--json"))
+    assert [(row["word"], row["ngram"], row["count"]) for row in rows] == [
+        ("cat", "<s> my cat", 6),
+        ("dog", "<s> my dog", 3),
+        ("my", "my", 9),
+        ("a", "a", 1),
+    ]
+    assert sum(row["probability"] for row in rows) == pytest.approx(1)
+    assert nextword("predict", "my", "--model", pets, "--table").splitlines()[1].endswith("6  <s> my cat")
+
+
+def test_sampling_follows_the_distribution_and_the_seed(nextword, pets):
+    predictor = Predictor(pets)
+    drawn = Counter(predictor.phrase("my", 1, sample=True, seed=seed) for seed in range(600))
+    assert drawn["dog"] / 600 == pytest.approx(predictor.predict("my")[1].probability, abs=0.06)
+    for seed in range(5):
+        printed = nextword("predict", "my", "--model", pets, "--sample", "--seed", seed)
+        assert printed.strip() == predictor.phrase("my", 1, sample=True, seed=seed)
+
+
+def test_nothing_to_offer(nextword, pets):
+    assert nextword("complete", "my zz", "--model", pets) == "No suggestions.\n"
+    assert nextword("complete", "my zz", "--model", pets, "--json") == "[]\n"
+
+
+def test_a_bad_model_is_an_error(nextword, tmp_path):
+    assert "no such file" in nextword("predict", "a", "--model", tmp_path / "none", status=1)
+    with pytest.raises(ModelError, match="folder"):
+        Predictor(tmp_path)
+
+
+def test_the_users_own_model_is_the_default(pets, monkeypatch, tmp_path):
+    monkeypatch.setattr("nextword_lsp.model.location.user_data_path", lambda *_, **__: tmp_path)
+    assert Predictor().predict("my")[0].word == "cat"
+
+
+def test_a_builder_command_without_its_libraries_prints_the_install_line(tmp_path):
+    program = "import sys; sys.modules['duckdb'] = None; from nextword_lsp.cli import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", program, "build", ".", "-o", "m"], capture_output=True, text=True
+    )
+    assert result.returncode == 1 and "pip install" in result.stderr and "Traceback" not in result.stderr
