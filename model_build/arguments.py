@@ -88,7 +88,7 @@ _OPTIONS = (
         "--min-count",
         type=_min_counts,
         metavar="N[,N...]",
-        help="Keep n-grams seen this often: one value, or one for each order.  [default: 1, or 2 for large texts]",
+        help="Keep n-grams seen this often: one value, or one for each order.  [default: by text size]",
     ),
     click.option(
         "--vocabulary",

@@ -163,7 +163,7 @@ def _sort(windows: Iterator[pa.RecordBatch], memory: int, scratch: Path) -> Iter
 
 def _whole_bigrams(batches: Iterable[tuple[Ints, Ints]]) -> Iterator[tuple[Ints, Ints]]:
     """Cuts the sorted windows again, so that no bigram is shared by two batches."""
-    firsts, seconds = [], []
+    firsts, seconds = list[Ints](), list[Ints]()
     for first, second in batches:
         if cut := int(first.searchsorted(first[-1] >> _SHIFTS[1] << _SHIFTS[1])):
             yield np.concatenate([*firsts, first[:cut]]), np.concatenate([*seconds, second[:cut]])

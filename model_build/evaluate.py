@@ -66,7 +66,7 @@ def measure(
     path: Path, documents: Iterable[Document], learn: bool = False, ranker: Path | None = None
 ) -> Figures:
     """Empty if the documents have no words."""
-    completer = Completer(Model(path), ranker and load_ranker(ranker))
+    completer = Completer(Model(path), load_ranker(ranker) if ranker else None)
     typist, workspace = _Typist(completer), TextIndex([]) if learn else None
     texts = [extract_prose(*document) for document in documents]
     process, memory = psutil.Process(), 0

@@ -20,9 +20,9 @@ def fit_ranker(examples: Examples, epochs: int, seed: int, advance: Callable[[fl
     sample = examples.features[:: max(1, len(examples.features) // 200_000)].astype(np.float64)
     mean, spread = (column.astype(np.float32)[:, None] for column in (sample.mean(0), sample.std(0) + 0.05))
     parameters: list[Floats] = []
-    for inputs, outputs in pairwise((len(mean), *_HIDDEN, 1)):
-        weights = chance.normal(0, (1 / inputs) ** 0.5 * (outputs > 1), (outputs, inputs))
-        parameters += [weights.astype(np.float32), np.zeros((outputs, 1), np.float32)]
+    for inputs, units in pairwise((len(mean), *_HIDDEN, 1)):
+        weights = chance.normal(0, (1 / inputs) ** 0.5 * (units > 1), (units, inputs))
+        parameters += [weights.astype(np.float32), np.zeros((units, 1), np.float32)]
     ranker, starts = Ranker(parameters), examples.sizes.cumsum() - examples.sizes
     momenta, energies = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     order = np.concatenate([chance.permutation(len(starts)) for _ in range(epochs)])

@@ -1,6 +1,7 @@
 """Fits Jelinek-Mercer weights to validation text by expectation maximisation."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def _look_up(levels: Sequence[Level], words: Ints) -> tuple[list[Floats], list[I
     """For each order above the first: each token's relative frequency, and its context's bucket."""
     frequencies, buckets = [], []
     nodes: Ints = words.astype(np.int64)
-    for lower, level in zip(levels, levels[1:], strict=False):
+    for lower, level in pairwise(levels):
         if not len(level):
             break
         contexts, keys = nodes[:-1], level.keys()

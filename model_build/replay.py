@@ -17,7 +17,7 @@ def replay(
 
     def context(at: int, index: Callable[[], TextIndex]) -> Context:
         return Context(
-            text[4 * max(0, at - RECENT_TOKENS) : 4 * at], workspace and Learned(index(), workspace)
+            text[4 * max(0, at - RECENT_TOKENS) : 4 * at], Learned(index(), workspace) if workspace else None
         )
 
     def index_up_to(end: int) -> Callable[[], TextIndex]:

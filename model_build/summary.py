@@ -11,10 +11,11 @@ def summarize(model: Model) -> dict[str, str]:
         options = (
             f"{name.replace('_', '-')} {_show(value)}" for name, value in info["options"].items() if value
         )
+        kept = len(vocabulary) - vocabulary.first_word
         return {
             "file": f"{model.path.name}, {Size.format(model.path.stat().st_size)}, format {model.version}",
             "method": f"{info['smoothing']}, order {model.order}",
-            "vocabulary": f"{len(vocabulary) - vocabulary.first_word:,} of {info['corpus']['distinct_words']:,} words",
+            "vocabulary": f"{kept:,} of {info['corpus']['distinct_words']:,} words",
             "n-grams": ", ".join(f"{count:,} of order {at}" for at, count in enumerate(info["ngrams"], 1)),
             "text": f"{words:,} words in {lines:,} lines and {documents:,} documents",
             "options": "; ".join(options),

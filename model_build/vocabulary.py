@@ -108,7 +108,9 @@ def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage
     return usage, words
 
 
-def _find_typos(numbers: dict[str, int], tokens: list[str], counts: Floats, common: Ints) -> Iterator[int]:
+def _find_typos(
+    numbers: dict[str, int], tokens: list[str], counts: Floats | Ints, common: Ints
+) -> Iterator[int]:
     """Common words with letters swapped, doubled or undoubled. Other slips too often make real words."""
     for meant in common.tolist():
         word = tokens[meant]

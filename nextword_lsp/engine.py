@@ -96,7 +96,7 @@ class Engine:
         """Words are numbered by the model, so with another model all text is read again."""
         model = self.models.current()
         if model is not (self._completer and self._completer.model):
-            self._completer = model and Completer(model)
+            self._completer = Completer(model) if model else None
             documents = self.learner.documents
             self.learner.close()
             self.learner = Learner(

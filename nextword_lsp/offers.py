@@ -43,7 +43,9 @@ def make_scene(
     joined = array("I", map(lexicon.number, cursor.joined)).tobytes() if cursor.joined else b""
     tokens = surroundings.recent + lexicon.encode(cursor.lead) + joined
     return Scene(
-        cursor, Context(tokens, workspace and Learned(surroundings.index, workspace)), surroundings.apostrophe
+        cursor,
+        Context(tokens, Learned(surroundings.index, workspace) if workspace else None),
+        surroundings.apostrophe,
     )
 
 

@@ -23,7 +23,7 @@ class Protocol(LanguageServerProtocol):
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         try:
-            return super().structure_message(data)  # type: ignore[no-untyped-call]
+            return super().structure_message(data)
         except JsonRpcInvalidParams as error:
             # pygls would leave the editor waiting.
             if "id" in data and "method" in data:

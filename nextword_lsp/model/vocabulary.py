@@ -67,7 +67,7 @@ class Vocabulary:
     def unpack(cls, arrays: Mapping[str, bytes]) -> "Vocabulary":
         keys, spellings = unpack_lines(arrays["keys"]), unpack_lines(arrays["spellings"])
         [first_word], shares, hidden, abbreviations = unpack_columns(arrays["traits"])
-        sizes = set(map(len, (keys, spellings, shares, hidden, abbreviations)))
+        sizes = {len(keys), len(spellings), len(shares), len(hidden), len(abbreviations)}
         if len(sizes) > 1 or not UNKNOWN_ID < first_word < len(keys):
             raise ValueError("its vocabulary does not add up")
         lower_shares = (shares.clip(0, _SHARE_STEPS) / _SHARE_STEPS).astype(np.float32)

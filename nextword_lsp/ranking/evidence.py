@@ -63,7 +63,7 @@ def gather(
 
 
 def _from_model(lexicon: Lexicon, matched: Sequence[Followers]) -> Testimony:
-    columns, facts = [], []
+    columns, facts = [], list[float]()
     for at in range(LONGEST_CONTEXT):
         found = matched[at] if at < len(matched) else None
         columns.append(Column(found.words, found.counts) if found else Column(*NOTHING))
@@ -105,7 +105,7 @@ def _from_recent(lexicon: Lexicon, tokens: Ints, words: Ints) -> Testimony:
 def _from_repeats(words: Ints) -> Testimony:
     """What followed earlier uses of the last word, and how much of the context was the same."""
     repeats: dict[int, list[float]] = {}
-    text, total = memoryview(words), 0.0
+    text, total = words.data, 0.0
     for age in (words[1:] == words[0]).nonzero()[0][:_REPEATS].tolist():
         length, longest = 1, min(_LONGEST_MATCH, len(text) - age - 1)
         while length < longest and text[age + 1 + length] == text[length]:

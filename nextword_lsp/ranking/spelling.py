@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.reader import Followers, Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
@@ -44,7 +42,8 @@ class Speller:
         return fit_case(*self._spellings[word], typed, self.capitals)
 
     def recent_uses(self, word: int) -> Ints:
-        return np.equal(self._recent_words, word).nonzero()[0]
+        uses: Ints = (self._recent_words == word).nonzero()[0]
+        return uses
 
     @cached_property
     def capitals(self) -> Capitals:

@@ -21,8 +21,8 @@ class Typos:
     def _common(self) -> tuple[list[str], list[int]]:
         vocabulary = self._model.vocabulary
         counts = self._counts * ~vocabulary.hidden
-        words = counts.argpartition(-min(_COMMON_WORDS, len(counts)))[-_COMMON_WORDS:]
-        words = sorted(words[counts[words] > 1].tolist())
+        commonest = counts.argpartition(-min(_COMMON_WORDS, len(counts)))[-_COMMON_WORDS:]
+        words = sorted(commonest[counts[commonest] > 1].tolist())
         return [vocabulary.keys[word] for word in words], counts[words].tolist()
 
     def _find_meant(self, word: int) -> str:

@@ -35,8 +35,8 @@ _KINDS = (
 _AFTER_KIND = "|".join(rf"(?<={kind})|(?<={kind}[ _-])" for kind in _KINDS)
 _WORD_START = r"(?<![^\W_])"
 _CLEAR_LABEL = rf"""pass(?:word|wd|phrase|code|wort)s? | (?:{_AFTER_KIND}) (?:key|token|secret)s?
-    | {_WORD_START} (?: pwd? | pin(?:\ code)? | (?<=mot\ de\ )passe | kennwort | salasana | пароль | contraseña
-                      | (?:seed|recovery)\ (?:phrase|key|code)s? )"""
+    | {_WORD_START} (?: pwd? | pin(?:\ code)? | (?<=mot\ de\ )passe | kennwort | salasana | пароль
+                      | contraseña | (?:seed|recovery)\ (?:phrase|key|code)s? )"""
 _LABEL = re.compile(
     rf"""(?: {_CLEAR_LABEL} | {_WORD_START} (?: pass | secrets? | token | credentials? | (?<=_)key ) )
             [*_"'”\]\s]*+ (?: [:=|]++ | -\s | [—–→] ) [*_]*+

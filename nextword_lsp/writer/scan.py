@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pathspec import GitIgnoreSpec
 
@@ -78,7 +78,7 @@ def _is_ignored(path: str, rules: Rules) -> bool:
 
 
 def _rules_above(root: Path) -> Rules:
-    """A workspace may be a folder inside a repository. If that ignores all of it, it was opened on purpose."""
+    """A workspace may lie inside a repository. If that ignores all of it, it was opened on purpose."""
     rules: Rules = ()
     with suppress(OSError):
         for folder in (root, *root.parents):
@@ -89,7 +89,8 @@ def _rules_above(root: Path) -> Rules:
 
 
 def _read_rules(folder: Path) -> Rules:
-    path, patterns = folder / ".gitignore", []
+    path = folder / ".gitignore"
+    patterns: list[Any] = []
     with suppress(OSError):
         for line in path.read_text("utf-8-sig", "replace").splitlines() if path.is_file() else ():
             with suppress(ValueError):  # git skips a bad pattern too

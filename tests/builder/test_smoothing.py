@@ -52,7 +52,7 @@ def test_absolute_discounting(model):
 
 def test_kneser_ney_counts_contexts_and_not_uses(model):
     kneser_ney = model(TINY, "kneser-ney", "--order", 2)
-    # Different words before: a 1, b 1, c 2, <s> 2, <unk> 1. Too few to estimate, so discounts are .5, 1 and 1.5.
+    # Different words before: a 1, b 1, c 2, <s> 2, <unk> 1. Too few to estimate: discounts .5, 1 and 1.5.
     uniform = (3 * 0.5 + 2 * 1) / 7 / 5
     assert probability(kneser_ney, "a") == 0.5 / 7 + uniform
     once, thrice = 1 - 2 / 3 * 2 / 2, 3 - 4 / 3 * 1 / 1  # the bigrams' discounts, with Y = 1/3
