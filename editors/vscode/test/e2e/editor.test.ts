@@ -164,10 +164,10 @@ step("an untrusted workspace chooses neither the server nor the model", async ()
 });
 
 step("once trusted, its model changes the suggestions, and its server is still not run", async () => {
-  await editor.runCommand("Manage Workspace Trust");
+  await editor.runCommand("Workspaces: Manage Workspace Trust");
   await editor.click(/^Trust(,|$)/);
   await editor.page.getByText("You trust this folder").waitFor();
-  await editor.runCommand("View: Close Editor");
+  await editor.click(/^Close Modal Editor/);
   await editor.openFile("draft.md");
   await editor.shows("status", /second\.sqlite/);
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "kindly"));
@@ -178,7 +178,7 @@ step("a bad modelPath gives one message, and the shipped model goes on", async (
   configure({ modelPath: "missing.sqlite" });
   await editor.shows("status", /missing\.sqlite/);
   await showsMessages(/missing\.sqlite/);
-  await editor.runCommand("Clear All Notifications");
+  await editor.runCommand("Notifications: Clear All Notifications");
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
   await showsMessages();
   configure({});
@@ -287,7 +287,7 @@ step("plain text, commit messages and untitled buffers work once turned on", asy
     await editor.press("Enter");
     await editor.shows("text", "Thank you very m\n");
   }
-  await editor.runCommand("New Untitled Text File");
+  await editor.runCommand("File: New Untitled Text File");
   await editor.page.locator('.monaco-editor[data-uri^="untitled:"]').waitFor();
   await ghostAfter("Thank you very m", /^uch/);
   await editor.write("");
@@ -300,7 +300,7 @@ step("none of this has touched the user's settings", async () => {
 
 step("the word in the ghost text can be blocked", async () => {
   await ghostAfter("We met Zeph", /^yrine/);
-  await editor.runCommand("Never Suggest This Word");
+  await editor.runCommand("nextword: Never Suggest This Word");
   await eventually(async () =>
     assert.equal(await editor.page.inputValue(".quick-input-box input"), "Zephyrine"),
   );
@@ -311,12 +311,12 @@ step("the word in the ghost text can be blocked", async () => {
 
 step("a model file can be chosen, and given up again", async () => {
   const model = join(machine.workspace, "second.sqlite");
-  await editor.runCommand("Choose a Model File");
-  await editor.pick("Browse");
+  await editor.runCommand("nextword: Choose a Model File");
+  await editor.pick("Browse…");
   await editor.pick("second.sqlite");
   await editor.shows("status", /second\.sqlite/);
   assert.equal(userSettings()["nextword.modelPath"], model);
-  await editor.runCommand("Choose a Model File");
+  await editor.runCommand("nextword: Choose a Model File");
   await editor.pick("Use the default model");
   await editor.shows("status", /the one that nextword comes with/);
   assert.equal("nextword.modelPath" in userSettings(), false);

@@ -56,12 +56,11 @@ export class Editor {
   async runCommand(title: string): Promise<void> {
     await this.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title }).waitFor();
-    await this.press("Enter");
+    await this.pick(title);
   }
 
   pick(label: string): Promise<void> {
-    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+    return this.page.locator(".quick-input-list").getByText(label, { exact: true }).first().click();
   }
 
   /** The document, without ghost text. */
