@@ -46,11 +46,14 @@ await build({
   target: "node20",
   external: ["vscode"],
 });
+// VS Code's page for an extension shows images only from the web, so there the transcript stands alone.
+const page = readFileSync(join(extension, "README.md"), "utf8").replace(/^!\[.*\s+/m, "");
+writeFileSync(join(extension, "dist", "README.md"), page);
 await createVSIX({
   cwd: extension,
   packagePath: join(extension, "nextword.vsix"),
   dependencies: false,
   allowMissingRepository: true,
-  rewriteRelativeLinks: false,
+  readmePath: "dist/README.md",
   skipLicense: true,
 });

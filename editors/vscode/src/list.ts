@@ -1,16 +1,19 @@
 /** Opens the list in list mode, and tells the Enter key binding when the list is ours. */
 
-import { commands, type TextDocumentChangeEvent, window } from "vscode";
-import { CompletionRequest, CompletionTriggerKind, type Middleware } from "vscode-languageclient/node";
+import { CompletionTriggerKind, commands, type TextDocumentChangeEvent, window } from "vscode";
+import { CompletionRequest, type Middleware } from "vscode-languageclient/node";
 import type { Client } from "./client";
 import { readSettings } from "./settings";
 
 // Where VS Code's link and path completion takes over. Enter goes on accepting those.
 const LINK_CHARACTERS = /[(/#]/;
-// A word after a space needs no help: the space is the server's trigger character.
-const FIRST_LETTER = /(^|[^\p{L}\p{M}\p{N} '’])\p{L}$|(^|[ \t])['’]\p{L}$|^[^\p{L}]*\p{L}$/u;
+const FIRST_LETTER = /(?<![\p{L}\p{M}\p{N}])\p{L}$/u;
+const AFTER_WORDS = /\p{L}{2}.* \p{L}$/u;
+const LOOK_BACK = 40;
 
 let hasList = false;
+let linksTyped = 0; // an answer that comes after one is about a list that has closed
+let lastTyped = "";
 
 export const noteList: NonNullable<Middleware["provideCompletionItem"]> = async (
   document,
@@ -19,37 +22,43 @@ export const noteList: NonNullable<Middleware["provideCompletionItem"]> = async 
   token,
   next,
 ) => {
+  const links = linksTyped;
   const list = await next(document, position, context, token);
-  if (list) setHasList((Array.isArray(list) ? list : list.items).length > 0);
+  if (links !== linksTyped) return list;
+  const items = Array.isArray(list) ? list : list?.items;
+  // A list that began as ours stays so when only snippets are left in it.
+  const isNewRequest = context.triggerKind === CompletionTriggerKind.Invoke && readSettings().mode !== "list";
+  if (items?.length) setHasList(true);
+  else if (items && isNewRequest) setHasList(false);
   return list;
 };
 
-/** VS Code opens no list for a letter in Markdown, unless quick suggestions are on in every mode. */
+/** The server's trigger character is the space. No letter can be one, so other words need this. */
 export async function followTyping(event: TextDocumentChangeEvent, client: Client): Promise<void> {
   const { document, contentChanges, reason } = event;
   const { mode, languages } = readSettings();
   const change = contentChanges[0];
   if (!change || !languages.includes(document.languageId)) return;
-  if (LINK_CHARACTERS.test(change.text)) setHasList(false);
-  if (mode !== "list" || reason || change.text.length > 2) return;
-  if (document !== window.activeTextEditor?.document) return;
+  const isAfterSpace = lastTyped === " ";
+  lastTyped = change.text;
+  if (LINK_CHARACTERS.test(change.text)) {
+    linksTyped += 1;
+    setHasList(false);
+  }
+  if (mode !== "list" || reason || change.text.length !== 1) return;
 
-  const cursor = change.range.start.translate(0, change.text.length);
-  const before = document
-    .lineAt(cursor.line)
-    .text.slice(Math.max(0, cursor.character - 40), cursor.character);
-  if (!change.text || !FIRST_LETTER.test(before)) return;
+  const cursor = change.range.start.translate(0, 1);
+  const before = document.lineAt(cursor).text.substring(cursor.character - LOOK_BACK, cursor.character);
+  if (!FIRST_LETTER.test(before) || (isAfterSpace && AFTER_WORDS.test(before))) return;
   // With no words from us, as in code, VS Code would fill the list with its own.
-  const list = await client
-    .sendRequest(CompletionRequest.type, {
-      ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, cursor),
-      context: { triggerKind: CompletionTriggerKind.Invoked },
-    })
-    .catch(() => null);
+  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, cursor);
+  const links = linksTyped;
+  const list = await client.sendRequest(CompletionRequest.type, place).catch(() => null);
   const editor = window.activeTextEditor;
   const isInSameWord =
     editor?.document === document && document.getWordRangeAtPosition(cursor)?.contains(editor.selection);
-  if (list && "items" in list && list.items.length > 0 && isInSameWord) {
+  if (list && "items" in list && list.items.length > 0 && isInSameWord && links === linksTyped) {
+    setHasList(true);
     await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
   }
 }

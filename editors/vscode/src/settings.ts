@@ -11,7 +11,8 @@ export function readSettings() {
     mode: section.get("mode", "ghost") as string,
     languages: strings(section.get("languages")),
     blockedWords: strings(section.get("blockedWords")),
-    serverPath: String(section.get("serverPath") ?? "").trim(),
+    // Never the workspace's value. The scope "machine" would also hide the user's in code-server.
+    serverPath: String(section.inspect("serverPath")?.globalValue ?? "").trim(),
   };
 }
 

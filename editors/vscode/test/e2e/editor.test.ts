@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Programs, usualFolders } from "../../src/programs";
@@ -17,16 +17,21 @@ const machine = new Machine();
 const sprung = join(machine.root, "sprung");
 const originalSettings = readFileSync(machine.userSettings, "utf8");
 let editor: Editor;
+let failures = 0;
 
 function step(name: string, body: () => Promise<void>, skip: string | false = false): void {
-  test(name, { skip }, () =>
-    body().catch(async (error) => {
-      const folder = join(EXTENSION, "test-failures");
-      mkdirSync(folder, { recursive: true });
-      await editor.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-")}.png`) });
+  test(name, { skip }, async (context) => {
+    // Each would wait out its time limit in an editor that is in the wrong state.
+    if (failures >= 3) return context.skip("after three failures");
+    try {
+      await body();
+    } catch (error) {
+      failures += 1;
+      const path = join(EXTENSION, "test-failures", `${name.replace(/\W+/g, "-")}.png`);
+      await editor.page.screenshot({ path });
       throw error;
-    }),
-  );
+    }
+  });
 }
 
 /** The workspace's settings, because code-server does not follow edits to the user's. */
@@ -120,9 +125,9 @@ async function leavesOtherLanguages(): Promise<void> {
 before(async () => {
   for (const name of ["draft.md", "plain.txt", "COMMIT_EDITMSG"]) machine.write(name, "");
   machine.write("people.md", PEOPLE.repeat(3));
-  buildModel(join(machine.workspace, "second.sqlite"), "Thank you very kindly");
+  buildModel(join(machine.workspace, "another.sqlite"), "Thank you very kindly");
   setTraps();
-  configure({ modelPath: "second.sqlite", serverPath: join(machine.workspace, "nextword") });
+  configure({ modelPath: "another.sqlite", serverPath: join(machine.workspace, "nextword") });
   editor = await Editor.open(await machine.start([".", join(machine.workspace, "tools")]));
   await editor.click(/^No, I don't trust the authors/);
   await editor.openFile("draft.md");
@@ -169,7 +174,7 @@ step("once trusted, its model changes the suggestions, and its server is still n
   await editor.page.getByText("You trust this folder").waitFor();
   await editor.click(/^Close Modal Editor/);
   await editor.openFile("draft.md");
-  await editor.shows("status", /second\.sqlite/);
+  await editor.shows("status", /another\.sqlite/);
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "kindly"));
   assert.equal(existsSync(sprung), false);
 });
@@ -190,12 +195,6 @@ step("Ctrl+Space lists words with their source, and Tab accepts one", async () =
   assert.equal(await editor.selectedDetail(), "model");
   await editor.press("Tab");
   await editor.shows("text", "Thank you very much");
-});
-
-step("a slip is put right from the list", async () => {
-  await editor.listAfter("I left becuas", (rows) => assert.equal(rows[0], "because"));
-  await editor.press("Tab");
-  await editor.shows("text", "I left because");
 });
 
 step("Tab accepts ghost text, and Tab, Tab writes on", async () => {
@@ -231,6 +230,12 @@ step("a name is learned from another file, and from a new one", async () => {
   await editor.listAfter("Back in Quillh", (rows) => assert.equal(rows[0], "Quillhaven"));
 });
 
+step("a slip is put right from the list", async () => {
+  await editor.listAfter("We met Zehpyri", (rows) => assert.equal(rows[0], "Zephyrine"));
+  await editor.press("Tab");
+  await editor.shows("text", "We met Zephyrine");
+});
+
 step("in list mode, the list opens by itself and Tab accepts", async () => {
   configure({ mode: "list" });
   await eventually(async () => {
@@ -242,11 +247,15 @@ step("in list mode, the list opens by itself and Tab accepts", async () => {
   await editor.shows("text", "Thank you very much");
 });
 
-step("in list mode, it opens for the first word of a line, an item and a quotation", async () => {
+step("in list mode, it opens for a word that no typed space leads to", async () => {
   for (const start of ["", "- ", 'She said "']) {
     await editor.write(`${start}Zeph`);
     await editor.listsFirst("Zephyrine");
   }
+  await editor.write("We met x");
+  await editor.press("Escape", "Backspace");
+  await editor.type("Zeph");
+  await editor.listsFirst("Zephyrine");
 });
 
 step("in list mode, Enter makes a new line", async () => {
@@ -255,6 +264,15 @@ step("in list mode, Enter makes a new line", async () => {
   await editor.press("Enter");
   await editor.shows("text", "  Thank you very m\n  ");
   await offersNothing();
+});
+
+step("in list mode, Enter does not take a snippet that outlasts the words", async () => {
+  await editor.write("h");
+  await eventually(async () => assert.notDeepEqual(await editor.rows(), []));
+  await editor.type("rzntlr");
+  await editor.listsFirst("horizontal rule");
+  await editor.press("Enter");
+  await editor.shows("text", "hrzntlr\n");
 });
 
 step("in list mode, nothing opens in code", async () => {
@@ -310,11 +328,11 @@ step("the word in the ghost text can be blocked", async () => {
 });
 
 step("a model file can be chosen, and given up again", async () => {
-  const model = join(machine.workspace, "second.sqlite");
+  const model = join(machine.workspace, "another.sqlite");
   await editor.runCommand("nextword: Choose a Model File");
   await editor.pick("Browse…");
-  await editor.pick("second.sqlite");
-  await editor.shows("status", /second\.sqlite/);
+  await editor.pick("another.sqlite");
+  await editor.shows("status", /another\.sqlite/);
   assert.equal(userSettings()["nextword.modelPath"], model);
   await editor.runCommand("nextword: Choose a Model File");
   await editor.pick("Use the default model");
@@ -358,8 +376,7 @@ step("a later start installs nothing", async () => {
 
 step("serverPath overrides the bundled server, and a wrong one gives one message", async () => {
   const useServer = async (path: string) => {
-    const settings = JSON.stringify({ "nextword.serverPath": path });
-    machine.write(join(machine.root, "data", "Machine", "settings.json"), settings);
+    machine.write(machine.userSettings, JSON.stringify({ ...userSettings(), "nextword.serverPath": path }));
     await editor.page.reload();
   };
   await useServer("./nextword");
