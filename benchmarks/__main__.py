@@ -1,38 +1,40 @@
 """Runs the benchmarks. docs/benchmarks.md explains them, and has the current figures."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from inspect import signature
 from pathlib import Path
+from typing import Any
 
 import click
 
-from benchmarks import commands, server, typist
+from benchmarks import commands, models, server, typist
 
-_ON_THE_CORPUS = (
-    server.start,
-    server.documents,
-    server.workspaces,
-    server.endurance,
-    commands.queries,
-    commands.builds,
-)
-_NAMES = ["typing", *(benchmark.__name__ for benchmark in _ON_THE_CORPUS)]
+_TIMED: list[Callable[..., typist.Rows]] = [
+    typist.typing,
+    *(server.start, server.documents, server.workspaces, server.endurance),
+    *(commands.queries, commands.builds),
+]
+_OF_MODELS: list[Callable[..., typist.Rows]] = [models.methods, models.sizes, models.languages]
+_ALL = {run.__name__: run for run in _TIMED + _OF_MODELS}
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()
 @click.argument("writers", nargs=-1, type=_FOLDER)
 @click.option("--corpus", type=_FOLDER, help="At least 25 million words of text, to cut large inputs from.")
-@click.option("--only", type=click.Choice(_NAMES), multiple=True)
-def main(writers: Sequence[Path], corpus: Path | None, only: Sequence[str]) -> None:
-    """Time nextword. WRITERS are folders of Markdown, each with a TYPED.txt that lists the files to type."""
-    runs = {"typing": partial(typist.typing, writers)} if writers else {}
-    runs |= {benchmark.__name__: partial(benchmark, corpus) for benchmark in _ON_THE_CORPUS} if corpus else {}
-    if not runs or set(only) - set(runs):
-        raise click.UsageError("typing needs WRITERS, and the other benchmarks need --corpus")
-    for title in only or runs:
-        click.echo(f"\n{title}")
-        for name, figures in runs[title]():
+@click.option(
+    "--lines", type=_FOLDER, help="For methods: train.* and test.* files, with one document a line."
+)
+@click.option("--only", type=click.Choice(_ALL), multiple=True, help="[default: all but the last three]")
+def main(only: Sequence[str], **folders: Any) -> None:
+    """Measure nextword. WRITERS are folders of Markdown, each with a TYPED.txt of files to type."""
+    runs = [_ALL[name] for name in only] or _TIMED
+    for run in runs:
+        if missing := [name for name in signature(run).parameters if not folders[name]]:
+            raise click.UsageError(f"{run.__name__} needs {' and '.join(missing)}")
+    for run in runs:
+        click.echo(f"\n{run.__name__}")
+        for name, figures in run(*(folders[name] for name in signature(run).parameters)):
             click.echo(f"  {name:<38}" + "  ".join(f"{key} {value:.2f}" for key, value in figures.items()))
 
 

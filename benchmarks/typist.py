@@ -18,7 +18,7 @@ Rows = Iterator[tuple[str, Figures]]
 _RAM_DISK = Path("/dev/shm")  # Presage writes to its database on every key
 
 
-def typing(folders: Sequence[Path]) -> Rows:
+def typing(writers: Sequence[Path]) -> Rows:
     """Means over the folders. Each names the files to type in its TYPED.txt; the rest are its workspace."""
     runs: dict[str, Callable[[Path], Figures]] = {
         "nextword": _nextword,
@@ -29,7 +29,7 @@ def typing(folders: Sequence[Path]) -> Rows:
         **({"Presage": _presage} if find_library("presage") else {}),
     }
     for name, run in runs.items():
-        results = [run(folder) for folder in folders]
+        results = [run(folder) for folder in writers]
         yield (
             name,
             {key: (max if key == "peak_MB" else fmean)([row[key] for row in results]) for key in results[0]},

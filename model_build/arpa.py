@@ -8,7 +8,6 @@ import numpy as np
 from nextword_lsp.model.format import STEPS_PER_NAT, Page
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
-from nextword_lsp.text.tokens import fold
 
 _LOG10_PER_STEP = -1 / STEPS_PER_NAT / math.log(10)
 
@@ -22,7 +21,7 @@ def arpa_lines(model: Model) -> Iterator[str]:
         for order, size in enumerate(sizes, 1):
             yield f"ngram {order}={size + (order == 1)}\n"
 
-        tokens = [fold(model.vocabulary.spelling(word)) for word in range(len(model.vocabulary))]
+        tokens = [model.vocabulary.folded(word) for word in range(len(model.vocabulary))]
         tokens[BOUNDARY_ID] = "</s>"
         contexts, row = [""], 0
         for order, size in enumerate(sizes, 1):

@@ -143,7 +143,7 @@ def export(model: Path | None, output: Path) -> None:
     "--hold-out", multiple=True, metavar="GLOB", help="Files that play writers.  [default: every fifth]"
 )
 @click.option(
-    "--words", type=click.IntRange(1), default=400_000, show_default=True, help="Words to train on."
+    "--words", type=click.IntRange(1), default=300_000, show_default=True, help="Words to train on."
 )
 @build_options
 def train(

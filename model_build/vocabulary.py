@@ -12,7 +12,7 @@ from model_build.corpus import Source, read_documents
 from model_build.options import BuildError
 from model_build.tokenize import Stream
 from nextword_lsp.model.format import Flags, Floats, Ints
-from nextword_lsp.model.vocabulary import UNKNOWN_ID, Vocabulary
+from nextword_lsp.model.vocabulary import UNKNOWN_ID, Vocabulary, abbreviate
 from nextword_lsp.text.casing import capital_weight
 from nextword_lsp.text.tokens import BOUNDARY, NUMBER, UNKNOWN, fold, normalize, search_key
 
@@ -77,7 +77,7 @@ def choose_vocabulary(stream: Stream, size: int, min_count: int, blocklist: Path
     )
     vocabulary = Vocabulary(
         keys,
-        ["" if spelling == key else spelling for key, spelling in zip(keys, spellings, strict=True)],
+        list(map(abbreviate, spellings, keys)),
         len(keys) - len(words),
         lower_shares[chosen],
         hidden,

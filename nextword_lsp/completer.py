@@ -33,7 +33,7 @@ class Completer:
     def __init__(self, model: Model, ranker: Ranker | None = None) -> None:
         self.model, self.lexicon, self._ranker = model, Lexicon(model.vocabulary), ranker
         self._typos = Typos(model, self.lexicon)
-        self.predict = lru_cache(maxsize=_LONGEST_PHRASE + 1)(self._predict)
+        self.predict = lru_cache(maxsize=4)(self._predict)
         self.block(())
 
     def block(self, words: Iterable[str]) -> None:

@@ -1,5 +1,6 @@
 """All that the server does, without the protocol: settings, model, documents, and what to offer."""
 
+import gc
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -105,6 +106,7 @@ class Engine:
             for name, document in documents.items():
                 self.open(name, document.buffer.text(), document.syntax)
             self._apply_settings()
+            gc.collect()  # the previous model and its caches refer to each other
         return self._completer
 
     def _apply_settings(self) -> None:

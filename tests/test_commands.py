@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -63,3 +64,11 @@ def test_a_builder_command_without_its_libraries_prints_the_install_line(tmp_pat
         [sys.executable, "-c", program, "build", ".", "-o", "m"], capture_output=True, text=True
     )
     assert result.returncode == 1 and "pip install" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_model_in_format_1_opens_whole(nextword):
+    model = Path(__file__).parent / "data" / "format-1.sqlite"
+    [first, *_] = Predictor(model).predict("Thank you very")
+    assert (first.word, first.ngram, first.times_seen) == ("kindly", "<s> thank you very kindly", 2)
+    assert Predictor(model).complete("Dear zo")[0].word == "Zoë"
+    assert "9 words in 2 lines" in nextword("inspect", model)

@@ -1,23 +1,19 @@
 """The language server's handlers. They translate, and leave the work to the engine."""
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
-
 from lsprotocol import types
 
 from nextword_lsp import __version__
 from nextword_lsp.engine import Engine
+from nextword_lsp.lsp.configuration import Configuration
 from nextword_lsp.lsp.convert import WIDTHS, to_list, to_path, to_place, to_syntax
 from nextword_lsp.lsp.messenger import Messenger
 from nextword_lsp.lsp.transport import Protocol, QuietServer
-from nextword_lsp.lsp.watching import FILE_EVENTS, WATCHERS, may_matter
+from nextword_lsp.lsp.watching import FILE_EVENTS, may_matter, watch_files
 from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.settings import parse_settings
 from nextword_lsp.text.buffer import Place
 
 ACCEPTED = "nextword.accepted"
-_SECTION = "nextword"
 
 
 class Handlers:
@@ -25,64 +21,33 @@ class Handlers:
         self._server, self._messenger = server, Messenger(server)
         self._names: dict[str, str] = {}  # by URI
         self._versions: dict[str, int] = {}
-        self._initial: Mapping[str, Any] = {}
-        self._configured: Mapping[str, Any] = {}
-        self._problem = ""
-        self._is_watching = self._can_ask = False
+        self._problem, self._is_watching = "", False
         self._accepted: tuple[str, Place, int] | None = None
 
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = WIDTHS[self._server.workspace.position_encoding or "utf-16"]
         self._engine = Engine(self._messenger, self._messenger.warn, self._width)
-        self._initial = _section(params.initialization_options)
-        self._root = None if params.workspace_folders else self._server.workspace.root_uri
-        window, workspace = params.capabilities.window, params.capabilities.workspace
+        self._configuration = Configuration(self._server, params, self._configure)
+        window, initial = params.capabilities.window, self._configuration.initial
         self._messenger.shows_progress = bool(window and window.work_done_progress)
-        self._messenger.shows_status = self._initial.get("status") is True
-        self._can_ask = bool(workspace and workspace.configuration)
+        self._messenger.shows_status = initial.get("status") is True
         # A trigger character takes Enter in most editors, so it is only for those who ask.
-        triggers = [" "] if self._initial.get("mode") == "list" else None
+        triggers = [" "] if initial.get("mode") == "list" else None
         options = types.CompletionOptions(trigger_characters=triggers)
         self._server.own(types.TEXT_DOCUMENT_COMPLETION, self.complete, options)
 
     def initialized(self, params: types.InitializedParams) -> None:
-        workspace, wanted = self._server.client_capabilities.workspace, []
-        if (
-            workspace
-            and workspace.did_change_configuration
-            and workspace.did_change_configuration.dynamic_registration
-        ):
-            wanted.append(
-                types.Registration(
-                    "settings", types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": _SECTION}
-                )
-            )
-        if (
-            workspace
-            and workspace.did_change_watched_files
-            and workspace.did_change_watched_files.dynamic_registration
-        ):
-            wanted.append(types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, WATCHERS))
-            self._is_watching = True
-        if wanted:
-            self._server.client_register_capability(types.RegistrationParams(wanted))
-        # With an answer on its way, the workspace is not read until it is known whether it may be.
-        self._configure(is_final=not self._can_ask)
-        self._ask_for_settings()
+        self._is_watching = watch_files(self._server)
+        self._configuration.start()
 
     def settings_changed(self, params: types.DidChangeConfigurationParams) -> None:
-        if section := _section(params.settings):
-            self._configured = section
-        if self._can_ask:
-            self._ask_for_settings()
-        else:
-            self._configure()
+        self._configuration.changed(params.settings)
 
     def folders_changed(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
         self._configure()
 
     def files_changed(self, params: types.DidChangeWatchedFilesParams) -> None:
-        folders = self._folders()
+        folders = self._configuration.folders()
         if any(may_matter(change, folders) for change in params.changes):
             self._engine.learner.rescan()
 
@@ -143,27 +108,14 @@ class Handlers:
         """The command may come before the edit that it reports, which then has the next version."""
         self._accepted = uri, Place(line, column), max(self._versions.get(uri, 0), offered_at + 1)
 
-    def _ask_for_settings(self) -> None:
-        def receive(sections: Any) -> None:
-            self._configured = _section(sections[0] if sections else None) or self._configured
-
-        if self._can_ask:
-            asked = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
-            self._server.workspace_configuration(asked, receive).add_done_callback(
-                lambda _: self._configure()
-            )
-
-    def _configure(self, is_final: bool = True) -> None:
-        settings, problem = parse_settings({**self._initial, **self._configured})
+    def _configure(self) -> None:
+        configuration = self._configuration
+        settings, problem = parse_settings(configuration.section())
         if problem and problem != self._problem:
             self._messenger.warn(problem)
         self._problem = problem
-        self._engine.configure(settings, self._folders(), may_read=is_final)
+        self._engine.configure(settings, configuration.folders(), may_read=configuration.is_settled)
         self._after_request()
-
-    def _folders(self) -> list[Path]:
-        workspace = self._server.workspace
-        return [path for uri in (*workspace.folders, self._root) if uri and (path := to_path(uri))]
 
     def _after_request(self) -> None:
         if not self._is_watching:
@@ -173,12 +125,6 @@ class Handlers:
             path = models.model and models.model.path
             model = "shipped" if path == SHIPPED_MODEL else str(path or "")
             self._messenger.status(model=model, error=models.error or self._problem)
-
-
-def _section(settings: object) -> Mapping[str, Any]:
-    """Editors send the section itself, or an object that holds it."""
-    section = settings.get(_SECTION, settings) if isinstance(settings, dict) else None
-    return section if isinstance(section, dict) else {}
 
 
 def create_server() -> QuietServer:

@@ -1,5 +1,6 @@
 """Runs pygls on standard input and output, quickly, and without ever logging the writer's text."""
 
+import gc
 import logging
 import sys
 import traceback
@@ -67,6 +68,9 @@ class QuietServer(LanguageServer):
         handler = logging.StreamHandler()
         handler.setFormatter(_TextlessFormatter())
         logging.basicConfig(handlers=[handler])
+        # Collections would pause typing, and opening a long document makes many objects that are not garbage.
+        gc.freeze()
+        gc.set_threshold(100_000)
         sys.setswitchinterval(0.0001)  # so that a request does not wait for the background thread
         # Buffered, so that messages from two threads never interleave.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:

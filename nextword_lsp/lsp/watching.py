@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lsprotocol import types
+from pygls.lsp.server import LanguageServer
 
 from nextword_lsp.lsp.convert import to_path
 from nextword_lsp.writer.scan import MARKDOWN_SUFFIXES, is_skipped_folder
 
-# All names, because a folder that is moved or deleted is reported without its files.
-WATCHERS = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
 _ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"))]
 )
@@ -17,6 +16,19 @@ FILE_EVENTS = dict.fromkeys(
     (types.WORKSPACE_DID_CREATE_FILES, types.WORKSPACE_DID_RENAME_FILES, types.WORKSPACE_DID_DELETE_FILES),
     _ANY_FILE,
 )
+
+
+def watch_files(server: LanguageServer) -> bool:
+    """Whether the editor can do it."""
+    workspace = server.client_capabilities.workspace
+    watching = workspace.did_change_watched_files if workspace else None
+    if not (watching and watching.dynamic_registration):
+        return False
+    # All names, because a folder that is moved or deleted is reported without its files.
+    options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+    wanted = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+    server.client_register_capability(types.RegistrationParams([wanted]))
+    return True
 
 
 def may_matter(change: types.FileEvent, folders: Sequence[Path]) -> bool:

@@ -7,11 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from nextword_lsp.model.format import Flags, Floats, pack_columns, pack_lines, unpack_columns, unpack_lines
-from nextword_lsp.text.tokens import fold, search_key
+from nextword_lsp.text.tokens import capitalize, fold, search_key
 
 BOUNDARY_ID = 0
 UNKNOWN_ID = 1
 _SHARE_STEPS = 32
+_CAPITALIZED = "^"
+
+
+def abbreviate(spelling: str, key: str) -> str:
+    """Most spellings follow from the key, and then take no memory."""
+    return "" if spelling == key else _CAPITALIZED if spelling == capitalize(key) else spelling
 
 
 def prefix_range(keys: Sequence[str], prefix: str, start: int = 0) -> tuple[int, int]:
@@ -22,7 +28,7 @@ def prefix_range(keys: Sequence[str], prefix: str, start: int = 0) -> tuple[int,
 @dataclass(frozen=True)
 class Vocabulary:
     keys: list[str]  # search keys; the tokens that are not words come first
-    spellings: list[str]  # the usual form with capitals or accents, or "" where that is the key
+    spellings: list[str]  # the usual form with capitals or accents, as `abbreviate` writes it
     first_word: int
     lower_shares: Floats  # how often each word is in lower case, away from sentence starts
     hidden: Flags  # context only, never offered
@@ -32,17 +38,21 @@ class Vocabulary:
         return len(self.keys)
 
     def spelling(self, word: int) -> str:
-        return self.spellings[word] or self.keys[word]
+        spelling = self.spellings[word]
+        return capitalize(self.keys[word]) if spelling == _CAPITALIZED else spelling or self.keys[word]
+
+    def folded(self, word: int) -> str:
+        spelling = self.spellings[word]
+        return self.keys[word] if spelling in ("", _CAPITALIZED) else fold(spelling)
 
     def usual_form(self, word: int) -> str:
-        spelling = self.spelling(word)
-        return fold(spelling) if self.lower_shares[word] >= 0.5 else spelling
+        return self.folded(word) if self.lower_shares[word] >= 0.5 else self.spelling(word)
 
     def find(self, folded: str) -> int | None:
         key = search_key(folded)
         word = bisect_left(self.keys, key, self.first_word)
         while word < len(self.keys) and self.keys[word] == key:
-            if fold(self.spelling(word)) == folded:
+            if self.folded(word) == folded:
                 return word
             word += 1
         if not folded.isalpha() and folded in self.keys[: self.first_word]:

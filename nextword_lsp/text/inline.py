@@ -26,12 +26,13 @@ _OPENER = re.compile(
       | (?P<tag> <(?=[a-zA-Z/!?]) )
       | (?P<maths> (?<!\w)\$(?=\S) )
       | (?P<target> \]\( (?:[^()]++|\([^()]*+\))*+ (?:\([^()]*+$)? )
-      | (?P<label> \]\[ | \[(?=[\^!@](?!\[)) | \{{ )
+      | (?P<label> \]\[ | \[(?=[\^!@](?!\[)) | \{{(?=\S|.{{1,80}}?\}}) )
       | (?P<entity> &\#?\w{{1,30}}; )
       | \\[^\w\s]""",
     re.VERBOSE,
 )
 _END_OF_MATHS = re.compile(r"[^$]*+(?<![\s\\])\$(?!\d)")
+_VARIABLE = re.compile(r"[^\W\d]\w{2,}+(?=[.,;:)]? (?![-+=<>\\]))")  # as in "set $HOME to"
 _CLOSERS = {"[[": "]]", "{{": "}}", "{%": "%}", "\\(": "\\)", "<!--": "-->", "<": ">", "{": "}"}
 _ONE_LINE = ("]]", "\\)")
 _ENTITIES = {"&nbsp;": " ", "&amp;": "&", "&mdash;": "—", "&ndash;": "—", "&rsquo;": "'", "&#39;": "'"}
@@ -68,6 +69,8 @@ def _read_span(text: str, opener: re.Match[str]) -> Span | None:
         case "maths":
             if closed := _END_OF_MATHS.match(text, end):
                 return Span(start, closed.end(), CODE_MARK)
+            if variable := _VARIABLE.match(text, end):
+                return Span(start, variable.end(), CODE_MARK)
             is_money = not text[end].isalpha() and text[end] not in "\\({|"
             return None if is_money else Span(start, len(text), CODE_MARK, "")
         case "target":

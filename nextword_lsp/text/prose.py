@@ -54,6 +54,8 @@ def split_prose(text: str, column: int, state: State) -> tuple[str, str] | None:
     line, closer = _enter(text, state)
     if line.start is None or column < line.start:
         return None
+    if 0 < column == line.start and text[column - 1] not in " \t>\ufeff":
+        return None  # a marker that still lacks its space
     for span in find_spans(text, line.start, closer):
         is_inside = span.start < column or (closer and span.start == line.start)
         if is_inside and (column < span.end or span.awaits is not None):

@@ -6,45 +6,22 @@ from collections.abc import Iterator
 from nextword_lsp.text.tokens import CODE_MARK, fold
 
 # Every label starts with one of these. Finding them first is many times faster than the pattern.
-_STEMS = (
-    "pass",
-    "pw",
-    "pin",
-    "key",
-    "token",
-    "secret",
-    "credential",
-    "recovery",
-    "seed",
-    "kennwort",
-    "salasana",
-)
-_OTHER_STEMS = ("пароль", "contraseña")
-_KINDS = (
-    "api",
-    "secret",
-    "access",
-    "private",
-    "license",
-    "licence",
-    "auth",
-    "client",
-    "bearer",
-    "encryption",
-)
+_STEMS = ("pass", "pw", "pin", "key", "token", "secret", "credential", "recovery", "seed")
+_STEMS_ABROAD = ("kennwort", "salasana", "пароль", "contraseña")
+_KINDS = ("api", "secret", "access", "private", "licen[cs]e", "auth", "client", "bearer", "encryption")
 _AFTER_KIND = "|".join(rf"(?<={kind})|(?<={kind}[ _-])" for kind in _KINDS)
 _WORD_START = r"(?<![^\W_])"
+_WRAPPING = r"""[*_"'”\]\s]*+"""
 _CLEAR_LABEL = rf"""pass(?:word|wd|phrase|code|wort)s? | (?:{_AFTER_KIND}) (?:key|token|secret)s?
     | {_WORD_START} (?: pwd? | pin(?:\ code)? | (?<=mot\ de\ )passe | kennwort | salasana | пароль
                       | contraseña | (?:seed|recovery)\ (?:phrase|key|code)s? )"""
 _LABEL = re.compile(
-    rf"""(?: {_CLEAR_LABEL} | {_WORD_START} (?: pass | secrets? | token | credentials? | (?<=_)key ) )
-            [*_"'”\]\s]*+ (?: [:=|]++ | -\s | [—–→] ) [*_]*+
+    rf"""{_WORD_START} (?: pass | secrets? | token | credentials? | key ) {_WRAPPING} [:=]++ [*_]*+
        | (?: {_CLEAR_LABEL} ) [*_]*+ (?: \s+ (?:for|to|of|on|at) (?:\s+\S+){{1,4}}? | \s+\([^()]{{1,40}}\) )?
-            (?: [*_\s]*+[:=] | (?P<sentence> \s+ (?:is|was|ist|lautet) \b :? ) ) [*_]*+""",
+         (?: {_WRAPPING} (?: [:=|]++ | -\s | [—–→] ) | \s+ (?:is|was|ist|lautet) \b :? ) [*_]*+""",
     re.VERBOSE,
 )
-_END_OF_SENTENCE = re.compile(r"\S[.!?](?=\s)|$")
+_END_OF_SENTENCE = re.compile(r"(?<=\S)[.!?]\s")
 
 
 def hide_secrets(prose: str, awaited: bool) -> tuple[str, bool]:
@@ -58,13 +35,13 @@ def hide_secrets(prose: str, awaited: bool) -> tuple[str, bool]:
         if not prose[label.end() :].strip():
             return kept + prose[start:], True
         kept += f"{prose[start : label.end()]} {CODE_MARK}"
-        end = _END_OF_SENTENCE.search(prose, label.end()) if label["sentence"] else None
-        start = end.end() if end else len(prose)
+        end = _END_OF_SENTENCE.search(prose, label.end())
+        start = end.start() if end else len(prose)
     return kept + prose[start:], False
 
 
 def _find_labels(folded: str) -> Iterator[re.Match[str]]:
-    for stem in filter(folded.__contains__, _STEMS if folded.isascii() else _STEMS + _OTHER_STEMS):
+    for stem in filter(folded.__contains__, _STEMS + _STEMS_ABROAD):
         at = -1
         while (at := folded.find(stem, at + 1)) >= 0:
             if label := _LABEL.match(folded, at):

@@ -68,7 +68,7 @@ class TextIndex:
         keys = pairs.view("<i8").ravel()
         keys.sort()
         self._keys, self._positions = keys[gaps.size :], pairs[gaps.size :, 0]
-        self._left_out: Sequence[tuple[int, int]] = ()
+        self._left_out = NOTHING.words  # starts and ends, in order
         self._forget()
         # Both end with a zero, which stands for all the words numbered later.
         self.counts, self.capitals = np.zeros((2, int(pairs[-1, 1]) + 2), np.float32)
@@ -79,9 +79,10 @@ class TextIndex:
         """A view that leaves out the texts at these places."""
         view = copy(self)
         view.counts, view.capitals = self.counts.copy(), self.capitals.copy()
-        view._left_out = [self._spans[at] for at in texts]
+        spans = sorted(self._spans[at] for at in texts)
+        view._left_out = np.array(spans, np.intp).ravel()
         view._forget()
-        for start, end in view._left_out:
+        for start, end in spans:
             view._count(self.tokens[start:end], -1)
             view.size -= end - start
         return view
@@ -95,9 +96,7 @@ class TextIndex:
     def positions(self, word: int) -> Ints:
         first, last = self._keys.searchsorted((word << 32, word + 1 << 32)).tolist()
         found = self._positions[first:last].astype(np.intp)
-        for start, end in self._left_out if first < last else ():
-            found = found[(found < start) | (found >= end)]
-        return found
+        return found[self._left_out.searchsorted(found, "right") & 1 == 0] if len(self._left_out) else found
 
     def followers(self, context: Sequence[int]) -> list[Tally]:
         """The words after the last word of the context, after its last two, and so on."""

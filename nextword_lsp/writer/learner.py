@@ -13,6 +13,7 @@ from nextword_lsp.writer.workspace import Workspace
 
 _QUIET_SECONDS = 0.3  # work that ends sooner is not worth a progress bar
 _SECONDS_BETWEEN_SCANS = 2
+_REST_PER_SECOND_OF_SCAN = 50
 _NO_WORKSPACE = TextIndex([])
 
 
@@ -31,10 +32,11 @@ class Learner:
         self.documents: dict[str, Document] = {}
         self._workspace, self._observer = Workspace(encode), observer
         self._roots: Sequence[Path] = ()
+        self._scanned_roots: Sequence[Path] = ()
         self._current = ""
         self._changes = 0
         self._index: tuple[int, TextIndex] | None = None
-        self._wants_scan = self._has_new_roots = self._is_closed = False
+        self._wants_scan = self._is_closed = False
         self._next_scan = float("inf")
         self._wake = Event()
         Thread(target=self._run, name="learner", daemon=True).start()
@@ -48,7 +50,7 @@ class Learner:
 
     def set_roots(self, roots: Sequence[Path]) -> None:
         if roots != self._roots:
-            self._roots, self._has_new_roots = roots, bool(roots)
+            self._roots = roots
             self.rescan()
 
     def rescan(self) -> None:
@@ -103,29 +105,25 @@ class Learner:
         """Yields the share done between steps, and whether the work is known to be long."""
         yield from self._read_documents()
         if self._wants_scan:
-            roots, is_new, self._wants_scan, self._has_new_roots = (
-                self._roots,
-                self._has_new_roots,
-                False,
-                False,
-            )
-            yield 0, is_new
-            started = time.monotonic()
-            for share in self._workspace.read_files(roots):
-                if roots != self._roots:
-                    return
-                yield share, False
-                yield from self._read_documents()
-            if roots:
-                self._next_scan = (
-                    time.monotonic()
-                    + _SECONDS_BETWEEN_SCANS
-                    + 20 * (time.monotonic() - started) * (not is_new)
-                )
-            for message in self._workspace.limits_passed:
-                self._observer.notice(message)
+            self._wants_scan = False
+            yield from self._scan(self._roots)
         self._workspace.reindex(self._current, self._buffers())
         self._changes += 1
+
+    def _scan(self, roots: Sequence[Path]) -> Iterator[tuple[float, bool]]:
+        is_first, self._scanned_roots = roots != self._scanned_roots, roots
+        yield 0, is_first and bool(roots)
+        started = time.monotonic()
+        for share in self._workspace.read_files(roots):
+            if roots != self._roots:
+                return
+            yield share, False
+            yield from self._read_documents()
+        if roots:
+            rest = 0 if is_first else _REST_PER_SECOND_OF_SCAN * (time.monotonic() - started)
+            self._next_scan = time.monotonic() + _SECONDS_BETWEEN_SCANS + rest
+        for message in self._workspace.limits_passed:
+            self._observer.notice(message)
 
     def _read_documents(self) -> Iterator[tuple[float, bool]]:
         for name, document in list(self.documents.items()):

@@ -47,10 +47,7 @@ class Lexicon:
         return word >= self.vocabulary.first_word and (word < self._known or is_word(self.folded(word)))
 
     def folded(self, word: int) -> str:
-        if word >= self._known:
-            return self._new_words[word - self._known]
-        spelling = self.vocabulary.spellings[word]
-        return fold(spelling) if spelling else self.vocabulary.keys[word]
+        return self.vocabulary.folded(word) if word < self._known else self._new_words[word - self._known]
 
     def form(self, token: int) -> str:
         word, spelling = token >> SPELLING_BITS, token & SPELLING_MASK

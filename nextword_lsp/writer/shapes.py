@@ -16,10 +16,11 @@ _STEM_LETTERS = 5
 def shapes_of(keys: Sequence[str]) -> Ints:
     """A column for each search key."""
     letters = np.frombuffer("\n".join(["", *keys, ""]).encode("utf-32-le"), "<u4")
-    breaks = (letters == ord("\n")).nonzero()[0]
+    breaks = (letters == ord("\n")).nonzero()[0].astype(np.int32)
     starts, ends = breaks[:-1] + 1, breaks[1:]
     first_letters = [letters[np.minimum(starts + at, ends)] for at in range(_STEM_LETTERS)]
-    return np.stack([ends - starts, *_hash(first_letters, letters[ends - 2], letters[ends - 1])])
+    shapes = (ends - starts, *_hash(first_letters, letters[ends - 2], letters[ends - 1]))
+    return np.array([row.astype(np.uint16) for row in shapes])
 
 
 def shape_of(key: str) -> tuple[int, int, int]:

@@ -48,6 +48,7 @@ def test_markup_does_not_break_the_context(writer, text):
         "A stray ` tick.\n\n",
         "Both ``a ` b`` and `c`. ",
         "From $3 to $40, or 5$. ",
+        "Set $HOME or $name, and use { there. ",
         "If a < b or c > d. ",
         "A \\` tick. ",
         "\ufeff---\r\na: 1\r\n---\r\n",
@@ -99,6 +100,8 @@ def test_prose_resumes(writer, above):
         "I do$0n't know.",
         "I don$0't know.",
         "Version 2$0",
+        "1.$0",
+        "##$0",
     ],
 )
 def test_silence(writer, text):

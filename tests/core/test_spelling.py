@@ -78,7 +78,7 @@ def test_slips_need_four_letters_and_a_prefix_that_matches_nothing(writer):
 def test_accents_need_not_be_typed(writer):
     text = "Try the crème. More crème. Add the crem$0"
     assert writer.words(text)[0] == "crème"
-    assert writer.ghost("A smörgåsbord, the smörgåsbord. What a smorg$0") == ""
+    assert writer.ghost("Ask Zöllix. Tell Zöllix. Then ask Zoll$0") == ""
 
 
 def test_a_typed_accent_is_meant(writer):

@@ -1,0 +1,40 @@
+"""The rules of docs/architecture.md."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+LAYERS = ["text", "model", "writer", "ranking"]
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def test_only_the_lsp_package_knows_the_protocol():
+    files = [*(ROOT / "nextword_lsp").rglob("*.py"), *(ROOT / "model_build").rglob("*.py")]
+    users = {path for path in files for name in imports_of(path) if name.startswith(("pygls", "lsprotocol"))}
+    assert {path.parent.name for path in users} == {"lsp"}
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_those_below_it(layer):
+    names = {name for path in (ROOT / "nextword_lsp" / layer).glob("*.py") for name in imports_of(path)}
+    ours = {name.split(".")[1] for name in names if name.startswith(("nextword_lsp", "model_build"))}
+    assert layer in ours and ours <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_the_server_loads_nothing_of_the_builder():
+    program = "import sys, nextword_lsp.cli, nextword_lsp.lsp.server; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "pygls" in loaded and not {"model_build", "duckdb", "sqlite_utils", "rich"} & set(loaded)
