@@ -1,5 +1,6 @@
 /** Opens the list in list mode, and tells the Enter key binding when the list is ours. */
 
+import { setImmediate } from "node:timers/promises";
 import { CompletionTriggerKind, commands, type TextDocumentChangeEvent, window } from "vscode";
 import { CompletionRequest, type Middleware } from "vscode-languageclient/node";
 import type { Client } from "./client";
@@ -53,6 +54,7 @@ export async function followTyping(event: TextDocumentChangeEvent, client: Clien
   // With no words from us, as in code, VS Code would fill the list with its own.
   const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, cursor);
   const links = linksTyped;
+  await setImmediate(); // or the request overtakes the edit
   const list = await client.sendRequest(CompletionRequest.type, place).catch(() => null);
   const editor = window.activeTextEditor;
   const isInSameWord =

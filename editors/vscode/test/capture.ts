@@ -56,10 +56,13 @@ async function record(machine: Machine, editor: Editor): Promise<void> {
     transcript += isRight ? `[${ghost}]` : rest.charAt(0);
     rest = rest.slice(isRight ? ghost.length : 1);
   }
-  await editor.type("M");
-  await sleep(250);
+  for (const letter of "Mar") {
+    await editor.type(letter);
+    await sleep(250);
+    await frame(12);
+  }
   await editor.press("Control+Space");
-  await editor.listsFirst("Marisol");
+  await editor.page.locator(".suggest-widget.visible .monaco-list-row").first().waitFor();
   await frame(80);
   await sleep(700);
   await frame(250);

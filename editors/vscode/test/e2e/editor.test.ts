@@ -40,6 +40,12 @@ function configure(settings: Record<string, unknown>): void {
   machine.write(".vscode/settings.json", JSON.stringify(Object.fromEntries(named)));
 }
 
+/** A browser does not always save which files were open. */
+async function reload(): Promise<void> {
+  await editor.page.reload();
+  await editor.openFile("draft.md");
+}
+
 function userSettings(): Record<string, unknown> {
   return JSON.parse(readFileSync(machine.userSettings, "utf8"));
 }
@@ -367,7 +373,7 @@ step(
 
 step("a later start installs nothing", async () => {
   const installed = environments();
-  await editor.page.reload();
+  await reload();
   await editor.shows("status", /Model/);
   await ghostAfter("Thank you very m", /^uch/);
   assert.deepEqual(environments(), installed);
@@ -377,7 +383,7 @@ step("a later start installs nothing", async () => {
 step("serverPath overrides the bundled server, and a wrong one gives one message", async () => {
   const useServer = async (path: string) => {
     machine.write(machine.userSettings, JSON.stringify({ ...userSettings(), "nextword.serverPath": path }));
-    await editor.page.reload();
+    await reload();
   };
   await useServer("./nextword");
   await showsMessages(/serverPath is "\.\/nextword"/);
