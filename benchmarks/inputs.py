@@ -43,7 +43,6 @@ def large_documents(corpus: Path) -> Iterator[tuple[str, str, str]]:
             separator + part for part in parts[at:]
         )
 
-    yield "small document", *cut(take(iter(blocks), 5000), "\n\n", 1)
     for name, share in (("start", 0), ("middle", 0.5), ("end", 1)):
         yield f"5 MB document, {name}", *cut(blocks, "\n\n", share)
     for name, share in (("start", 0), ("middle", 0.5), ("end", 1)):

@@ -6,7 +6,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.client import EMPTY_SERVER, SERVER, serving
-from benchmarks.inputs import keys_to_type, large_documents, write_notes
+from benchmarks.inputs import keys_to_type, large_documents, paragraphs, take, write_notes
 from benchmarks.scoring import latency
 from benchmarks.typist import Rows
 
@@ -33,23 +33,30 @@ def start(corpus: Path) -> Rows:
 
 
 def documents(corpus: Path) -> Rows:
-    """Typing starts as soon as the document is open, and again when it has been read."""
-    keys, small = keys_to_type(corpus, 3000), 0.0
+    """Typing starts as soon as the document is open, and again when it has been read.
+
+    The same keys go in turn to a second server with a small document, so that noise hits both alike.
+    """
+    keys, small_text = keys_to_type(corpus, 4500), "\n\n".join(take(paragraphs(corpus), 5000)) + "\n\n"
     for name, before, after in large_documents(corpus):
-        with serving() as client:
-            client.open("warm.md", "Thank you very ")
-            client.words()
+        with serving() as large, serving() as small:
+            for client in (large, small):
+                client.open("small.md", small_text)
+                client.words()
             started = time.perf_counter()
-            client.open("a.md", before, after)
-            client.words()
-            first = time.perf_counter() - started
-            early = latency(client.time_keys(keys[:500]))
-            client.settle()
-            listed, ghost = (latency(client.time_keys(keys[500:], is_ghost)) for is_ghost in (False, True))
-            small = small or listed["p50_ms"]
-            figures = {"first_answer_ms": 1000 * first, "early_p50_ms": early["p50_ms"], **listed}
-            figures |= {"ghost_p50_ms": ghost["p50_ms"], "vs_small": listed["p50_ms"] / small}
-            yield name, figures | {"peak_MB": client.peak_megabytes()}
+            large.open("large.md", before, after)
+            large.words()
+            figures = {"first_answer_ms": 1000 * (time.perf_counter() - started)}
+            figures["early_p50_ms"] = latency(large.time_keys(keys[:500]))["p50_ms"]
+            large.settle()
+            for kind, start in (("list", 500), ("ghost", 2500)):
+                slow, quick = list[float](), list[float]()
+                for at in range(start, start + 2000, 50):
+                    for client, seconds in ((large, slow), (small, quick)):
+                        seconds += client.time_keys(keys[at : at + 50], is_ghost=kind == "ghost")
+                figures |= {f"{kind}_{key}": value for key, value in latency(slow).items()}
+                figures[f"{kind}_vs_small"] = median(slow) / median(quick)
+            yield name, figures | {"peak_MB": large.peak_megabytes()}
 
 
 def workspaces(corpus: Path) -> Rows:

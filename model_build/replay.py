@@ -23,9 +23,9 @@ def replay(
     def index_up_to(end: int) -> Callable[[], TextIndex]:
         return cache(lambda: TextIndex([text[: 4 * end]]))
 
-    index = index_up_to(start)
+    index, sentence_ends = index_up_to(start), set(map(lexicon.number, ".?!"))
     for at, token in enumerate(memoryview(text).cast("I")[start:], start):
-        if token >> SPELLING_BITS == BOUNDARY_ID:
-            index = index_up_to(at)
+        if token >> SPELLING_BITS == BOUNDARY_ID or token in sentence_ends:
+            index = index_up_to(at + 1)
         elif lexicon.is_word(token >> SPELLING_BITS):
             yield partial(context, at, index), token

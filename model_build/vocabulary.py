@@ -18,7 +18,7 @@ from nextword_lsp.text.tokens import BOUNDARY, NUMBER, UNKNOWN, fold, normalize,
 
 _MOST_SYMBOLS = 100
 _COMMON_WORDS = 5000
-_TYPOS_ARE_RARER = 300
+_TYPOS_ARE_RARER = 200
 
 
 class Numbering(NamedTuple):
@@ -35,6 +35,7 @@ class _Usage(NamedTuple):
     """Sums for each form."""
 
     counts: Floats
+    spread: Floats  # in how many parts of the stream it is seen
     votes: Floats
     before_stop: Floats
     before_inner_stop: Floats  # a full stop with lower case or a number after it
@@ -47,10 +48,11 @@ def choose_vocabulary(stream: Stream, size: int, min_count: int, blocklist: Path
     tokens = list(numbers)
     capitals = np.array([form != tokens[token] for form, token in zip(forms, token_of.tolist(), strict=True)])
     usage, words_per_source = _measure(stream, word_forms, capitals)
-    counts, votes, before_stop, before_inner_stop = (np.bincount(token_of, sums) for sums in usage)
+    counts, spread, votes, before_stop, before_inner_stop = (np.bincount(token_of, sums) for sums in usage)
 
     is_word = np.bincount(token_of, word_forms) > 0
-    ranked = np.argsort(-counts, kind="stable")
+    # A word that many texts use is worth more than one text's name or stray.
+    ranked = np.argsort(-counts * spread, kind="stable")
     counts[list(_find_typos(numbers, tokens, counts, ranked[:_COMMON_WORDS]))] = 0
     ranked = ranked[(counts[ranked] >= min_count) & (ranked != 0)]
     symbols = ranked[~is_word[ranked]][:_MOST_SYMBOLS].tolist()
@@ -94,10 +96,11 @@ def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage
     weights = np.array([capital_weight(form) for form in stream.forms])
     continues_sentence = word_forms & ~capitals
     continues_sentence[[at for form in (NUMBER, ",") if (at := stream.forms.get(form))]] = True
-    usage, words = _Usage(*np.zeros((4, len(stream.forms)))), dict[int, int]()
+    usage, words = _Usage(*np.zeros((5, len(stream.forms)))), dict[int, int]()
     for source, packed in stream:
         tokens = packed.astype(np.intp)
         np.add.at(usage.counts, tokens[1:], 1.0)
+        usage.spread[tokens] += 1
         raised = np.flatnonzero(capitals[tokens])
         np.add.at(usage.votes, tokens[raised], weights[tokens[raised - 1]])
         stops = np.flatnonzero(tokens == stream.forms.get(".", -1))
@@ -111,15 +114,18 @@ def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage
 def _find_typos(
     numbers: dict[str, int], tokens: list[str], counts: Floats | Ints, common: Ints
 ) -> Iterator[int]:
-    """Common words with letters swapped, doubled or undoubled. Other slips too often make real words."""
+    """Letters swapped, doubled or undoubled, and "dont". Other slips too often make real words."""
     for meant in common.tolist():
-        word = tokens[meant]
+        word, slips = tokens[meant], [tokens[meant].replace("'", "")] * tokens[meant].endswith("n't")
         for at in range(1, len(word) - 1) if len(word) > 4 and word.isalpha() else ():
             head, first, second, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
-            for middle in (first if first == second else second + first, first + second * 2):
-                typo = numbers.get(head + middle + tail)
-                if typo and counts[typo] * _TYPOS_ARE_RARER < counts[meant]:
-                    yield typo
+            slips += [
+                head + (first if first == second else second + first) + tail,
+                head + first + second * 2 + tail,
+            ]
+        for typo in filter(None, map(numbers.get, slips)):
+            if counts[typo] * _TYPOS_ARE_RARER < counts[meant]:
+                yield typo
 
 
 def _read_blocklist(path: Path | None) -> Callable[[str], bool]:

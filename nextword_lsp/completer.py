@@ -33,7 +33,8 @@ class Completer:
     def __init__(self, model: Model, ranker: Ranker | None = None) -> None:
         self.model, self.lexicon, self._ranker = model, Lexicon(model.vocabulary), ranker
         self._typos = Typos(model, self.lexicon)
-        self.predict = lru_cache(maxsize=4)(self._predict)
+        self.predict = lru_cache(maxsize=1)(self._predict)
+        self._sure_word = lru_cache(maxsize=_LONGEST_PHRASE + 2)(self._find_sure_word)
         self.block(())
 
     def block(self, words: Iterable[str]) -> None:
@@ -41,6 +42,7 @@ class Completer:
         forms = [found[0] + ending for found in tokens if len(found) == 1 for ending in ("", "'s")]
         self._blocked = np.array([self.lexicon.number(form) >> SPELLING_BITS for form in forms], np.intp)
         self.predict.cache_clear()
+        self._sure_word.cache_clear()
 
     def suggest(self, context: Context, typed: str, limit: int) -> list[Choice]:
         """Words that start with `typed` or, if there are none, with something one slip from it."""
@@ -64,16 +66,13 @@ class Completer:
         phrase = list(islice(self._choose(prediction, candidates, typed, least_confidence), 1))
         confidence = phrase[0].confidence if phrase else 0
         needed = max(least_confidence, _PHRASE_CONFIDENCE**2)
+        # Looking ahead costs as much as a new word, so it is not done when it is unlikely to help.
         while len(phrase) < _LONGEST_PHRASE and confidence * 0.8 > needed:
             context = self.extend(context, phrase[-1].text)
-            prediction = self.predict(context)
-            least = max(_PHRASE_CONFIDENCE, needed / confidence) / max(prediction.mix.word_share, 1e-6)
-            if least > 1 or not (
-                choice := next(self._choose(prediction, prediction.mix.candidates(""), "", least), None)
-            ):
+            choice = self._sure_word(context)
+            if not choice or (confidence := confidence * choice.confidence) < needed:
                 break
             phrase.append(choice)
-            confidence *= choice.confidence * prediction.mix.word_share
         return phrase
 
     def extend(self, context: Context, word: str) -> Context:
@@ -81,6 +80,16 @@ class Completer:
 
     def _predict(self, context: Context) -> Prediction:
         return Prediction(self.model, self.lexicon, context, self._blocked)
+
+    def _find_sure_word(self, context: Context) -> Choice | None:
+        """Its confidence also counts the chance that punctuation comes first."""
+        prediction = self._predict(context)
+        if (share := prediction.mix.word_share) < _PHRASE_CONFIDENCE:
+            return None
+        choice = next(
+            self._choose(prediction, prediction.mix.candidates(""), "", _PHRASE_CONFIDENCE / share), None
+        )
+        return choice and choice._replace(confidence=choice.confidence * share)
 
     def _is_whole_word(self, candidates: Candidates, typed: str) -> bool:
         return self.lexicon.find(fold(typed)) in candidates.words.tolist() or (

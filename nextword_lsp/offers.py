@@ -63,7 +63,10 @@ def ghost_text(completer: Completer, scene: Scene, least_confidence: float) -> s
     if cursor.is_bare or cursor.needs_space:
         return ""
     phrase = _unwritten(completer.continue_text(scene.context, cursor.typed, least_confidence), cursor)
-    ghost = phrase[len(cursor.typed) :] if fold(phrase).startswith(fold(cursor.typed)) else ""
+    # The first letter may lack its capital, but the rest must join up: "Nas" does not go on as "NASA".
+    head, ghost = phrase[: len(cursor.typed)], phrase[len(cursor.typed) :]
+    if fold(head) != fold(cursor.typed) or (ghost[:1].isupper() and head[1:] != cursor.typed[1:]):
+        return ""
     return scene.restyle(ghost) if len(ghost) >= _LEAST_GHOST else ""
 
 

@@ -16,7 +16,7 @@ class Settings:
     mode: str = "ghost"
     learn_from: str = "workspace"
     blocked_words: Sequence[str] = ()
-    ghost_confidence: float = 0.35
+    ghost_confidence: float = 0.4
 
     def resolve_model_path(self, folders: Sequence[Path]) -> Path | None:
         """None for the default model."""

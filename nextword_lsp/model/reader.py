@@ -82,7 +82,7 @@ class Model:
             if not 1 <= self.order <= HIGHEST_ORDER:
                 raise ValueError(f"its order is {self.order}")
         self.unigrams = unigrams
-        self._followers = lru_cache(maxsize=400)(self._find_followers)
+        self._followers = lru_cache(maxsize=300)(self._find_followers)
 
     def close(self) -> None:
         self._database.close()

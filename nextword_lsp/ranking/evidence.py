@@ -12,9 +12,10 @@ import numpy as np
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import Followers
 from nextword_lsp.writer.document import RECENT_TOKENS
-from nextword_lsp.writer.index import LONGEST_CONTEXT, NOTHING, Tally, TextIndex, run_edges
+from nextword_lsp.writer.index import LONGEST_CONTEXT, TextIndex
 from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK, Lexicon
 from nextword_lsp.writer.shapes import ENDING, ENDINGS, STEM, STEMS
+from nextword_lsp.writer.tally import NOTHING, Tally, run_edges
 
 SOURCES = MODEL, DOCUMENT, WORKSPACE = "model", "this document", "workspace"
 
@@ -33,11 +34,12 @@ _TOPIC_TOKENS = 60
 class Column(NamedTuple):
     """One feature, or several if `values` has a second axis."""
 
-    words: Ints | None  # sorted. None if `values` has a place for every word, or for every `shape`
+    words: Ints | None  # sorted. None if `values` has a place for every `shape` of word
     values: Floats | Ints
     trust: float = 0  # the share that it takes in the mix, of what later columns leave
     total: float = 1
-    shape: int | None = None
+    shape: int = 0
+    weight: float = 0  # for counts that are in the mix already, whatever the context
 
 
 class Testimony(NamedTuple):
@@ -62,6 +64,11 @@ def gather(
     ]
 
 
+def unigram_weight(index: TextIndex) -> float:
+    """Of one use of a word, where the whole model has 1. A short text has little say."""
+    return 0.15 / (index.size + 2000)
+
+
 def _from_model(lexicon: Lexicon, matched: Sequence[Followers]) -> Testimony:
     columns, facts = [], list[float]()
     for at in range(LONGEST_CONTEXT):
@@ -78,7 +85,7 @@ def _from_model(lexicon: Lexicon, matched: Sequence[Followers]) -> Testimony:
 
 
 def _from_index(source: str, index: TextIndex, context: Sequence[int], doubt: float) -> Testimony:
-    columns, facts = [Column(None, index.counts), Column(None, index.capitals)], [log1p(index.size)]
+    columns, facts = [Column(*index.unigrams, weight=unigram_weight(index))], [log1p(index.size)]
     for followers in index.followers(context):
         columns.append(_witten_bell(followers, doubt))
         facts += [log1p(columns[-1].total), log1p(len(followers.words))]

@@ -8,10 +8,11 @@ import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import Model
-from nextword_lsp.ranking.evidence import SOURCES, Column, Testimony
+from nextword_lsp.ranking.evidence import SOURCES, Testimony
 from nextword_lsp.ranking.mix import Candidates, Mix
 from nextword_lsp.writer.lexicon import Lexicon
 from nextword_lsp.writer.shapes import LENGTH
+from nextword_lsp.writer.tally import Tally
 
 _SCALE = np.float32(1e8)  # brings probabilities to the size of counts
 _MODEL_ROWS = 4
@@ -27,19 +28,20 @@ class Describer:
     def __init__(self, model: Model, lexicon: Lexicon, mix: Mix, testimonies: Sequence[Testimony]) -> None:
         self._model, self._lexicon, self._mix = model, lexicon, mix
         self._facts = [fact for testimony in testimonies for fact in testimony.facts]
-        self._columns: list[tuple[int | slice, Column]] = []
-        self._rows = _MODEL_ROWS
-        shares = [(0, 1, 1 / float(_SCALE))]
-        for source, columns, _ in testimonies:
-            for column in columns:
-                row = self._rows
-                self._rows += 1 if column.values.ndim == 1 else column.values.shape[1]
-                if len(column.values):
-                    self._columns.append((row if column.values.ndim == 1 else slice(row, self._rows), column))
-                    shares.append((SOURCES.index(source), row, mix.scale_of(column)))
-        self._shares = np.zeros((len(SOURCES), self._rows), np.float32)
-        for source_number, row, share in shares:
-            self._shares[source_number, row] = share
+        self._by_word: list[tuple[int | slice, Tally]] = []
+        self._by_shape: list[tuple[int, Floats | Ints, int]] = []
+        sources = [SOURCES.index(source) for source, columns, _ in testimonies for _ in columns]
+        first_rows, row = [], _MODEL_ROWS
+        for words, values, _, _, shape, _ in (column for _, columns, _ in testimonies for column in columns):
+            first_rows.append(row)
+            row += 1 if values.ndim == 1 else values.shape[1]
+            if words is None:
+                self._by_shape.append((first_rows[-1], values, shape))
+            elif len(words):
+                rows = first_rows[-1] if values.ndim == 1 else slice(first_rows[-1], row)
+                self._by_word.append((rows, Tally(words, values)))
+        self._shares = np.zeros((len(SOURCES), row), np.float32)
+        self._shares[[0, *sources], [1, *first_rows]] = [1 / float(_SCALE), *mix.shares]
 
     def describe(self, candidates: Candidates, typed: str, expects_capital: bool) -> Description:
         words, model = candidates.words, self._model
@@ -72,19 +74,15 @@ class Describer:
 
     def _amounts(self, candidates: Candidates, shapes: Ints) -> Floats:
         words, unigrams = candidates.words, self._model.unigrams
-        amounts = np.zeros((self._rows, len(words)), np.float32)
+        amounts = np.zeros((self._shares.shape[1], len(words)), np.float32)
         amounts[0] = candidates.scores / self._mix.total
         amounts[1] = self._mix.model_scores.take(words, mode="clip") * (words < len(unigrams.words))
         amounts[2] = unigrams.probabilities.take(words, mode="clip")
         amounts[3] = unigrams.counts.take(words, mode="clip")
         amounts[:3] *= _SCALE
         amounts[2:_MODEL_ROWS] *= amounts[1] > 0
-        for rows, (listed, values, _, _, shape) in self._columns:
-            if listed is None:
-                amounts[rows] = values.take(words if shape is None else shapes[shape], mode="clip")
-            else:
-                at = listed.searchsorted(words)
-                amounts[rows] = values.take(at, axis=0, mode="clip").T * (
-                    listed.take(at, mode="clip") == words
-                )
+        for rows, listed in self._by_word:
+            amounts[rows] = listed.of(words)
+        for row, values, shape in self._by_shape:
+            amounts[row] = values.take(shapes[shape])
         return amounts

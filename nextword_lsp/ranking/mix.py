@@ -7,13 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.ranking.evidence import Column, Testimony
+from nextword_lsp.ranking.evidence import Column, Testimony, unigram_weight
 from nextword_lsp.writer.index import TextIndex
 from nextword_lsp.writer.lexicon import Lexicon
 
 CANDIDATES = 24
-_UNIGRAM_WEIGHT = 0.15  # of each of the writer's indexes, where the model has 1
-_SMALL_TEXT = 2000
 
 
 class Candidates(NamedTuple):
@@ -38,14 +36,7 @@ class Mix:
         self._scores = scores = np.empty(len(lexicon), np.float32)
         np.add(model_scores, unigrams[:known], out=scores[:known])
         scores[known : len(unigrams)], scores[len(unigrams) :] = unigrams[known:], 0
-        self._scales = {id(index.counts): _unigram_scale(index) for index in indexes}
-        # Each column takes its share of all that came before, which is the same as growing the total.
-        weight = 1.0
-        for column in (column for testimony in testimonies for column in testimony.columns if column.trust):
-            added = weight * column.trust / (1 - column.trust)
-            self._scales[id(column.values)], weight = added / column.total, weight + added
-            values = column.values if column.values.ndim == 1 else column.values[:, 0]
-            scores[column.words] += values * np.float32(added / column.total)
+        self.shares = self._add([column for testimony in testimonies for column in testimony.columns])
         self._stops = float(scores[:first_word].sum())
         scores[:first_word] = scores[blocked] = scores[lexicon.new_symbols(len(scores))] = 0
         self.total = float(scores[:known].sum()) + float(scores[known:].sum(dtype=np.float64))
@@ -54,9 +45,6 @@ class Mix:
     def word_share(self) -> float:
         """The chance that a word comes next at all, and not punctuation, a number or the block's end."""
         return self.total / (self.total + self._stops)
-
-    def scale_of(self, column: Column) -> float:
-        return self._scales.get(id(column.values), 0)
 
     def candidates(self, key: str, limit: int = CANDIDATES) -> Candidates:
         """The best words that start with a search key, in an order that depends on the text alone."""
@@ -78,6 +66,19 @@ class Mix:
         weights = self._scores.astype(np.float64)
         return int(chance.choice(len(weights), p=weights / weights.sum()))
 
+    def _add(self, columns: Sequence[Column]) -> list[float]:
+        """Returns what one unit of each column is worth in the mix."""
+        shares, weight = [], 1.0
+        for column in columns:
+            shares.append(column.weight)
+            if column.trust:
+                # Taking a share of all that came before is the same as growing the total.
+                added = weight * column.trust / (1 - column.trust)
+                shares[-1], weight = added / column.total, weight + added
+                values = column.values if column.values.ndim == 1 else column.values[:, 0]
+                self._scores[column.words] += values * np.float32(shares[-1])
+        return shares
+
     def _best(self, words: Ints, limit: int, total: float = 0) -> Candidates:
         scores = self._scores[words]
         total = total or float(scores.sum(dtype=np.float64))
@@ -93,13 +94,11 @@ class Mix:
         return Candidates(words, self._scores[words], total)
 
 
-def _unigram_scale(index: TextIndex) -> float:
-    return _UNIGRAM_WEIGHT / (index.size + _SMALL_TEXT)
-
-
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _writers_unigrams(indexes: tuple[TextIndex, ...], known: int) -> Floats:
-    unigrams = np.zeros(max([known, *(len(index.counts) - 1 for index in indexes)]), np.float32)
+    ends = [int(index.unigrams.words[-1]) + 1 for index in indexes if index.size]
+    unigrams = np.zeros(max([known, *ends]), np.float32)
     for index in indexes:
-        unigrams[: len(index.counts) - 1] += index.counts[:-1] * np.float32(_unigram_scale(index))
+        if index.size:
+            unigrams[index.unigrams.words] += index.unigrams.values[:, 0] * np.float32(unigram_weight(index))
     return unigrams

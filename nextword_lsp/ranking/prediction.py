@@ -43,7 +43,7 @@ class Prediction:
         """Whether the writer has used it exactly once."""
         if not self.learned:
             return False
-        in_document, in_workspace = (index.count(word) for index in self.learned)
+        in_document, in_workspace = (index.count(word)[0] for index in self.learned)
         if in_document + in_workspace > 1:
             return False
         return in_workspace + max(in_document, len(self.speller.recent_uses(word))) == 1

@@ -33,7 +33,7 @@ class Speller:
         self._indexes = indexes
         self._recent, self._recent_words = tokens, tokens >> SPELLING_BITS
         self._latest: list[int] = tokens[-_LATEST_TOKENS:].tolist()
-        self._follows_word = lexicon.is_word(self._latest[-1] >> SPELLING_BITS)
+        self._follows_known_word = lexicon.is_word(*lexicon.for_model([self._latest[-1] >> SPELLING_BITS]))
         self._spellings: dict[int, tuple[str, float]] = {}
 
     def spell(self, word: int, typed: str) -> str:
@@ -93,15 +93,14 @@ class Speller:
 
     def _vote(self, word: int) -> tuple[str, float]:
         """The word's form with capitals, and the share of the votes for lower case."""
-        lower, uses, raised = self._lexicon.folded(word), 0, 0
-        for index in self._indexes:
-            uses, raised = uses + index.count(word), raised + index.count_raised(word)
+        lower, counts = self._lexicon.folded(word), [index.count(word) for index in self._indexes]
+        uses, raised = map(sum, zip((0, 0), *counts, strict=True))
         is_plain = uses >= 4 and uses >= 4 * raised
         spelling, share = self._ask_model(word, lower, trusts_context=not is_plain)
         if share == _HALF_OF_A_NAME or (is_plain and share >= 0.5):
             return spelling, share
         votes = {spelling: _MODEL_VOTES * (1 - share), lower: _MODEL_VOTES * share} if spelling else {}
-        for writers in self._writers_votes(word, lower):
+        for writers in self._writers_votes(word, lower, counts):
             for form, weight in writers.items():
                 votes[form] = votes.get(form, 0) + weight
         for_lower = votes.pop(lower, 0)
@@ -117,7 +116,7 @@ class Speller:
         if spelling == lower:
             return lower, 1
         follows_capital = self._latest[-1] & SPELLING_MASK
-        if share and self._follows_word and (trusts_context or follows_capital):
+        if share and self._follows_known_word and (trusts_context or follows_capital):
             match = self._model.look_up(self._matched, word)
             if match.order > 1 and match.is_capital:
                 share = _HALF_OF_A_NAME if follows_capital and share >= 0.5 else min(share, 0.2)
@@ -125,10 +124,12 @@ class Speller:
                 share = max(share, 0.8)
         return spelling, share
 
-    def _writers_votes(self, word: int, lower: str) -> Iterator[dict[str, float]]:
-        for index in self._indexes:
-            if not index.count_raised(word):
-                yield {lower: min(index.count(word), _USES_ASKED)}
+    def _writers_votes(
+        self, word: int, lower: str, counts: list[tuple[int, int]]
+    ) -> Iterator[dict[str, float]]:
+        for index, (uses, raised) in zip(self._indexes, counts, strict=True):
+            if not raised:
+                yield {lower: min(uses, _USES_ASKED)}
                 continue
             known = _index_votes.setdefault(index, {})
             if word not in known:

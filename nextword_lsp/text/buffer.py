@@ -15,6 +15,7 @@ Width = Callable[[str], int]  # the columns that a text takes, as the editor cou
 
 _LINE_END = re.compile(r"(\r\n?|\n)")
 _LONGEST_ROW = 4000
+_LONGEST_PART = 1200
 _SHORTEST_PART = 100
 
 
@@ -47,6 +48,7 @@ class Buffer:
         self._width = width
         self.rows = self._split(text)
         self.length = len(text)
+        self._last_part = 0, 0, 0  # saves walking along a long line on every keystroke
         self._extra_rows = list(_extra_rows(self.rows, 0))  # the line of each row that continues one
 
     def text(self) -> str:
@@ -57,20 +59,16 @@ class Buffer:
 
     def clamp(self, place: Place) -> Place:
         """The nearest place that the text has."""
-        at, offset = self.locate(place)
-        line = min(place.line, len(self.rows) - len(self._extra_rows) - 1)
-        parts = sum([row.part_width for row in self.rows[self._first_row(line) : at]])
-        return Place(line, parts + self._width(self.rows[at].text[:offset]))
+        line, at, start = self._find_part(place)
+        text = self.rows[at].text
+        return Place(line, start + self._width(text[: self.locate(place)[1]]))
 
     def locate(self, place: Place) -> tuple[int, int]:
         """The row and the offset in it. A place past the end of a line, or of the text, is that end."""
-        rows, at, column = self.rows, self._first_row(place.line), place.column
-        if at >= len(rows):
-            return len(rows) - 1, len(rows[-1].text)
-        while 0 < rows[at].part_width <= column:
-            column -= rows[at].part_width
-            at += 1
-        text = rows[at].text
+        line, at, start = self._find_part(place)
+        text, column = self.rows[at].text, place.column - start
+        if line < place.line:
+            return at, len(text)
         if text.isascii() or self._width(text[:column]) == column:
             return at, min(column, len(text))
         return at, bisect_right(range(len(text) + 1), column, key=lambda end: self._width(text[:end])) - 1
@@ -91,13 +89,24 @@ class Buffer:
         elif old[-1].part_width:
             new[-1].part_width = self._width(new[-1].text)
         rows[first : last + 1] = new
+        if first < self._last_part[1]:
+            self._last_part = 0, 0, 0
         self.length += _length(new) - _length(old)
         if len(old) > 1 or len(new) > 1:
             self._renumber(first, old, new)
         return Splice(first, len(old), len(new))
 
-    def _first_row(self, line: int) -> int:
-        return line + bisect_left(self._extra_rows, line)
+    def _find_part(self, place: Place) -> tuple[int, int, int]:
+        """The line, the row, and the column where that row starts."""
+        rows, last_line = self.rows, len(self.rows) - len(self._extra_rows) - 1
+        line, column = place if place.line <= last_line else (last_line, 4 * self.length)
+        known_line, at, start = self._last_part
+        if known_line != line or start > column:
+            at, start = line + bisect_left(self._extra_rows, line), 0
+        while 0 < rows[at].part_width <= column - start:
+            at, start = at + 1, start + rows[at].part_width
+        self._last_part = line, at, start
+        return self._last_part
 
     def _renumber(self, first: int, old: list[Row], new: list[Row]) -> None:
         extra = self._extra_rows
@@ -120,10 +129,10 @@ class Buffer:
 
     def _cut(self, row: Row) -> Iterator[Row]:
         text, start = row.text, 0
-        while len(text) - start > _LONGEST_ROW // 2:
+        while len(text) - start > _LONGEST_PART:
             # Between sentences if possible, where no link or code is open.
-            earliest = start + _LONGEST_ROW // 4
-            end = text.find(". ", earliest, start + _LONGEST_ROW // 2) + 1 or text.find(" ", earliest)
+            earliest = start + _LONGEST_PART // 3
+            end = text.find(". ", earliest, start + _LONGEST_PART) + 1 or text.find(" ", earliest)
             if end < 0:
                 break
             yield Row(text[start : end + 1], "", self._width(text[start : end + 1]))

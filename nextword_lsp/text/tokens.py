@@ -65,7 +65,7 @@ class Encoder(dict[str, str]):
     """Turns prose into packed 32-bit token numbers, which `number` hands out."""
 
     def __init__(self, number: Callable[[str], int]) -> None:
-        self._number = number
+        self._number, self._room = number, _CACHED_CHUNKS // 20
 
     def encode(self, prose: str) -> bytes:
         # The bytes are kept as Latin-1 strings, because those join much faster.
@@ -73,7 +73,9 @@ class Encoder(dict[str, str]):
 
     def __missing__(self, chunk: str) -> str:
         packed = array("I", map(self._number, split_chunk(chunk))).tobytes().decode("latin-1")
-        if len(self) >= _CACHED_CHUNKS:
+        if len(self) >= self._room:
+            # The cache grows with the text that passes through it, so a small workspace needs little.
+            self._room = min(self._room * 5 // 4, _CACHED_CHUNKS)
             self.clear()
         if len(chunk) <= _LONGEST_CHUNK:
             self[chunk] = packed

@@ -8,28 +8,29 @@ from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
 from nextword_lsp.text.cursor import Cursor, read_cursor
 from nextword_lsp.text.prose import State, initial_state, read_prose
+from nextword_lsp.text.tokens import CODE_MARK
 from nextword_lsp.writer.index import TextIndex
 
 LONGEST_DOCUMENT = 20_000_000
 RECENT_TOKENS = 2000
 # In characters. A request reads this much itself; a longer text is left to `read_on`.
 _READ_AT_ONCE = 120_000
-_READ_IN_A_STEP = 2_000
+_READ_IN_A_STEP = 6_000
 _ROW_COST = 20
 _NEAR_ROWS = 30
 
 
 class Surroundings:
-    """All of a document but the part of the cursor's row before the cursor. Typing leaves it as it is."""
+    """What stays the same while a sentence is typed."""
 
-    def __init__(self, above: list[bytes], below: list[bytes], apostrophe: str) -> None:
-        self._above, self._below = b"".join(above), below
-        self.recent = self._above[-4 * RECENT_TOKENS :]
+    def __init__(self, above: bytes, rest: bytes, apostrophe: str) -> None:
+        self._text = above + rest
+        self.recent = above[-4 * RECENT_TOKENS :]  # up to the cursor's row
         self.apostrophe = apostrophe
 
     @cached_property
     def index(self) -> TextIndex:
-        return TextIndex([b"".join([self._above, *self._below])])
+        return TextIndex([self._text])
 
 
 class Document:
@@ -48,8 +49,11 @@ class Document:
     @property
     def is_behind(self) -> bool:
         """Whether there is work for `read_on`."""
-        is_long = _READ_AT_ONCE < self.buffer.length <= LONGEST_DOCUMENT
-        return is_long and self._frontier < len(self.buffer.rows)
+        return not (self._is_short or self.is_too_long) and self._frontier < len(self.buffer.rows)
+
+    @property
+    def _is_short(self) -> bool:
+        return self.buffer.length <= _READ_AT_ONCE
 
     def edit(self, start: Place, end: Place, text: str) -> None:
         with self._lock:
@@ -76,8 +80,11 @@ class Document:
             assert row.before
             if not (cursor := read_cursor(row.text, offset, row.before)):
                 return None
-            if not self._focus or self._focus[:2] != (at, cursor.trail):
-                self._focus = at, cursor.trail, self._surroundings(at, cursor.trail)
+            # The row's finished sentences are indexed too, unless the document is too long to do that often.
+            ends = (cursor.lead.rfind(end) for end in (". ", "? ", "! ")) if self._is_short else (-1,)
+            rest = f"{cursor.lead[: max(ends) + 1]} {CODE_MARK} {cursor.trail}"
+            if not self._focus or self._focus[:2] != (at, rest):
+                self._focus = at, rest, self._surroundings(at, rest)
             return cursor, self._focus[2]
 
     def tokens(self) -> bytes:
@@ -107,7 +114,7 @@ class Document:
                 end = self._read_rows(low, min(high, self._frontier), _READ_AT_ONCE // 8, self._frontier)
                 if end < self._frontier and (end < high or rows[end].before != rows[end - 1].after):
                     self._frontier = end
-        if self._frontier < len(rows) and self.buffer.length <= _READ_AT_ONCE:
+        if self._frontier < len(rows) and self._is_short:
             self._frontier = self._read_rows(self._frontier, len(rows), _READ_AT_ONCE * (1 + _ROW_COST) + 1)
 
     def _read_rows(self, at: int, end: int, budget: int, limit: int = 0, state: State | None = None) -> int:
@@ -140,14 +147,13 @@ class Document:
                 state = read_prose("", read_prose(text.lstrip(), state)[1])[1]
         self._read_rows(start, at + 1, LONGEST_DOCUMENT, state=state)
 
-    def _surroundings(self, at: int, trail: str) -> Surroundings:
+    def _surroundings(self, at: int, rest_of_row: str) -> Surroundings:
         rows = self.buffer.rows
         above = rows[max(0, at - _NEAR_ROWS) if self.is_too_long else 0 : at]
         below = [] if self.is_too_long else rows[at + 1 :]
         styles = (row.apostrophe for side in (reversed(above), below) for row in side if row.apostrophe)
-        return Surroundings(
-            self._tokens_of(above), [self._encode(trail), *self._tokens_of(below)], next(styles, "'")
-        )
+        rest = b"".join([self._encode(rest_of_row), *self._tokens_of(below)])
+        return Surroundings(b"".join(self._tokens_of(above)), rest, next(styles, "'"))
 
     def _tokens_of(self, rows: list[Row]) -> list[bytes]:
         """Tokens are made late, so that half-typed words do not fill the lexicon."""

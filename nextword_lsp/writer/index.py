@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.model.vocabulary import BOUNDARY_ID
+from nextword_lsp.model.format import Ints
 from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK
+from nextword_lsp.writer.tally import NOTHING, Tally, run_edges, tally
 
 T = TypeVar("T")
 LONGEST_CONTEXT = 4
@@ -18,12 +18,7 @@ _COMPANY = np.array([*range(-12, 0), *range(1, 13)])
 _GAP = int(_COMPANY.max())  # boundaries around each text, so that no look-up reaches into the next
 _TOPICAL_WORDS = 12
 _TOPICAL_USES = 10
-_CACHED_WORDS = 512
-
-
-class Tally(NamedTuple):
-    words: Ints  # sorted
-    values: Floats
+_CACHED_WORDS = 200
 
 
 class _Uses(NamedTuple):
@@ -32,71 +27,60 @@ class _Uses(NamedTuple):
     followers: Tally
 
 
-NOTHING = Tally(np.empty(0, np.int64), np.empty(0, np.float32))
-
-
-def tally(words: Ints) -> Tally:
-    if len(words) < 2:
-        return Tally(words.astype(np.int64), np.ones(len(words), np.float32))
-    ordered = np.sort(words)
-    edges = run_edges(ordered)
-    return Tally(ordered[edges[:-1]].astype(np.int64), (edges[1:] - edges[:-1]).astype(np.float32))
-
-
-def run_edges(ordered: Ints) -> Ints:
-    """Where each run of equal values starts, and where the last one ends."""
-    is_edge = np.empty(len(ordered) + 1, bool)
-    is_edge[0] = is_edge[-1] = True
-    np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
-    return is_edge.nonzero()[0]
-
-
 class TextIndex:
     def __init__(self, texts: Sequence[bytes]) -> None:
-        self.tokens: Ints = np.frombuffer(
-            bytes(4 * _GAP).join([b"", *texts, b""] if texts else [b"", b""]), np.uint32
-        )
+        self.tokens: Ints = np.frombuffer(bytes(4 * _GAP).join([b"", *texts, b""]), np.uint32)
         self.size = len(self.tokens) - _GAP * (len(texts) + 1)
-        ends = accumulate(len(text) // 4 + _GAP for text in texts)
-        self._spans = [(end - len(text) // 4, end) for text, end in zip(texts, ends, strict=True)]
-        # Each use is one number, its word above its position, so a word's uses are a sorted run.
+        ends = list(accumulate((len(text) // 4 + _GAP for text in texts), initial=0))
+        self._spans = [(end - len(text) // 4, end) for text, end in zip(texts, ends[1:], strict=True)]
+        # A word above a position makes one number, so that one sort groups each word's uses in order.
         pairs = np.empty((len(self.tokens), 2), "<u4")
         pairs[:, 0] = np.arange(len(pairs), dtype=np.uint32)
         np.right_shift(self.tokens, SPELLING_BITS, out=pairs[:, 1])
-        gaps = np.array([0, *(end for _, end in self._spans)])[:, None] + np.arange(_GAP)
-        pairs[gaps.ravel()] = 0
-        keys = pairs.view("<i8").ravel()
-        keys.sort()
-        self._keys, self._positions = keys[gaps.size :], pairs[gaps.size :, 0]
+        gaps = (np.array(ends)[:, None] + np.arange(_GAP)).ravel()
+        pairs[gaps] = 0
+        pairs.view("<u8").ravel().sort()
+        self._positions, words = pairs[len(gaps) :, 0].copy(), pairs[len(gaps) :, 1]
+        self._edges = run_edges(words)
+        # For each word: how often it is used, and how often with a capital.
+        self.unigrams = Tally(
+            words[self._edges[:-1]].astype(np.int64), np.zeros((len(self._edges) - 1, 2), "f4")
+        )
+        del pairs, words
+        self.unigrams.values[:, 0] = np.diff(self._edges)
+        self._add(self.tokens[self.tokens & SPELLING_MASK > 0], 1, 1)
         self._left_out = NOTHING.words  # starts and ends, in order
         self._forget()
-        # Both end with a zero, which stands for all the words numbered later.
-        self.counts, self.capitals = np.zeros((2, int(pairs[-1, 1]) + 2), np.float32)
-        self._count(self.tokens, 1)
-        self.counts[BOUNDARY_ID] -= gaps.size
 
     def without(self, texts: Sequence[int]) -> "TextIndex":
         """A view that leaves out the texts at these places."""
-        view = copy(self)
-        view.counts, view.capitals = self.counts.copy(), self.capitals.copy()
-        spans = sorted(self._spans[at] for at in texts)
+        view, spans = copy(self), sorted(self._spans[at] for at in texts)
+        view.unigrams = Tally(self.unigrams.words, self.unigrams.values.copy())
         view._left_out = np.array(spans, np.intp).ravel()
         view._forget()
-        for start, end in spans:
-            view._count(self.tokens[start:end], -1)
-            view.size -= end - start
+        tokens = np.concatenate([self.tokens[:0], *(self.tokens[start:end] for start, end in spans)])
+        view._add(tokens, 0, -1)
+        view._add(tokens[tokens & SPELLING_MASK > 0], 1, -1)
+        view.size -= len(tokens)
         return view
 
-    def count(self, word: int) -> int:
-        return int(self.counts.item(word)) if word < len(self.counts) else 0
-
-    def count_raised(self, word: int) -> int:
-        return int(self.capitals.item(word)) if word < len(self.capitals) else 0
+    def count(self, word: int) -> tuple[int, int]:
+        """Its uses, and those with a capital."""
+        if (at := self._place(word)) is None:
+            return 0, 0
+        return int(self.unigrams.values.item(at, 0)), int(self.unigrams.values.item(at, 1))
 
     def positions(self, word: int) -> Ints:
-        first, last = self._keys.searchsorted((word << 32, word + 1 << 32)).tolist()
-        found = self._positions[first:last].astype(np.intp)
-        return found[self._left_out.searchsorted(found, "right") & 1 == 0] if len(self._left_out) else found
+        if (at := self._place(word)) is None:
+            return self._positions[:0]
+        found = self._positions[self._edges.item(at) : self._edges.item(at + 1)]
+        if len(self._left_out):
+            cuts = [0, *found.searchsorted(self._left_out.astype(np.uint32)).tolist(), len(found)]
+            if cuts[1:-1:2] != cuts[2::2]:
+                return np.concatenate(
+                    [found[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+                )
+        return found
 
     def followers(self, context: Sequence[int]) -> list[Tally]:
         """The words after the last word of the context, after its last two, and so on."""
@@ -117,7 +101,9 @@ class TextIndex:
 
     def company(self, words: Ints) -> Tally:
         """The words found near the last few rare ones among `words`: what the writer says on that topic."""
-        counts = self.counts.take(words, mode="clip")
+        if not self.size:
+            return NOTHING
+        counts = self.unigrams.of(words)[0]
         rare = words[(counts > 0) & (counts < 5 + self.size / 4000)].tolist()[-_TOPICAL_WORDS:]
         found = [_cached(self._company, word, partial(self._company_of, word)) for word in set(rare)]
         return tally(np.concatenate(found)) if found else NOTHING
@@ -128,9 +114,8 @@ class TextIndex:
 
     def _uses_of(self, word: int) -> _Uses:
         def find() -> _Uses:
-            if not self.count(word):
-                return _Uses(NOTHING.words, NOTHING.words, NOTHING)
-            positions = self.positions(word)
+            if not len(positions := self.positions(word)):
+                return _Uses(positions, positions, NOTHING)
             return _Uses(positions, self._words(positions - 1), tally(self._words(positions + 1)))
 
         return _cached(self._uses, word, find)
@@ -140,14 +125,18 @@ class TextIndex:
         self._skips: dict[int, Tally] = {}
         self._company: dict[int, Ints] = {}
 
+    def _place(self, word: int) -> int | None:
+        words = self.unigrams.words
+        at = int(words.searchsorted(word))
+        return at if at < len(words) and words.item(at) == word else None
+
     def _words(self, positions: Ints) -> Ints:
-        words: Ints = self.tokens[positions] >> SPELLING_BITS
+        words: Ints = self.tokens.take(positions) >> SPELLING_BITS
         return words
 
-    def _count(self, tokens: Ints, sign: int) -> None:
-        for counts, counted in ((self.counts, tokens), (self.capitals, tokens[tokens & SPELLING_MASK > 0])):
-            words, values = tally(counted >> SPELLING_BITS)
-            counts[words] += sign * values
+    def _add(self, tokens: Ints, column: int, sign: int) -> None:
+        words, counts = tally(tokens >> SPELLING_BITS)
+        self.unigrams.values[self.unigrams.words.searchsorted(words), column] += sign * counts
 
 
 def _cached(cache: dict[int, T], word: int, find: Callable[[], T]) -> T:

@@ -12,6 +12,7 @@ from nextword_lsp.writer.index import TextIndex
 from nextword_lsp.writer.workspace import Workspace
 
 _QUIET_SECONDS = 0.3  # work that ends sooner is not worth a progress bar
+_PAUSE_SECONDS = 0.006
 _SECONDS_BETWEEN_SCANS = 2
 _REST_PER_SECOND_OF_SCAN = 50
 _NO_WORKSPACE = TextIndex([])
@@ -36,7 +37,7 @@ class Learner:
         self._current = ""
         self._changes = 0
         self._index: tuple[int, TextIndex] | None = None
-        self._wants_scan = self._is_closed = False
+        self._wants_scan = self._is_closed = self._is_typing = False
         self._next_scan = float("inf")
         self._wake = Event()
         Thread(target=self._run, name="learner", daemon=True).start()
@@ -69,6 +70,7 @@ class Learner:
 
     def turn_to(self, name: str) -> Document:
         """The document that the writer is in. Its text counts as the document's, and not the workspace's."""
+        self._is_typing = True
         if name != self._current:
             self._current = name
             self.documents_changed()
@@ -129,4 +131,6 @@ class Learner:
         for name, document in list(self.documents.items()):
             while document.is_behind and self.documents.get(name) is document:
                 yield document.read_on(), True
-                time.sleep(0)  # lets a waiting request take the document's lock
+                if self._is_typing:  # requests need the same lock, and come first
+                    self._is_typing = False
+                    time.sleep(_PAUSE_SECONDS)

@@ -7,13 +7,18 @@ def test_the_rest_of_a_likely_word(writer):
     assert writer.ghost("As soon as poss$0") == "ible"
 
 
+def test_nothing_that_would_mix_cases(writer):
+    assert writer.ghost("Call ZORBIX. Ask ZORBIX. Tell ZORBIX. Ask Zor$0") == ""
+
+
 def test_nothing_when_unsure(writer):
     assert writer.ghost("I saw a $0") == ""
 
 
-def test_a_phrase_when_all_of_it_is_likely(writer):
+@pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])
+def test_a_phrase_when_all_of_it_is_likely(writer, gap):
     text = "".join(
-        f"We {verb} the northern signal tower keeper.\n\n" for verb in ("met", "paid", "saw", "told")
+        f"We {verb} the northern signal tower keeper.{gap}" for verb in ("met", "paid", "saw", "told")
     )
     assert writer.ghost(text + "I asked the northern s$0") == "ignal tower keeper"
 

@@ -16,6 +16,7 @@ import pytest
         ("We tried NumbaCore and kept NumbaCore. Then numbac$0", "NumbaCore"),
         ("Kettles sang. Kettles boiled. He filled the kettl$0", "kettles"),
         ("# Getting Started Quickly\n\nWe star$0", "started"),
+        ("See the Quillhaven lighthouse. We saw the Quillhaven $0", "lighthouse"),
         ("She wasn$0", "wasn't"),
         ("She wasn’$0", "wasn’t"),
         ("That’s odd.\n\nShe wasn$0", "wasn’t"),
