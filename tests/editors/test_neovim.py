@@ -12,7 +12,7 @@ import pytest
 
 HERE = Path(__file__).parent
 DOCS = HERE.parents[1] / "docs" / "editors.md"
-PEOPLE = "We met Zephyrine Okonkwo at the harbour.\n\n" * 3
+VOYAGE = "We reached Zephyrine Bay in the spring.\n\n" * 3
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("nvim") and not os.environ.get("NEXTWORD_REQUIRE_NVIM"), reason="nvim is not on PATH"
@@ -29,7 +29,7 @@ def write(folder: Path, init: str, steps: str, name: str = "draft.md") -> list[s
     """Runs `steps`, which are Lua for typist.lua, and returns the buffer's lines."""
     workspace = folder / "writing"
     (workspace / ".git").mkdir(parents=True)
-    (workspace / "people.md").write_text(PEOPLE)
+    (workspace / "journey.md").write_text(VOYAGE)
     (folder / "init.lua").write_text(init)
     (folder / "steps.lua").write_text(steps)
     own = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
@@ -64,9 +64,9 @@ def test_the_list_opens_on_request(tmp_path: Path) -> None:
 
 
 def test_a_name_is_learned_and_placed_after_wide_characters(tmp_path: Path) -> None:
-    steps = "keys('Café 🙂. We met Zeph') retype('h', '^yrine') keys('<Tab>') settle()"
+    steps = "keys('Café 🙂. We reached Zeph') retype('h', '^yrine') keys('<Tab>') settle()"
     [line] = write(tmp_path, configuration("Ghost text"), steps)
-    assert line.startswith("Café 🙂. We met Zephyrine")
+    assert line.startswith("Café 🙂. We reached Zephyrine")
 
 
 @pytest.mark.parametrize("name", ["note.txt", "COMMIT_EDITMSG"])

@@ -9,10 +9,10 @@ import { EXTENSION, Machine } from "./e2e/machine";
 
 const NOTES = `The Quillhaven lighthouse was built in 1871.
 
-Marisol keeps the Quillhaven lighthouse, and Marisol writes its log.
+The ferry to Marrowgate passes the Quillhaven lighthouse. We went to Marrowgate twice.
 `;
 const TEXT = `Thank you very much for the photographs of the Quillhaven lighthouse.
-Please let me know if you hear from `;
+Please let me know if you go to `;
 const VIEW = { width: 760, height: 270 };
 const LOOK = {
   "editor.fontSize": 16,

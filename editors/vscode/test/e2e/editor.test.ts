@@ -11,7 +11,7 @@ import { EXTENSION, Machine } from "./machine";
 import { eventually, steadily } from "./waiting";
 
 const INSTALL_SECONDS = 300;
-const PEOPLE = "We met Zephyrine Okonkwo at the harbour.\n\nThey asked Zephyrine Okonkwo to speak.\n\n";
+const VOYAGE = "We reached Zephyrine Bay in the spring.\n\nThe wind in Zephyrine Bay was cold.\n\n";
 
 const machine = new Machine();
 const sprung = join(machine.root, "sprung");
@@ -114,10 +114,10 @@ async function keepsTabAfterMarkers(): Promise<void> {
 }
 
 async function completesLinks(): Promise<void> {
-  await editor.write("See [them](./peo");
-  await editor.listsFirst("people.md");
+  await editor.write("See [them](./jou");
+  await editor.listsFirst("journey.md");
   await editor.press("Enter");
-  await editor.shows("text", "See [them](./people.md)");
+  await editor.shows("text", "See [them](./journey.md)");
 }
 
 async function leavesOtherLanguages(): Promise<void> {
@@ -130,7 +130,7 @@ async function leavesOtherLanguages(): Promise<void> {
 
 before(async () => {
   for (const name of ["draft.md", "plain.txt", "COMMIT_EDITMSG"]) machine.write(name, "");
-  machine.write("people.md", PEOPLE.repeat(3));
+  machine.write("journey.md", VOYAGE.repeat(3));
   buildModel(join(machine.workspace, "another.sqlite"), "Thank you very kindly");
   setTraps();
   configure({ modelPath: "another.sqlite", serverPath: join(machine.workspace, "nextword") });
@@ -229,17 +229,17 @@ step("in ghost mode, VS Code still completes links", completesLinks);
 step("in ghost mode, other languages are untouched", leavesOtherLanguages);
 
 step("a name is learned from another file, and from a new one", async () => {
-  await ghostAfter("We met Zeph", /^yrine/);
-  await editor.listAfter("We met Zeph", (rows) => assert.equal(rows[0], "Zephyrine"));
+  await ghostAfter("We reached Zeph", /^yrine/);
+  await editor.listAfter("We reached Zeph", (rows) => assert.equal(rows[0], "Zephyrine"));
   assert.equal(await editor.selectedDetail(), "workspace");
   machine.write("places.md", "We sailed to Quillhaven.\n\nQuillhaven was asleep.\n");
   await editor.listAfter("Back in Quillh", (rows) => assert.equal(rows[0], "Quillhaven"));
 });
 
 step("a slip is put right from the list", async () => {
-  await editor.listAfter("We met Zehpyri", (rows) => assert.equal(rows[0], "Zephyrine"));
+  await editor.listAfter("We reached Zehpyri", (rows) => assert.equal(rows[0], "Zephyrine"));
   await editor.press("Tab");
-  await editor.shows("text", "We met Zephyrine");
+  await editor.shows("text", "We reached Zephyrine");
 });
 
 step("in list mode, the list opens by itself and Tab accepts", async () => {
@@ -258,7 +258,7 @@ step("in list mode, it opens for a word that no typed space leads to", async () 
     await editor.write(`${start}Zeph`);
     await editor.listsFirst("Zephyrine");
   }
-  await editor.write("We met x");
+  await editor.write("We reached x");
   await editor.press("Escape", "Backspace");
   await editor.type("Zeph");
   await editor.listsFirst("Zephyrine");
@@ -323,14 +323,16 @@ step("none of this has touched the user's settings", async () => {
 });
 
 step("the word in the ghost text can be blocked", async () => {
-  await ghostAfter("We met Zeph", /^yrine/);
+  await ghostAfter("We reached Zeph", /^yrine/);
   await editor.runCommand("nextword: Never Suggest This Word");
   await eventually(async () =>
     assert.equal(await editor.page.inputValue(".quick-input-box input"), "Zephyrine"),
   );
   await editor.press("Enter");
   await eventually(() => assert.deepEqual(userSettings()["nextword.blockedWords"], ["Zephyrine"]));
-  await editor.listAfter("We met Z", (rows) => assert.ok(rows.length >= 5 && !rows.includes("Zephyrine")));
+  await editor.listAfter("We reached Z", (rows) =>
+    assert.ok(rows.length >= 5 && !rows.includes("Zephyrine")),
+  );
 });
 
 step("a model file can be chosen, and given up again", async () => {
