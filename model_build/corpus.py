@@ -83,7 +83,7 @@ def _read_lines(path: Path) -> Iterator[str]:
                 if len(line) == _LONGEST_LINE:
                     raise BuildError(f"{path}, line {number}: longer than the limit of 50 MB")
                 if b"\0" in line:
-                    raise UnicodeError
+                    raise BuildError(f"{path}, line {number}: not UTF-8 text; it has a NUL byte")
                 yield line.decode("utf-8-sig")
     except UnicodeError:
         raise BuildError(f"{path}, line {number}: not UTF-8 text; save the file as UTF-8") from None

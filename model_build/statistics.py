@@ -74,7 +74,8 @@ def _top(levels: Sequence[Level], all_words: Flags, vocabulary: Vocabulary) -> l
     for row in rows[np.argsort(-counts[rows], kind="stable")[:wanted]]:
         words, node = list[str](), row
         for level in reversed(levels):
-            words.insert(0, vocabulary.usual_form(level.words[node]))
+            spell = vocabulary.spelling if level.capitals[node] else vocabulary.usual_form
+            words.insert(0, spell(level.words[node]))
             node = level.parents[node]
         top.append((" ".join(words), int(counts[row])))
     return top

@@ -75,8 +75,9 @@ class Engine:
     def _ask(self, name: str, place: Place, offer: Callable[[Completer, Scene], T]) -> T | None:
         while completer := self._follow_model():
             try:
-                scene = self._look_at(completer, name, place)
-                return offer(completer, scene) if scene else None
+                with self.learner.right_of_way:
+                    scene = self._look_at(completer, name, place)
+                    return offer(completer, scene) if scene else None
             except ModelError as error:
                 self.models.reject(error)
         return None

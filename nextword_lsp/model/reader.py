@@ -142,7 +142,7 @@ class Model:
         in_range = words.view(np.uint64).max() < len(self.vocabulary) and len(words) == fanout
         if not (in_range and scores.view(np.uint32).max() < 80 * STEPS_PER_NAT > 4 * abs(int(backoff[0]))):
             raise ValueError("a page holds impossible values")
-        counts, capitals = page.counts[rows].copy(), page.capitals[rows] > 0
+        counts, capitals = np.maximum(page.counts[rows], 0), page.capitals[rows] > 0
         first_node = int(page.first_node[0]) + start
         return Followers(
             words, from_steps(scores), counts, capitals, float(from_steps(backoff)[0]), first_node

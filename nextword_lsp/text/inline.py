@@ -31,6 +31,7 @@ _OPENER = re.compile(
       | \\[^\w\s]""",
     re.VERBOSE,
 )
+_BACKTICKS = re.compile("`+")
 _END_OF_MATHS = re.compile(r"[^$]*+(?<![\s\\])\$(?!\d)")
 _VARIABLE = re.compile(r"[^\W\d]\w{2,}+(?=[.,;:)]? (?![-+=<>\\]))")  # as in "set $HOME to"
 _CLOSERS = {"[[": "]]", "{{": "}}", "{%": "%}", "\\(": "\\)", "<!--": "-->", "<": ">", "{": "}"}
@@ -84,10 +85,10 @@ def _read_span(text: str, opener: re.Match[str]) -> Span | None:
 
 
 def _close(text: str, start: int, inside: int, closer: str, stands_for: str) -> Span:
-    end = text.find(closer, inside)
-    while end >= 0 and closer[0] == "`" and text.startswith("`", end + len(closer)):
-        # A longer run of backticks is part of the code.
-        end = text.find(closer, len(text) - len(text[end:].lstrip("`")))
+    if closer[0] == "`":  # a longer run of backticks is part of the code
+        end = next((run.start() for run in _BACKTICKS.finditer(text, inside) if run[0] == closer), -1)
+    else:
+        end = text.find(closer, inside)
     return (
         Span(start, end + len(closer), stands_for) if end >= 0 else Span(start, len(text), stands_for, closer)
     )

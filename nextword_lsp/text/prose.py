@@ -1,6 +1,7 @@
 """Reduces text to its prose, with marks where blocks start and where code stood."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,11 +30,14 @@ def initial_state(syntax: Syntax) -> State:
 
 
 def extract_prose(text: str, syntax: Syntax) -> str:
-    state, lines = initial_state(syntax), []
+    return "\n".join(prose_lines(text, syntax))
+
+
+def prose_lines(text: str, syntax: Syntax) -> Iterator[str]:
+    state = initial_state(syntax)
     for line in LINE_END.split(text) if "\r" in text else text.split("\n"):
         prose, state = read_prose(line, state)
-        lines.append(prose)
-    return "\n".join(lines)
+        yield prose
 
 
 def read_prose(text: str, state: State, ends_line: bool = True) -> tuple[str, State]:

@@ -21,6 +21,7 @@ _LABEL = re.compile(
          (?: {_WRAPPING} (?: [:=|]++ | -\s | [—–→] ) | \s+ (?:is|was|ist|lautet) \b :? ) [*_]*+""",
     re.VERBOSE,
 )
+_ANY_VALUE = re.compile(r"\S")
 _END_OF_SENTENCE = re.compile(r"(?<=\S)[.!?]\s")
 
 
@@ -28,16 +29,16 @@ def hide_secrets(prose: str, awaited: bool) -> tuple[str, bool]:
     """The prose without its secrets, and whether it ends with a label that still awaits its value."""
     if awaited:
         return (CODE_MARK, False) if prose.strip() else (prose, True)
-    kept, start = "", 0
+    kept, start, awaits = [], 0, False
     for label in sorted(_find_labels(fold(prose)), key=re.Match.start):
         if label.start() < start:
             continue
-        if not prose[label.end() :].strip():
-            return kept + prose[start:], True
-        kept += f"{prose[start : label.end()]} {CODE_MARK}"
+        if awaits := not _ANY_VALUE.search(prose, label.end()):
+            break
+        kept.append(f"{prose[start : label.end()]} {CODE_MARK}")
         end = _END_OF_SENTENCE.search(prose, label.end())
         start = end.start() if end else len(prose)
-    return kept + prose[start:], False
+    return "".join(kept) + prose[start:], awaits
 
 
 def _find_labels(folded: str) -> Iterator[re.Match[str]]:

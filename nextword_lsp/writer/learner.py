@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from typing import Protocol
 
 from nextword_lsp.writer.document import Document
@@ -40,6 +40,8 @@ class Learner:
         self._wants_scan = self._is_closed = self._is_typing = False
         self._next_scan = float("inf")
         self._wake = Event()
+        # Held during a request. numpy often lets go of the GIL, and would have to win it back each time.
+        self.right_of_way = Lock()
         Thread(target=self._run, name="learner", daemon=True).start()
 
     def wake(self) -> None:
@@ -94,8 +96,9 @@ class Learner:
             started, is_shown = time.monotonic(), False
             try:
                 for share, is_long in self._work():
-                    if self._is_closed:
-                        break
+                    with self.right_of_way:
+                        if self._is_closed:
+                            break
                     if is_shown := is_shown or is_long or time.monotonic() > started + _QUIET_SECONDS:
                         self._observer.progress(share)
             except Exception:

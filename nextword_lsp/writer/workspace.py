@@ -1,16 +1,18 @@
 """The tokens of the workspace's files: from the editor for open ones, and from disk for the rest."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 
 from nextword_lsp.text.blocks import Syntax
-from nextword_lsp.text.prose import extract_prose
+from nextword_lsp.text.prose import prose_lines
 from nextword_lsp.writer.index import TextIndex
 from nextword_lsp.writer.scan import MOST_ENTRIES, Stamp, scan_folders
 
 LARGEST_FILE = 20_000_000
 MOST_TOKENS = 12_500_000  # about 10 million words, with their punctuation
 _INDEXED_AT_ONCE = 400_000  # tokens that a request can index without a delay that shows
+_LINES_IN_A_STEP = 12
 
 
 class _Snapshot:
@@ -60,7 +62,7 @@ class Workspace:
             self._snapshot = _Snapshot(texts)
 
     def read_files(self, roots: Iterable[Path]) -> Iterator[float]:
-        """Reads what changed, newest first. Yields the share done before each file that it reads."""
+        """Reads what changed, newest first. Yields the share done between short steps."""
         files, is_complete = scan_folders(roots)
         saved: dict[str, bytes] = {}
         limits = (
@@ -81,20 +83,25 @@ class Workspace:
             if self._stamps.get(name) == files[name] and name in self._saved:
                 saved[name] = self._saved[name]
             else:
-                yield max(done / len(files), 1 - room / MOST_TOKENS)
-                saved[name] = self._read(Path(name))
+                share, parts = max(done / len(files), 1 - room / MOST_TOKENS), []
+                yield share
+                for prose in _read_prose(Path(name)):
+                    parts.append(self._encode(prose))
+                    yield share
+                saved[name] = b"".join(parts)
             room -= len(saved[name]) // 4
         self._stamps, self._saved, self.limits_passed = files, saved, limits
-
-    def _read(self, path: Path) -> bytes:
-        try:
-            text = path.read_text("utf-8-sig")
-        except (OSError, UnicodeError):
-            return b""
-        # In parts, because requests cannot be answered during one long call.
-        lines = [] if "\0" in text else extract_prose(text, Syntax.MARKDOWN).split("\n")
-        return b"".join([self._encode(" ".join(lines[at : at + 20])) for at in range(0, len(lines), 20)])
 
     def _texts(self, buffers: Mapping[str, bytes]) -> dict[str, bytes]:
         saved = self._saved
         return saved | {name: tokens for name, tokens in buffers.items() if name in saved}
+
+
+def _read_prose(path: Path) -> Iterator[str]:
+    try:
+        text = path.read_text("utf-8-sig")
+    except (OSError, UnicodeError):
+        return
+    lines = prose_lines("" if "\0" in text else text, Syntax.MARKDOWN)
+    while some := list(islice(lines, _LINES_IN_A_STEP)):
+        yield " ".join(some)

@@ -69,9 +69,9 @@ def test_odd_files_and_links_are_harmless(tmp_path):
 def test_a_file_that_vanishes_while_it_is_indexed(tmp_path):
     from nextword_lsp.writer.workspace import Workspace
 
-    note, workspace = write(tmp_path / "a.md"), Workspace(lambda prose: bytes(4))
+    note, workspace = write(tmp_path / "a.md"), Workspace(lambda prose: bytes(4 * len(prose)))
     for _ in workspace.read_files([tmp_path]):
-        note.unlink()
+        note.unlink(missing_ok=True)
     assert workspace.index_for("", {}).size == 0
 
 
