@@ -25,7 +25,16 @@ def methods(lines: Path) -> Rows:
     with TemporaryDirectory() as folder:
         model = Path(folder, "model")
         for method in METHODS:
-            _run("build", *sorted(lines.glob("train.*")), "--lines", "--smoothing", method, "-o", model)
+            options = (
+                "--lines",
+                "--smoothing",
+                method,
+                "--min-count",
+                1,
+                "--max-size",
+                "100MB",
+            )  # no pruning
+            _run("build", *sorted(lines.glob("train.*")), *options, "-o", model)
             yield method, _evaluate(model, *sorted(lines.glob("test.*")), "--lines")
 
 

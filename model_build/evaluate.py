@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from zipfile import is_zipfile
 
 import numpy as np
 import psutil
@@ -49,6 +50,8 @@ def sample_words(documents: Sequence[Document], words: int) -> list[Document]:
 def compare(
     models: Sequence[Path], texts: Mapping[str, Sequence[Document]], learn: bool, ranker: Path | None
 ) -> list[Figures]:
+    if ranker and not is_zipfile(ranker):
+        raise BuildError(f"{ranker} was not written by nextword train")
     results = []
     for path, is_stupid in [(path, Model(path).info["smoothing"] == "stupid") for path in models]:
         by_text = {}

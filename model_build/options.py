@@ -30,7 +30,7 @@ class Options:
 
     def min_counts(self, tokens: int) -> tuple[int, ...]:
         """One value for each order."""
-        small, medium, large = (1,), (2, 1, 1, 2), (2,)
+        small, medium, large = (1,), (2, 1, 1, 1, 2), (2,)
         given = self.min_count or (small if tokens < 1_000_000 else medium if tokens < 8_000_000 else large)
         return (given + given[-1:] * self.order)[: self.order]
 

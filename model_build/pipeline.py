@@ -72,9 +72,8 @@ def _fit_on_a_twentieth(texts: Callable[[], Iterable[Text]], count: Counter) -> 
     """Without a validation split, some text is held out to fit on, and counted afterwards."""
 
     def cut(text: Text) -> int:
-        return int(np.flatnonzero(text.words[: int(0.95 * len(text.words)) + 1] == BOUNDARY_ID)[-1]) or len(
-            text.words
-        )
+        boundaries = np.flatnonzero(text.words[: int(0.95 * len(text.words)) + 1] == BOUNDARY_ID)
+        return int(boundaries[-1]) or len(text.words)
 
     def rest() -> Iterator[Text]:
         return (

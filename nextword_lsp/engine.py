@@ -33,8 +33,7 @@ class Engine:
         self._apply_settings()
 
     def open(self, name: str, text: str, syntax: Syntax) -> None:
-        encode = self._completer.lexicon.encode if self._completer else _no_tokens
-        self.learner.documents[name] = Document(text, syntax, encode, self._width)
+        self.learner.documents[name] = Document(text, syntax, self.learner.encode, self._width)
         self.learner.turn_to(name)
         self.learner.documents_changed()
 
@@ -56,11 +55,9 @@ class Engine:
     def list_words(self, name: str, place: Place, is_automatic: bool = False) -> list[Offer]:
         def offer(completer: Completer, scene: Scene) -> list[Offer]:
             # A list that opened by itself after a bare marker would take the Tab that indents it.
-            return (
-                []
-                if is_automatic and scene.cursor.is_bare
-                else list_words(completer, scene, self.settings.max_items)
-            )
+            if is_automatic and scene.cursor.is_bare:
+                return []
+            return list_words(completer, scene, self.settings.max_items)
 
         return (self.settings.mode != "off" and self._ask(name, place, offer)) or []
 

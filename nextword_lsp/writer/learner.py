@@ -30,6 +30,7 @@ class Learner:
     """Documents are named by their real path if they have one, as the workspace's files are."""
 
     def __init__(self, encode: Callable[[str], bytes], observer: Observer) -> None:
+        self.encode = encode
         self.documents: dict[str, Document] = {}
         self._workspace, self._observer = Workspace(encode), observer
         self._roots: Sequence[Path] = ()
