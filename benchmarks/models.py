@@ -16,7 +16,7 @@ from model_build.options import METHODS
 from nextword_lsp.ranking.ranker import Ranker, load_ranker
 
 PLOT = Path(__file__).parent.parent / "docs" / "size.svg"
-_SIZES = (1, 2, 5, 10, 20, 40)
+_SIZES = (1, 3, 10, 40)
 _SHOWN = ("perplexity", "unknown", "top1", "top3", "score", "saved@3", "size_mb")
 
 

@@ -155,10 +155,10 @@ def _sort(windows: Iterator[pa.RecordBatch], memory: int, scratch: Path) -> Iter
             raise BuildError(
                 "counting ran out of memory or of disk space; free some, or raise --memory"
             ) from None
-        except (duckdb.Error, OSError) as error:
+        except (duckdb.Error, OSError, RuntimeError) as error:
+            if "interrupt" in str(error).lower():  # DuckDB catches Ctrl+C, and raises errors of its own
+                raise KeyboardInterrupt from None
             raise BuildError(f"counting failed: {str(error).splitlines()[0]}") from None
-        except RuntimeError as error:
-            raise error.__cause__ or error from None  # DuckDB wraps Ctrl+C
 
 
 def _whole_bigrams(batches: Iterable[tuple[Ints, Ints]]) -> Iterator[tuple[Ints, Ints]]:

@@ -33,7 +33,8 @@ class Completer:
     def __init__(self, model: Model, ranker: Ranker | None = None) -> None:
         self.model, self.lexicon, self._ranker = model, Lexicon(model.vocabulary), ranker
         self._typos = Typos(model, self.lexicon)
-        self.predict = lru_cache(maxsize=1)(self._predict)
+        # The current word, and the next one if ghost text looked ahead.
+        self.predict = lru_cache(maxsize=2)(self._predict)
         self._sure_word = lru_cache(maxsize=_LONGEST_PHRASE + 2)(self._find_sure_word)
         self.block(())
 
@@ -83,7 +84,7 @@ class Completer:
 
     def _find_sure_word(self, context: Context) -> Choice | None:
         """Its confidence also counts the chance that punctuation comes first."""
-        prediction = self._predict(context)
+        prediction = self.predict(context)
         if (share := prediction.mix.word_share) < _PHRASE_CONFIDENCE:
             return None
         choice = next(

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import zlib
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -70,11 +71,12 @@ class Model:
         self.path = path
         self._database = _connect(path)
         with self.reporting_damage():
+            self._database.execute("pragma cache_size = -256")  # kB: what is worth keeping is kept unpacked
             self.version = self._check_identity()
             self.info: dict[str, Any] = {key: json.loads(value) for key, value in self._rows("info")}
             arrays = dict(self._rows("arrays"))
             self.vocabulary = Vocabulary.unpack(arrays)
-            self._page_starts: list[int] = unpack_columns(arrays["page_starts"])[0].tolist()
+            self._page_starts = array("i", unpack_columns(arrays["page_starts"])[0].tolist())
             self.order = int(self.info["order"])
             unigrams = self._read_node(0)
             if not unigrams or len(unigrams.words) != len(self.vocabulary):

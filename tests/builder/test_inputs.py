@@ -129,9 +129,27 @@ def test_a_full_disk(tmp_path):
 def test_an_interrupted_build(tmp_path, stop):
     (tmp_path / "model").write_text("earlier")
     process = subprocess.Popen(
-        [*COMMAND, "/dev/stdin", "-o", "model"], cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE
+        [*COMMAND, "/dev/stdin", "-o", "model"],
+        cwd=tmp_path,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # a background job inherits "ignore"
     )
     eventually(lambda: list(tmp_path.glob("*/tokens")))
     process.send_signal(stop)
     assert (process.wait(30), process.communicate()[1]) == (130, b"Error: interrupted\n")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model": "earlier"}
+
+
+def test_an_interruption_while_the_engine_sorts(tmp_path):
+    program = (
+        "import os, time, model_build.count as count; from nextword_lsp.cli import main;"
+        "make = count._make_windows;"
+        "count._make_windows = lambda *text: (os.kill(os.getpid(), 15), time.sleep(0.3), make(*text))[-1];"
+        "main()"
+    )
+    (tmp_path / "a.txt").write_text("a b c")
+    command = [sys.executable, "-c", program, "build", "a.txt", "-o", "model"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60)
+    assert (result.returncode, result.stderr) == (130, b"Error: interrupted\n")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
