@@ -116,7 +116,8 @@ class _Typist:
             ]
             self.seconds.append(time.perf_counter() - started)
             if not typed:
-                rank = [*map(fold, offered[:3]), *["", "", ""][len(offered) :], fold(word)].index(fold(word))
+                first = list(map(fold, offered[:3]))
+                rank = first.index(fold(word)) if fold(word) in first else 3
                 self.counts.update(top1=rank < 1, top3=rank < 3, points=3 - rank)
             while waiting and word in offered[: waiting[-1]]:
                 self.counts[f"saved@{waiting.pop()}"] += len(word) - typed

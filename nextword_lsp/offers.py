@@ -31,6 +31,8 @@ class Scene(NamedTuple):
     apostrophe: str  # the document's style
 
     def restyle(self, text: str) -> str:
+        if "'" not in text:
+            return text
         near = self.cursor.written if "'" in self.cursor.typed else self.cursor.lead
         style = "’" if "’" in near else "'" if "'" in near else self.apostrophe
         return text.replace("'", style)
@@ -52,7 +54,7 @@ def make_scene(
 def list_words(completer: Completer, scene: Scene, limit: int) -> list[Offer]:
     cursor, offers = scene.cursor, []
     for choice in completer.suggest(scene.context, cursor.typed, limit):
-        word = scene.restyle(choice.text) if "'" in choice.text else choice.text
+        word = scene.restyle(choice.text)
         offers.append(Offer(word, cursor.written, " " * cursor.needs_space + word, choice.source))
     return offers
 

@@ -26,7 +26,7 @@ from nextword_lsp.model.format import (
     from_steps,
     unpack_columns,
 )
-from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary
+from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary, place_in
 
 _DAMAGE = (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
 
@@ -51,10 +51,6 @@ class Followers(NamedTuple):
     capitals: Flags
     backoff: float  # what the next lower order is scaled by, for every other word
     first_node: int
-
-    def place(self, word: int) -> int | None:
-        at = int(self.words.searchsorted(word))
-        return at if at < len(self.words) and self.words[at] == word else None
 
 
 class Match(NamedTuple):
@@ -114,7 +110,7 @@ class Model:
         """One token's entry in `distribution`, with the n-gram that it comes from."""
         scale, order, followers, at = 1.0, 1, self.unigrams, word
         for length in range(len(matched), 0, -1):
-            if (place := matched[length - 1].place(word)) is not None:
+            if (place := place_in(matched[length - 1].words, word)) is not None:
                 order, followers, at = length + 1, matched[length - 1], place
                 break
             scale *= matched[length - 1].backoff
@@ -128,7 +124,7 @@ class Model:
 
     def _find_followers(self, context: tuple[int, ...]) -> Followers | None:
         parent = self._followers(context[:-1]) if len(context) > 1 else self.unigrams
-        if not parent or (at := parent.place(context[-1])) is None:
+        if not parent or (at := place_in(parent.words, context[-1])) is None:
             return None
         with self.reporting_damage():
             return self._read_node(parent.first_node + at)

@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nextword_lsp.model.format import Flags, Floats, pack_columns, pack_lines, unpack_columns, unpack_lines
+from nextword_lsp.model.format import (
+    Flags,
+    Floats,
+    Ints,
+    pack_columns,
+    pack_lines,
+    unpack_columns,
+    unpack_lines,
+)
 from nextword_lsp.text.tokens import capitalize, fold, search_key
 
 BOUNDARY_ID = 0
@@ -18,6 +26,12 @@ _CAPITALIZED = "^"
 def abbreviate(spelling: str, key: str) -> str:
     """Most spellings follow from the key, and then take no memory."""
     return "" if spelling == key else _CAPITALIZED if spelling == capitalize(key) else spelling
+
+
+def place_in(words: Ints, word: int) -> int | None:
+    """Where a word is in a sorted array, if it is there."""
+    at = int(words.searchsorted(word))
+    return at if at < len(words) and words.item(at) == word else None
 
 
 def prefix_range(keys: Sequence[str], prefix: str, start: int = 0) -> tuple[int, int]:

@@ -34,9 +34,10 @@ class Prediction:
         testimonies = gather(lexicon, self.tokens, self.matched, *learned) if learned else []
         self.mix = Mix(lexicon, model.distribution(self.matched), learned or (), testimonies, blocked)
         self.speller = Speller(model, lexicon, self.matched, self.tokens, learned or ())
-        self._describer = Describer(model, lexicon, self.mix, testimonies)
+        self._describer = Describer(model, lexicon, self.mix, testimonies) if learned else None
 
     def describe(self, candidates: Candidates, typed: str) -> Description:
+        assert self._describer, "the ranker is only used with learning"
         return self._describer.describe(candidates, typed, self.speller.capitals is not Capitals.AS_SPELLED)
 
     def is_one_off(self, word: int) -> bool:

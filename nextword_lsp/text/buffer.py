@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nextword_lsp.text.prose import State
+from nextword_lsp.text.prose import LINE_END, State
 
 Width = Callable[[str], int]  # the columns that a text takes, as the editor counts them
 
-_LINE_END = re.compile(r"(\r\n?|\n)")
+_LINE_END = re.compile(f"({LINE_END.pattern})")  # so that splitting keeps the endings
 _LONGEST_ROW = 4000
 _LONGEST_PART = 1200
 _SHORTEST_PART = 100

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from threading import RLock
+from threading import Lock
 
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
@@ -36,7 +36,7 @@ class Surroundings:
 class Document:
     def __init__(self, text: str, syntax: Syntax, encode: Callable[[str], bytes], width: Width = len) -> None:
         self.buffer, self.syntax, self._encode = Buffer(text, width), syntax, encode
-        self._lock = RLock()
+        self._lock = Lock()
         self._frontier = 0  # rows from here on are unread, or were read from a guessed state
         self._edited: tuple[int, int] | None = None  # a range of rows
         self._focus: tuple[int, str, Surroundings] | None = None

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from nextword_lsp.model.format import Ints
+from nextword_lsp.model.vocabulary import place_in
 from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK
 from nextword_lsp.writer.tally import NOTHING, Tally, run_edges, tally
 
@@ -66,12 +67,12 @@ class TextIndex:
 
     def count(self, word: int) -> tuple[int, int]:
         """Its uses, and those with a capital."""
-        if (at := self._place(word)) is None:
+        if (at := place_in(self.unigrams.words, word)) is None:
             return 0, 0
         return int(self.unigrams.values.item(at, 0)), int(self.unigrams.values.item(at, 1))
 
     def positions(self, word: int) -> Ints:
-        if (at := self._place(word)) is None:
+        if (at := place_in(self.unigrams.words, word)) is None:
             return self._positions[:0]
         found = self._positions[self._edges.item(at) : self._edges.item(at + 1)]
         if len(self._left_out):
@@ -124,11 +125,6 @@ class TextIndex:
         self._uses: dict[int, _Uses] = {}
         self._skips: dict[int, Tally] = {}
         self._company: dict[int, Ints] = {}
-
-    def _place(self, word: int) -> int | None:
-        words = self.unigrams.words
-        at = int(words.searchsorted(word))
-        return at if at < len(words) and words.item(at) == word else None
 
     def _words(self, positions: Ints) -> Ints:
         words: Ints = self.tokens.take(positions) >> SPELLING_BITS
