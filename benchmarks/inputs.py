@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from model_build.corpus import find_sources, read_documents
+from model_build.corpus.read import find_sources, read_documents
 
 
 def paragraphs(corpus: Path) -> Iterator[str]:

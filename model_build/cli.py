@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from model_build.arguments import Size, build_options, inputs_argument
-from model_build.corpus import find_sources, read_documents
+from model_build.corpus.read import find_sources, read_documents
 from model_build.options import BuildError, Options
 from model_build.output import replacing
 from nextword_lsp.model.location import default_model
@@ -41,10 +41,10 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
 
     Example: nextword build ~/notes -o notes.sqlite --max-size 10MB
     """
-    from model_build.evaluate import measure
-    from model_build.pipeline import build_model
+    from model_build.evaluate.measure import measure
+    from model_build.evaluate.tables import print_figures
+    from model_build.ngram.pipeline import build_model
     from model_build.progress import progress_bars
-    from model_build.tables import print_figures
 
     with progress_bars() as stages:
         test = build_model(find_sources(inputs), output, options, stages)
@@ -80,8 +80,8 @@ def evaluate(
 
     Example: nextword evaluate test.txt --model a.sqlite --model b.sqlite
     """
-    from model_build.evaluate import compare, sample_words
-    from model_build.tables import print_comparison
+    from model_build.evaluate.measure import compare, sample_words
+    from model_build.evaluate.tables import print_comparison
 
     texts = {
         str(given): [
@@ -107,11 +107,11 @@ def inspect(model: Path | None, html: Path | None, as_json: bool) -> None:
 
     Example: nextword inspect notes.sqlite --html report.html
     """
-    from model_build.summary import summarize
+    from model_build.inspect.summary import summarize
 
     opened = Model(model or default_model())
     if html:
-        from model_build.report import render_report
+        from model_build.inspect.report import render_report
 
         with replacing(html, [opened.path]) as draft:
             draft.write_text(render_report(opened), "utf-8")
@@ -129,7 +129,7 @@ def export(model: Path | None, output: Path) -> None:
 
     Example: nextword export notes.sqlite -o notes.arpa
     """
-    from model_build.arpa import arpa_lines
+    from model_build.inspect.arpa import arpa_lines
 
     opened = Model(model or default_model())
     with replacing(output, [opened.path]) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
@@ -154,7 +154,7 @@ def train(
     Example: nextword train corpus -o nextword_lsp/data/ranker.npz
     """
     from model_build.progress import progress_bars
-    from model_build.train import train_ranker
+    from model_build.train.pipeline import train_ranker
 
     with progress_bars() as stages:
         train_ranker(find_sources(inputs), hold_out, words, output, options, stages)

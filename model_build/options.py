@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-DEFAULT_BLOCKLIST = Path(__file__).with_name("blocklist.txt")
+DEFAULT_BLOCKLIST = Path(__file__).parent / "corpus" / "blocklist.txt"
 METHODS = ("stupid", "fixed-backoff", "interpolated", "absolute", "katz", "kneser-ney")
 MOST_WEIGHTS = 32
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword_lsp.learning.lexicon import SPELLING_BITS, Lexicon
 from nextword_lsp.model.reader import Model
 from nextword_lsp.ranking.evidence import MODEL, SOURCES
 from nextword_lsp.ranking.mix import CANDIDATES, Candidates
@@ -15,7 +16,6 @@ from nextword_lsp.ranking.ranker import Ranker, load_ranker
 from nextword_lsp.ranking.typos import Typos
 from nextword_lsp.text.slips import one_slip_from
 from nextword_lsp.text.tokens import fold, search_key, split_chunk
-from nextword_lsp.writer.lexicon import SPELLING_BITS, Lexicon
 
 _SHORTEST_SLIP = 4
 _LONGEST_PHRASE = 6

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from nextword_lsp.completer import Completer
+from nextword_lsp.learning.document import LONGEST_DOCUMENT, Document
+from nextword_lsp.learning.learner import Learner, Observer
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.model.watch import ModelWatch
 from nextword_lsp.offers import Offer, Scene, ghost_after_accept, ghost_text, list_words, make_scene
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place, Width
-from nextword_lsp.writer.document import LONGEST_DOCUMENT, Document
-from nextword_lsp.writer.learner import Learner, Observer
 
 T = TypeVar("T")
 

@@ -6,12 +6,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from nextword_lsp.completer import Choice, Completer
+from nextword_lsp.learning.document import Surroundings
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.ranking.prediction import Context, Learned
 from nextword_lsp.text.cursor import Cursor
 from nextword_lsp.text.tokens import fold, normalize
-from nextword_lsp.writer.document import Surroundings
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.lexicon import Lexicon
 
 _LEAST_GHOST = 2  # accepting one letter saves nothing
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword_lsp.completer import Choice, Completer
+from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.lexicon import SPELLING_BITS
 from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
 from nextword_lsp.offers import Scene, make_scene
 from nextword_lsp.text.blocks import Syntax
-from nextword_lsp.writer.document import Document
-from nextword_lsp.writer.lexicon import SPELLING_BITS
 
 
 class Suggestion(NamedTuple):

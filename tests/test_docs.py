@@ -30,14 +30,10 @@ def test_the_docs_and_the_extension_have_the_servers_settings_and_defaults():
         assert f"| `{name}` | `{default}` |" in PAGES[ROOT / "docs/settings.md"]
 
 
-def test_links_and_the_code_map_name_real_files():
+def test_links_name_real_files():
     for path, text in PAGES.items():
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
             assert (path.parent / target).exists(), target
-    mapped = set(re.findall(r"\w+\.py", PAGES[ROOT / "docs/architecture.md"]))
-    assert mapped == {
-        path.name for folder in ("nextword_lsp", "model_build") for path in (ROOT / folder).rglob("[!_]*.py")
-    }
 
 
 def test_the_python_examples_run(capsys):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["text", "model", "writer", "ranking"]
+LAYERS = ["text", "model", "learning", "ranking"]
 
 
 def imports_of(path):

@@ -6,8 +6,8 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES, is_skipped_folder
 from nextword_lsp.lsp.convert import to_path
-from nextword_lsp.writer.scan import MARKDOWN_SUFFIXES, is_skipped_folder
 
 _ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"))]

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword_lsp.learning.document import RECENT_TOKENS
+from nextword_lsp.learning.index import LONGEST_CONTEXT, TextIndex
+from nextword_lsp.learning.lexicon import SPELLING_BITS, SPELLING_MASK, Lexicon
+from nextword_lsp.learning.shapes import ENDING, ENDINGS, STEM, STEMS
+from nextword_lsp.learning.tally import NOTHING, Tally, run_edges
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import Followers
-from nextword_lsp.writer.document import RECENT_TOKENS
-from nextword_lsp.writer.index import LONGEST_CONTEXT, TextIndex
-from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK, Lexicon
-from nextword_lsp.writer.shapes import ENDING, ENDINGS, STEM, STEMS
-from nextword_lsp.writer.tally import NOTHING, Tally, run_edges
 
 SOURCES = MODEL, DOCUMENT, WORKSPACE = "model", "this document", "workspace"
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.shapes import LENGTH
+from nextword_lsp.learning.tally import Tally
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import Model
 from nextword_lsp.ranking.evidence import SOURCES, Testimony
 from nextword_lsp.ranking.mix import Candidates, Mix
-from nextword_lsp.writer.lexicon import Lexicon
-from nextword_lsp.writer.shapes import LENGTH
-from nextword_lsp.writer.tally import Tally
 
 _SCALE = np.float32(1e8)  # brings probabilities to the size of counts
 _MODEL_ROWS = 4

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.ranking.evidence import Column, Testimony, unigram_weight
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.lexicon import Lexicon
 
 CANDIDATES = 24
 

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword_lsp.learning.document import RECENT_TOKENS
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.lexicon import SPELLING_BITS, Lexicon
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.reader import Model
 from nextword_lsp.ranking.evidence import gather
@@ -11,9 +14,6 @@ from nextword_lsp.ranking.features import Describer, Description
 from nextword_lsp.ranking.mix import Candidates, Mix
 from nextword_lsp.ranking.spelling import Speller
 from nextword_lsp.text.casing import Capitals
-from nextword_lsp.writer.document import RECENT_TOKENS
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.lexicon import SPELLING_BITS, Lexicon
 
 
 class Learned(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.lexicon import SPELLING_BITS, SPELLING_MASK, Lexicon
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.reader import Followers, Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 from nextword_lsp.text.casing import Capitals, capital_weight, fit_case
 from nextword_lsp.text.tokens import CLOSING_QUOTE, ITEM, OPENERS, OPENING_QUOTE, SENTENCE_ENDS
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK, Lexicon
 
 _MODEL_VOTES = 1.2
 _USES_ASKED = 10

@@ -2,10 +2,10 @@
 
 from functools import cached_property, lru_cache
 
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.reader import Model
 from nextword_lsp.text.slips import one_slip_from
 from nextword_lsp.text.tokens import search_key
-from nextword_lsp.writer.lexicon import Lexicon
 
 _COMMON_WORDS = 8000
 _TIMES_RARER = 300

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import regex
 
-from nextword_lsp.text.prose import State, split_prose
+from nextword_lsp.text.prose import Split
 from nextword_lsp.text.tokens import (
     BOUNDARY,
     CODE,
@@ -34,11 +34,11 @@ class Cursor(NamedTuple):
     is_bare: bool  # its line has only markers so far
 
 
-def read_cursor(text: str, offset: int, state: State) -> Cursor | None:
-    """None wherever nothing should be offered."""
-    if _WORD_GOES_ON.match(text, offset) or not (sides := split_prose(text, offset, state)):
+def read_cursor(text: str, offset: int, split: Split) -> Cursor | None:
+    """None wherever no word can be offered."""
+    if _WORD_GOES_ON.match(text, offset) or split.term:
         return None
-    before, trail = sides
+    before, trail = split.before, split.after
     chunk = "" if before[-1].isspace() else before.rsplit(None, 1)[-1]
     written = _written_word(text, offset)
     typed = normalize(written)
@@ -54,7 +54,7 @@ def read_cursor(text: str, offset: int, state: State) -> Cursor | None:
         tokens = [*touching, whole] if needs_space else tokens
     if tokens[-1:] != [whole]:
         return None
-    is_bare = not (state.mid_line or _ANY_TEXT.search(before))
+    is_bare = not _ANY_TEXT.search(before)
     return Cursor(
         written, typed, before[: len(before) - len(chunk)], tuple(tokens[:-1]), trail, needs_space, is_bare
     )

@@ -16,7 +16,7 @@ def words(model, text, top=5):
 
 
 def test_counts_are_right_across_batches(build, monkeypatch):
-    monkeypatch.setattr("model_build.count._BATCH", 100)
+    monkeypatch.setattr("model_build.ngram.count._BATCH", 100)
     lines = sorted(set(TEXT.replace(".", "").splitlines()))
     model = Model(build("\n".join(lines), "--lines", "--order", 6, "--min-count", "1,1,2"))
     for order in range(2, 7):
@@ -56,9 +56,9 @@ def test_the_same_input_and_options_give_the_same_file(build):
 
 
 def test_child_processes_give_the_same_model(build, monkeypatch):
-    monkeypatch.setattr("model_build.selection._PART_CHARACTERS", 3000)
+    monkeypatch.setattr("model_build.corpus.selection._PART_CHARACTERS", 3000)
     alone = build(TEXT, "--lines", name="alone")
-    monkeypatch.setattr("model_build.tokenize._WORTH_CHILDREN", 0)
+    monkeypatch.setattr("model_build.corpus.tokenize._WORTH_CHILDREN", 0)
     assert build(TEXT, "--lines").read_bytes() == alone.read_bytes()
 
 

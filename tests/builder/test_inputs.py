@@ -143,7 +143,7 @@ def test_an_interrupted_build(tmp_path, stop):
 
 def test_an_interruption_while_the_engine_sorts(tmp_path):
     program = (
-        "import os, time, model_build.count as count; from nextword_lsp.cli import main;"
+        "import os, time, model_build.ngram.count as count; from nextword_lsp.cli import main;"
         "make = count._make_windows;"
         "count._make_windows = lambda *text: (os.kill(os.getpid(), 15), time.sleep(0.3), make(*text))[-1];"
         "main()"

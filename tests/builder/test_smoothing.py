@@ -92,8 +92,8 @@ def test_katz(model):
 def test_interpolation_weights_maximise_the_likelihood():
     import numpy as np
 
-    from model_build.count import Level
-    from model_build.interpolation import fit_weights
+    from model_build.ngram.count import Level
+    from model_build.ngram.interpolation import fit_weights
 
     def level(parents, words, counts):
         return Level(*map(np.array, (parents, words, counts)), None, None, None)

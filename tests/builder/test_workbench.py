@@ -61,8 +61,8 @@ def test_a_trained_ranker_learns_what_the_model_cannot_know(nextword, tmp_path):
 def test_the_fit_is_calibrated():
     import numpy as np
 
-    from model_build.examples import Examples
-    from model_build.fit import fit_ranker
+    from model_build.train.examples import Examples
+    from model_build.train.fit import fit_ranker
 
     # Two candidates that the mix cannot tell apart: the marked one is right 60% of the time, the other 10%.
     pair = np.array([[-1, 1], [-1, 0]], np.float16)

@@ -122,7 +122,7 @@ def test_a_long_document_is_learned_whole(writer):
 
 
 def test_a_document_past_the_limit_gets_the_model_and_one_message(monkeypatch):
-    monkeypatch.setattr("nextword_lsp.writer.document.LONGEST_DOCUMENT", 200_000)
+    monkeypatch.setattr("nextword_lsp.learning.document.LONGEST_DOCUMENT", 200_000)
     writer = Writer()
     above = "Captain Orvenna sailed.\n\n" * 10_000
     assert "Orvenna" not in writer.words(above + "Ask Orv$0")

@@ -67,7 +67,7 @@ def test_odd_files_and_links_are_harmless(tmp_path):
 
 
 def test_a_file_that_vanishes_while_it_is_indexed(tmp_path):
-    from nextword_lsp.writer.workspace import Workspace
+    from nextword_lsp.learning.workspace import Workspace
 
     note, workspace = write(tmp_path / "a.md"), Workspace(lambda prose: bytes(4 * len(prose)))
     for _ in workspace.read_files([tmp_path]):
@@ -112,7 +112,7 @@ def test_an_open_file_is_not_counted_twice(tmp_path):
 
 
 def test_past_the_limit_the_newest_files_are_learned(tmp_path, monkeypatch):
-    monkeypatch.setattr("nextword_lsp.writer.workspace.MOST_TOKENS", 5)
+    monkeypatch.setattr("nextword_lsp.learning.workspace.MOST_TOKENS", 5)
     os.utime(write(tmp_path / "a.md", "We like Zellix."), (0, 0))
     write(tmp_path / "b.md")
     writer = Writer(tmp_path)
@@ -121,7 +121,7 @@ def test_past_the_limit_the_newest_files_are_learned(tmp_path, monkeypatch):
 
 
 def test_a_file_past_the_limit_is_skipped(tmp_path, monkeypatch):
-    monkeypatch.setattr("nextword_lsp.writer.workspace.LARGEST_FILE", 20)
+    monkeypatch.setattr("nextword_lsp.learning.workspace.LARGEST_FILE", 20)
     write(tmp_path / "a.md")
     writer = Writer(tmp_path)
     assert not knows(writer) and len(writer.messages) == 1

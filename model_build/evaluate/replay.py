@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
+from nextword_lsp.learning.document import RECENT_TOKENS
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.lexicon import SPELLING_BITS, Lexicon
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 from nextword_lsp.ranking.prediction import Context, Learned
-from nextword_lsp.writer.document import RECENT_TOKENS
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.lexicon import SPELLING_BITS, Lexicon
 
 
 def replay(

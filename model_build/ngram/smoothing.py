@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.count import Level, sum_by
+from model_build.ngram.count import Level, sum_by
 from model_build.options import Options
 from nextword_lsp.model.format import Floats, Ints
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from threading import Lock
 
+from nextword_lsp.learning.index import TextIndex
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
 from nextword_lsp.text.cursor import Cursor, read_cursor
-from nextword_lsp.text.prose import State, initial_state, read_prose
+from nextword_lsp.text.prose import State, initial_state, read_prose, split_prose
 from nextword_lsp.text.tokens import CODE_MARK
-from nextword_lsp.writer.index import TextIndex
 
 LONGEST_DOCUMENT = 20_000_000
 RECENT_TOKENS = 2000
@@ -78,7 +78,8 @@ class Document:
                 self._read_near(at)
             row = self.buffer.rows[at]
             assert row.before
-            if not (cursor := read_cursor(row.text, offset, row.before)):
+            split = split_prose(row.text, offset, row.before)
+            if not (cursor := split and read_cursor(row.text, offset, split)):
                 return None
             # The row's finished sentences are indexed too, unless the document is too long to do that often.
             ends = (cursor.lead.rfind(end) for end in (". ", "? ", "! ")) if self._is_short else (-1,)
@@ -126,7 +127,7 @@ class Document:
             budget -= _ROW_COST
             if row.before != state:
                 assert state
-                row.prose, row.after = read_prose(row.text, state, not row.part_width)
+                row.prose, _, row.after = read_prose(row.text, state, not row.part_width)
                 row.before, row.tokens, row.apostrophe = state, b"", _apostrophe(row.prose)
                 budget -= len(row.text)
                 if self._focus and self._focus[0] != at:
@@ -140,11 +141,11 @@ class Document:
         state = rows[start - 1].after if start else initial_state(self.syntax)
         if start > self._frontier and not (state := state or rows[start].before):
             state = rows[self._frontier - 1].after if self._frontier else None
-            state = state or read_prose("", initial_state(self.syntax))[1]
+            state = state or read_prose("", initial_state(self.syntax)).after
             for text in [
                 row.text for row in rows[self._frontier : start] if "```" in row.text or "~~~" in row.text
             ]:
-                state = read_prose("", read_prose(text.lstrip(), state)[1])[1]
+                state = read_prose("", read_prose(text.lstrip(), state).after).after
         self._read_rows(start, at + 1, LONGEST_DOCUMENT, state=state)
 
     def _surroundings(self, at: int, rest_of_row: str) -> Surroundings:

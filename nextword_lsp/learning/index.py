@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from nextword_lsp.learning.lexicon import SPELLING_BITS, SPELLING_MASK
+from nextword_lsp.learning.tally import NOTHING, Tally, run_edges, tally
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.vocabulary import place_in
-from nextword_lsp.writer.lexicon import SPELLING_BITS, SPELLING_MASK
-from nextword_lsp.writer.tally import NOTHING, Tally, run_edges, tally
 
 T = TypeVar("T")
 LONGEST_CONTEXT = 4

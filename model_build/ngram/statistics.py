@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from model_build.count import Level
-from model_build.selection import Selection
-from model_build.vocabulary import Numbering
+from model_build.corpus.selection import Selection
+from model_build.corpus.vocabulary import Numbering
+from model_build.ngram.count import Level
 from nextword_lsp.model.format import Flags
 from nextword_lsp.model.vocabulary import Vocabulary
 

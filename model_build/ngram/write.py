@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from sqlite_utils import Database
 
+from model_build.ngram.prune import Kept, Pruner
 from model_build.options import BuildError
-from model_build.prune import Kept, Pruner
 from nextword_lsp.model.format import APPLICATION_ID, SCHEMA, VERSION, Ints, Page, pack_columns
 from nextword_lsp.model.vocabulary import Vocabulary
 

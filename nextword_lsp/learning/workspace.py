@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, scan_folders
 from nextword_lsp.text.blocks import Syntax
-from nextword_lsp.text.prose import prose_lines
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.scan import MOST_ENTRIES, Stamp, scan_folders
+from nextword_lsp.text.prose import read_lines
 
 LARGEST_FILE = 20_000_000
 MOST_TOKENS = 12_500_000  # about 10 million words, with their punctuation
@@ -102,6 +102,6 @@ def _read_prose(path: Path) -> Iterator[str]:
         text = path.read_text("utf-8-sig")
     except (OSError, UnicodeError):
         return
-    lines = prose_lines("" if "\0" in text else text, Syntax.MARKDOWN)
+    lines = (line.prose for line in read_lines("" if "\0" in text else text, Syntax.MARKDOWN, path.name))
     while some := list(islice(lines, _LINES_IN_A_STEP)):
         yield " ".join(some)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.corpus import Document
-from model_build.replay import replay
+from model_build.corpus.read import Document
+from model_build.evaluate.replay import replay
 from nextword_lsp.completer import Completer
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.lexicon import SPELLING_BITS
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.text.prose import extract_prose
 from nextword_lsp.text.tokens import search_key
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.lexicon import SPELLING_BITS
 
 # By the number of letters typed. It must not depend on the word, or confidences would be skewed.
 _SAMPLED_PREFIXES = (1, 0.9, 0.6, 0.4, 0.25, 0.15)

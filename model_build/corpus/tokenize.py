@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.corpus import Document
+from model_build.corpus.read import Document
 from model_build.workers import WORKERS, worker_pool
 from nextword_lsp.model.format import Flags, Ints
 from nextword_lsp.text.prose import extract_prose

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment
 from matplotlib.figure import Figure
 
-from model_build.summary import summarize
+from model_build.inspect.summary import summarize
 from nextword_lsp.model.reader import Model
 
 _TEMPLATE = Path(__file__).with_name("report.html")

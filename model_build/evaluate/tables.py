@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from model_build.evaluate import NO_PERPLEXITY, PERPLEXITY_COUNTS, Figures
+from model_build.evaluate.measure import NO_PERPLEXITY, PERPLEXITY_COUNTS, Figures
 
 _LABELS = {
     "unknown": "unknown words, %",

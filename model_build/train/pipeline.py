@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from model_build.corpus import Source, read_documents
-from model_build.examples import Examples, collect_examples
-from model_build.fit import fit_ranker
+from model_build.corpus.read import Source, read_documents
+from model_build.ngram.pipeline import build_model
 from model_build.options import BuildError, Options
 from model_build.output import replacing
-from model_build.pipeline import build_model
 from model_build.progress import Stages
+from model_build.train.examples import Examples, collect_examples
+from model_build.train.fit import fit_ranker
 from model_build.workers import worker_pool
 from nextword_lsp.completer import Completer
 from nextword_lsp.model.reader import Model

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 
-from model_build.corpus import Document, Source, read_documents
+from model_build.corpus.read import Document, Source, read_documents
+from model_build.corpus.tokenize import Part
 from model_build.options import BuildError, Options
-from model_build.tokenize import Part
 
 _PART_CHARACTERS = 1_000_000
 _HELD_OUT_SPACES = 50_000

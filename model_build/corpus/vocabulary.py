@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.corpus import Source, read_documents
+from model_build.corpus.read import Source, read_documents
+from model_build.corpus.tokenize import Stream
 from model_build.options import BuildError
-from model_build.tokenize import Stream
 from nextword_lsp.model.format import Flags, Floats, Ints
 from nextword_lsp.model.vocabulary import UNKNOWN_ID, Vocabulary, abbreviate
 from nextword_lsp.text.casing import capital_weight

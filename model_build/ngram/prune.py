@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.count import Level, sum_by
-from model_build.smoothing import STUPID_BACKOFF
+from model_build.ngram.count import Level, sum_by
+from model_build.ngram.smoothing import STUPID_BACKOFF
 from nextword_lsp.model.format import Flags, Floats, Ints, to_steps
 
 _TINY = 1e-7

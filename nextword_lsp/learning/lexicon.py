@@ -9,10 +9,10 @@ from threading import Lock
 
 import numpy as np
 
+from nextword_lsp.learning.shapes import ENDING, ENDINGS, shape_of, shapes_of
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, prefix_range
 from nextword_lsp.text.tokens import BOUNDARY_MARK, Encoder, capitalize, fold, is_word, search_key
-from nextword_lsp.writer.shapes import ENDING, ENDINGS, shape_of, shapes_of
 
 SPELLING_BITS = 8
 SPELLING_MASK = (1 << SPELLING_BITS) - 1

@@ -8,23 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from model_build.corpus import Document, Source
-from model_build.count import Level, Text, count_ngrams
-from model_build.interpolation import fit_weights
+from model_build.corpus.read import Document, Source
+from model_build.corpus.selection import Selection
+from model_build.corpus.tokenize import tokenize
+from model_build.corpus.vocabulary import choose_vocabulary
+from model_build.ngram.count import Level, Text, count_ngrams
+from model_build.ngram.interpolation import fit_weights
+from model_build.ngram.prune import Pruner
+from model_build.ngram.smoothing import estimate
+from model_build.ngram.statistics import describe_corpus
+from model_build.ngram.write import write_model
 from model_build.options import BuildError, Options
 from model_build.output import replacing
 from model_build.progress import Stages, silent_stages
-from model_build.prune import Pruner
-from model_build.selection import Selection
-from model_build.smoothing import estimate
-from model_build.statistics import describe_corpus
-from model_build.tokenize import tokenize
-from model_build.vocabulary import choose_vocabulary
-from model_build.write import write_model
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary
 from nextword_lsp.text.prose import extract_prose
-from nextword_lsp.writer.lexicon import Lexicon
 
 Counter = Callable[[Callable[[], Iterable[Text]], str], list[Level]]
 

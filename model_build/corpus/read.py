@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from model_build.options import BuildError
+from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES, is_skipped_folder
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.prose import LINE_END
-from nextword_lsp.writer.scan import MARKDOWN_SUFFIXES, is_skipped_folder
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 _JSON_LINES = (".jsonl", ".ndjson")

@@ -7,9 +7,9 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Protocol
 
-from nextword_lsp.writer.document import Document
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.workspace import Workspace
+from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.workspace import Workspace
 
 _QUIET_SECONDS = 0.3  # work that ends sooner is not worth a progress bar
 _PAUSE_SECONDS = 0.006

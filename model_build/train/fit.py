@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from model_build.examples import Examples
+from model_build.train.examples import Examples
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.ranking.ranker import Ranker
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from model_build.count import Level, make_keys
-from model_build.smoothing import weight_bucket
+from model_build.ngram.count import Level, make_keys
+from model_build.ngram.smoothing import weight_bucket
 from nextword_lsp.model.format import Floats, Ints
 
 _BUCKETS = 64

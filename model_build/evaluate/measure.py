@@ -14,19 +14,19 @@ from zipfile import is_zipfile
 import numpy as np
 import psutil
 
-from model_build.corpus import Document
+from model_build.corpus.read import Document
+from model_build.evaluate.replay import replay
 from model_build.options import BuildError
-from model_build.replay import replay
 from model_build.workers import worker_pool
 from nextword_lsp.completer import Completer
+from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.lexicon import SPELLING_BITS
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
 from nextword_lsp.ranking.prediction import Context
 from nextword_lsp.ranking.ranker import load_ranker
 from nextword_lsp.text.prose import extract_prose
 from nextword_lsp.text.tokens import fold
-from nextword_lsp.writer.index import TextIndex
-from nextword_lsp.writer.lexicon import SPELLING_BITS
 
 Figures = dict[str, Any]
 PERPLEXITY_COUNTS = "words, punctuation, numbers and the end of each block, but not unknown tokens"
