@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
+from model_build.command import force_option
 from model_build.options import METHODS, MOST_WEIGHTS, Options
 from nextword_lsp.model.format import HIGHEST_ORDER, LARGEST_VOCABULARY
 
-inputs_argument = click.argument("inputs", nargs=-1, required=True, type=Path)
 _LEAST_MEMORY = 200_000_000
 
 
@@ -116,6 +116,7 @@ _OPTIONS = (
     ),
     click.option("--no-blocklist", is_flag=True, help="Offer every word."),
     click.option("--memory", type=_memory, metavar="SIZE", help="Count on disk beyond this.  [default: 1GB]"),
+    force_option,
 )
 
 

@@ -1,38 +1,27 @@
 """The builder's commands. Each imports its own libraries, so that none waits for another's."""
 
 import json
-import signal
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
-from model_build.arguments import Size, build_options, inputs_argument
-from model_build.corpus.read import find_sources, read_documents
-from model_build.options import BuildError, Options
-from model_build.output import replacing
+from model_build.arguments import Size, build_options
+from model_build.command import builder_command, force_option, inputs_argument, json_option
+from model_build.corpus.read import find_sources
+from model_build.evaluate.command import evaluate
+from model_build.options import Options
+from model_build.output import ARPA, REPORT, replacing
+from model_build.train.command import train
 from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
 
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+__all__ = ["build", "evaluate", "export", "inspect", "train"]
+
 _model_argument = click.argument("model", type=Path, required=False)
 
 
-def _command(function: Callable[..., None]) -> click.Command:
-    @wraps(function)
-    def run(**arguments: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl+C
-        try:
-            function(**arguments)
-        except BuildError as error:
-            raise click.ClickException(str(error)) from None
-
-    return click.command()(run)
-
-
-@_command
+@builder_command
 @inputs_argument
 @click.option("-o", "--output", type=Path, required=True, help="The model file to write.")
 @build_options
@@ -57,52 +46,12 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
         click.echo("The test split has no words: there are too few documents. --lines makes each line one.")
 
 
-@_command
-@inputs_argument
-@click.option("--model", "models", type=Path, multiple=True, help="Repeat it to compare models.")
-@click.option("--lines", is_flag=True, help="Each line is a document.")
-@click.option("--words", type=click.IntRange(1), help="Measure on about this many words of each input.")
-@click.option("--learn", is_flag=True, help="Learn from each document as it is typed, and use the ranker.")
-@click.option(
-    "--ranker", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Weights for --learn."
-)
-@_json_option
-def evaluate(
-    inputs: Sequence[Path],
-    models: Sequence[Path],
-    lines: bool,
-    words: int | None,
-    learn: bool,
-    ranker: Path | None,
-    as_json: bool,
-) -> None:
-    """Measure models on text that they were not built from. Several inputs also give their mean.
-
-    Example: nextword evaluate test.txt --model a.sqlite --model b.sqlite
-    """
-    from model_build.evaluate.measure import compare, sample_words
-    from model_build.evaluate.tables import print_comparison
-
-    texts = {
-        str(given): [
-            document for source in find_sources([given]) for document in read_documents(source, lines)
-        ]
-        for given in inputs
-    }
-    if words:
-        texts = {name: sample_words(documents, words) for name, documents in texts.items()}
-    results = compare(models or [default_model()], texts, learn or bool(ranker), ranker)
-    if as_json:
-        click.echo(json.dumps(results, indent=2))
-    else:
-        print_comparison(results)
-
-
-@_command
+@builder_command
 @_model_argument
 @click.option("--html", type=Path, help="Write a report to this file, as one self-contained page.")
-@_json_option
-def inspect(model: Path | None, html: Path | None, as_json: bool) -> None:
+@force_option
+@json_option
+def inspect(model: Path | None, html: Path | None, force: bool, as_json: bool) -> None:
     """Describe MODEL, or the default model.
 
     Example: nextword inspect notes.sqlite --html report.html
@@ -113,7 +62,7 @@ def inspect(model: Path | None, html: Path | None, as_json: bool) -> None:
     if html:
         from model_build.inspect.report import render_report
 
-        with replacing(html, [opened.path]) as draft:
+        with replacing(html, REPORT, [opened.path], force) as draft:
             draft.write_text(render_report(opened), "utf-8")
     if as_json:
         click.echo(json.dumps(opened.info, indent=2))
@@ -121,10 +70,11 @@ def inspect(model: Path | None, html: Path | None, as_json: bool) -> None:
         click.echo("\n".join(f"{name:<12} {value}" for name, value in summarize(opened).items()))
 
 
-@_command
+@builder_command
 @_model_argument
 @click.option("-o", "--output", type=Path, required=True, help="The ARPA file to write.")
-def export(model: Path | None, output: Path) -> None:
+@force_option
+def export(model: Path | None, output: Path, force: bool) -> None:
     """Write MODEL, or the default model, in the ARPA format.
 
     Example: nextword export notes.sqlite -o notes.arpa
@@ -132,30 +82,8 @@ def export(model: Path | None, output: Path) -> None:
     from model_build.inspect.arpa import arpa_lines
 
     opened = Model(model or default_model())
-    with replacing(output, [opened.path]) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+    with (
+        replacing(output, ARPA, [opened.path], force) as draft,
+        draft.open("w", encoding="utf-8", newline="\n") as file,
+    ):
         file.writelines(arpa_lines(opened))
-
-
-@_command
-@inputs_argument
-@click.option("-o", "--output", type=Path, required=True, help="The weights file to write.")
-@click.option(
-    "--hold-out", multiple=True, metavar="GLOB", help="Files that play writers.  [default: every fifth]"
-)
-@click.option(
-    "--words", type=click.IntRange(1), default=300_000, show_default=True, help="Words to train on."
-)
-@build_options
-def train(
-    inputs: Sequence[Path], output: Path, hold_out: Sequence[str], words: int, options: Options
-) -> None:
-    """Train the ranker on files that are held out of a temporary model, built from the others.
-
-    Example: nextword train corpus -o nextword_lsp/data/ranker.npz
-    """
-    from model_build.progress import progress_bars
-    from model_build.train.pipeline import train_ranker
-
-    with progress_bars() as stages:
-        train_ranker(find_sources(inputs), hold_out, words, output, options, stages)
-    click.echo(f"Wrote {output}")

@@ -27,6 +27,7 @@ class Options:
     weights: tuple[tuple[str, float], ...] = ()
     blocklist: Path | None = DEFAULT_BLOCKLIST
     memory: int = 1_000_000_000
+    force: bool = False
 
     def min_counts(self, tokens: int) -> tuple[int, ...]:
         """One value for each order."""

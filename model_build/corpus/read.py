@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from model_build.options import BuildError
+from model_build.options import BuildError, Options
 from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES, is_skipped_folder
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.prose import LINE_END
@@ -21,9 +21,12 @@ _LONGEST_LINE = 50_000_000
 _PLAIN_TEXT_PART = 1_000_000
 
 
-class Document(NamedTuple):
+class Passage(NamedTuple):
+    """One document of a corpus: a file, a record or a line. Its fields are those of `extract_prose`."""
+
     text: str
     syntax: Syntax
+    file_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,18 @@ class Source:
     @property
     def suffix(self) -> str:
         """The suffix that tells the format, under any compression."""
-        path = Path(self.path.name.lower())
-        return (path.with_suffix("") if path.suffix in _DECOMPRESSORS else path).suffix
+        return Path(self.file_name).suffix.lower()
+
+    @property
+    def file_name(self) -> str:
+        """Without the suffix of any compression."""
+        return self.path.stem if self.path.suffix.lower() in _DECOMPRESSORS else self.path.name
+
+
+def input_paths(sources: Iterable[Source], options: Options) -> list[Path]:
+    """All the files that a build reads."""
+    paths = [source.path for source in sources]
+    return [*paths, options.blocklist] if options.blocklist else paths
 
 
 def find_sources(inputs: Sequence[Path]) -> list[Source]:
@@ -59,9 +72,9 @@ def _walk(top: Path) -> Iterator[Source]:
                 yield source
 
 
-def read_documents(source: Source, by_line: bool = False) -> Iterator[Document]:
+def read_documents(source: Source, by_line: bool = False) -> Iterator[Passage]:
     lines = _read_lines(source.path)
-    syntax = Syntax.MARKDOWN if source.suffix in MARKDOWN_SUFFIXES else Syntax.PLAIN
+    syntax = Syntax.MARKDOWN if source.suffix in (*MARKDOWN_SUFFIXES, *_JSON_LINES) else Syntax.PLAIN
     if source.suffix in _JSON_LINES:
         texts = _read_records(source.path, lines)
     elif by_line:
@@ -71,7 +84,7 @@ def read_documents(source: Source, by_line: bool = False) -> Iterator[Document]:
     for text in texts:
         for document in LINE_END.split(text) if by_line else [text]:
             if document and not document.isspace():
-                yield Document(document, syntax)
+                yield Passage(document, syntax, source.file_name)
 
 
 def _read_lines(path: Path) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 
-from model_build.corpus.read import Document, Source, read_documents
+from model_build.corpus.read import Passage, Source, read_documents
 from model_build.corpus.tokenize import Part
 from model_build.options import BuildError, Options
 
@@ -17,16 +17,16 @@ _HELD_OUT_SPACES = 50_000
 class HeldOut:
     """A random sample of held-out documents, large enough to fit weights or to measure on."""
 
-    _drawn: list[tuple[float, Document]] = field(default_factory=list)
+    _drawn: list[tuple[float, Passage]] = field(default_factory=list)
     _spaces: int = 0
 
-    def add(self, draw: float, document: Document) -> None:
+    def add(self, draw: float, document: Passage) -> None:
         self._drawn.append((draw, document))
         self._spaces += document.text.count(" ")
         if self._spaces > 2 * _HELD_OUT_SPACES:
             self._trim()
 
-    def documents(self) -> list[Document]:
+    def documents(self) -> list[Passage]:
         self._trim()
         return [document for _, document in self._drawn]
 

@@ -1,18 +1,16 @@
 """Stage 1: documents become a stream of numbered tokens, kept on disk."""
 
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from multiprocessing.pool import AsyncResult
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from model_build.corpus.read import Document
-from model_build.workers import WORKERS, worker_pool
+from model_build.corpus.read import Passage
+from model_build.workers import worker_pool
 from nextword_lsp.model.format import Flags, Ints
 from nextword_lsp.text.prose import extract_prose
 from nextword_lsp.text.tokens import BOUNDARY, ITEM, Encoder, is_word
@@ -26,7 +24,7 @@ class Part(NamedTuple):
     """Documents of one source that are tokenized together."""
 
     source: int
-    documents: list[Document]
+    documents: list[Passage]
 
 
 class _Encoded(NamedTuple):
@@ -127,9 +125,4 @@ def _encode_in_parallel(parts: Iterator[Part]) -> Iterator[_Encoded]:
     if not (first := list(islice(parts, 1))):
         return
     with worker_pool() as pool:
-        pending = deque[AsyncResult[_Encoded]]()
-        for part in chain(first, parts):
-            pending.append(pool.apply_async(_encode_in_child, (part,)))
-            if len(pending) > 3 * WORKERS:
-                yield pending.popleft().get()
-        yield from (result.get() for result in pending)
+        yield from pool.map(_encode_in_child, chain(first, parts))

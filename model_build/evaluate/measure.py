@@ -14,10 +14,10 @@ from zipfile import is_zipfile
 import numpy as np
 import psutil
 
-from model_build.corpus.read import Document
+from model_build.corpus.read import Passage
 from model_build.evaluate.replay import replay
 from model_build.options import BuildError
-from model_build.workers import worker_pool
+from model_build.workers import call_in_child
 from nextword_lsp.completer import Completer
 from nextword_lsp.learning.index import TextIndex
 from nextword_lsp.learning.lexicon import SPELLING_BITS
@@ -36,19 +36,19 @@ _LIST_SIZES = (1, 3, 5)
 _HANDLE = re.compile(r"(?<!\S)[@#]([^\W\d_]+)\b")
 
 
-def sample_words(documents: Sequence[Document], words: int) -> list[Document]:
+def sample_words(documents: Sequence[Passage], words: int) -> list[Passage]:
     """Random documents, the same ones each time. None gives more than a quarter of the words."""
     sample, left = [], words
-    for text, syntax in random.Random(0).sample(documents, len(documents)):
+    for text, syntax, file_name in random.Random(0).sample(documents, len(documents)):
         pieces = text.split(" ", words // 4 + 1)[: words // 4 + 1]
-        sample.append(Document(" ".join(pieces), syntax))
+        sample.append(Passage(" ".join(pieces), syntax, file_name))
         if (left := left - len(pieces)) <= 0:
             break
     return sample
 
 
 def compare(
-    models: Sequence[Path], texts: Mapping[str, Sequence[Document]], learn: bool, ranker: Path | None
+    models: Sequence[Path], texts: Mapping[str, Sequence[Passage]], learn: bool, ranker: Path | None
 ) -> list[Figures]:
     if ranker and not is_zipfile(ranker):
         raise BuildError(f"{ranker} was not written by nextword train")
@@ -56,8 +56,8 @@ def compare(
     for path, is_stupid in [(path, Model(path).info["smoothing"] == "stupid") for path in models]:
         by_text = {}
         for name, documents in texts.items():
-            with worker_pool(1) as fresh:  # so that the memory is this model's alone
-                by_text[name] = fresh.apply(measure, (path, documents, learn, ranker))
+            # In a fresh process, so that the memory is this model's alone.
+            by_text[name] = call_in_child(measure, path, documents, learn, ranker)
             if not by_text[name]:
                 raise BuildError(f"{name} has no words to measure on")
         note = {"no_perplexity": NO_PERPLEXITY} if is_stupid else {"perplexity_counts": PERPLEXITY_COUNTS}
@@ -66,7 +66,7 @@ def compare(
 
 
 def measure(
-    path: Path, documents: Iterable[Document], learn: bool = False, ranker: Path | None = None
+    path: Path, documents: Iterable[Passage], learn: bool = False, ranker: Path | None = None
 ) -> Figures:
     """Empty if the documents have no words."""
     completer = Completer(Model(path), load_ranker(ranker) if ranker else None)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from model_build.corpus.read import Document, Source
+from model_build.corpus.read import Passage, Source, input_paths
 from model_build.corpus.selection import Selection
 from model_build.corpus.tokenize import tokenize
 from model_build.corpus.vocabulary import choose_vocabulary
@@ -19,7 +19,7 @@ from model_build.ngram.smoothing import estimate
 from model_build.ngram.statistics import describe_corpus
 from model_build.ngram.write import write_model
 from model_build.options import BuildError, Options
-from model_build.output import replacing
+from model_build.output import MODEL, replacing
 from model_build.progress import Stages, silent_stages
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
@@ -31,10 +31,10 @@ Counter = Callable[[Callable[[], Iterable[Text]], str], list[Level]]
 
 def build_model(
     sources: Sequence[Source], output: Path, options: Options, stage: Stages = silent_stages
-) -> list[Document]:
+) -> list[Passage]:
     """Returns a sample of the test documents, if the options split any off."""
     selection = Selection(sources, options)
-    with replacing(output, (source.path for source in sources)) as draft:
+    with replacing(output, MODEL, input_paths(sources, options), options.force) as draft:
         stream = tokenize(selection.training_parts(stage("Reading")), draft.with_name("tokens"))
         if not stream.parts and (options.sample < 1 or options.split[0] < 1):
             raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
@@ -84,7 +84,7 @@ def _fit_on_a_twentieth(texts: Callable[[], Iterable[Text]], count: Counter) -> 
     return fit_weights(count(rest, "Fitting weights"), held_out)
 
 
-def _encode(documents: Iterable[Document], vocabulary: Vocabulary) -> Ints:
+def _encode(documents: Iterable[Passage], vocabulary: Vocabulary) -> Ints:
     lexicon = Lexicon(vocabulary)
     return lexicon.model_words(" ".join(extract_prose(*document) for document in documents))
 
@@ -95,7 +95,7 @@ def _describe(options: Options, min_counts: Sequence[int]) -> dict[str, Any]:
         "vocabulary": options.vocabulary_size(),
         "blocklist": options.blocklist and options.blocklist.name,
     }
-    del settings["memory"]  # it does not change the result
+    del settings["memory"], settings["force"]  # they do not change the result
     return {
         "order": settings.pop("order"),
         "smoothing": settings.pop("smoothing"),

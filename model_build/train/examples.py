@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.corpus.read import Document
+from model_build.corpus.read import Passage
 from model_build.evaluate.replay import replay
 from nextword_lsp.completer import Completer
 from nextword_lsp.learning.index import TextIndex
@@ -30,7 +30,7 @@ class Examples(NamedTuple):
 
 
 def collect_examples(
-    completer: Completer, documents: Sequence[Document], words: int, seed: int
+    completer: Completer, documents: Sequence[Passage], words: int, seed: int
 ) -> Examples | None:
     features, answers = [], []
     for example, answer in _type(completer, documents, words, random.Random(seed)):
@@ -42,7 +42,7 @@ def collect_examples(
 
 
 def _type(
-    completer: Completer, documents: Sequence[Document], words: int, chance: random.Random
+    completer: Completer, documents: Sequence[Passage], words: int, chance: random.Random
 ) -> Iterator[tuple[Floats, int]]:
     lexicon = completer.lexicon
     texts = [lexicon.encode(extract_prose(*document)) for document in documents]

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 
-from model_build.corpus.read import Source, read_documents
+from model_build.corpus.read import Source, input_paths, read_documents
 from model_build.ngram.pipeline import build_model
 from model_build.options import BuildError, Options
-from model_build.output import replacing
+from model_build.output import FileKind, replacing
 from model_build.progress import Stages
 from model_build.train.examples import Examples, collect_examples
 from model_build.train.fit import fit_ranker
@@ -19,6 +20,16 @@ from nextword_lsp.completer import Completer
 from nextword_lsp.model.reader import Model
 
 _EPOCHS = 3
+
+
+def _is_ranker(path: Path) -> bool:
+    if not is_zipfile(path):
+        return False
+    with ZipFile(path) as archive:
+        return all(name.endswith(".npy") for name in archive.namelist())
+
+
+_RANKER = FileKind("a ranker", _is_ranker)
 
 
 def train_ranker(
@@ -33,12 +44,12 @@ def train_ranker(
     writers = matching if hold_out else sources[1::5]
     if not 0 < len(writers) < len(sources):
         raise BuildError("training needs files to hold out, and other files to build a model from")
-    with replacing(output, (source.path for source in sources)) as draft:
+    with replacing(output, _RANKER, input_paths(sources, options), options.force) as draft:
         model = draft.with_name("model.sqlite")
         build_model([source for source in sources if source not in writers], model, options, stage)
         advance, collected = stage("Typing"), []
         with worker_pool() as pool:
-            for examples in pool.imap(partial(_play_writer, model, words // len(writers), options), writers):
+            for examples in pool.map(partial(_play_writer, model, words // len(writers), options), writers):
                 collected += [examples] if examples else []
                 advance(1 / len(writers))
         if not collected:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,13 +28,14 @@ class Stamp(NamedTuple):
 class Scan(NamedTuple):
     files: dict[str, Stamp]
     is_complete: bool
+    problems: list[str]  # whole sentences, for the writer
 
 
 def is_skipped_folder(name: str) -> bool:
     return name.startswith(".") or name in _DEPENDENCIES
 
 
-def scan_folders(roots: Iterable[Path]) -> Scan:
+def scan_folders(roots: Iterable[Path], exclude: Sequence[str] = ()) -> Scan:
     """Links are never followed: what they lead to is either outside, or found under its own name."""
     files: dict[str, Stamp] = {}
     pending, visited = deque((str(root), _rules_above(root)) for root in roots), 0
@@ -57,7 +58,7 @@ def scan_folders(roots: Iterable[Path]) -> Scan:
                     elif _is_markdown(entry) and not _is_ignored(entry.path, rules):
                         status = entry.stat(follow_symlinks=False)
                         files[entry.path] = Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns)
-    return Scan(files, not pending)
+    return Scan(files, not pending, [])
 
 
 def _is_junction(entry: os.DirEntry[str]) -> bool:

@@ -63,7 +63,7 @@ class Workspace:
 
     def read_files(self, roots: Iterable[Path]) -> Iterator[float]:
         """Reads what changed, newest first. Yields the share done between short steps."""
-        files, is_complete = scan_folders(roots)
+        files, is_complete, _ = scan_folders(roots)
         saved: dict[str, bytes] = {}
         limits = (
             []

@@ -81,7 +81,7 @@ def test_folders_with_compressed_files(tmp_path, nextword):
 )
 def test_bad_input_gives_one_line_and_harms_nothing(build_file, tmp_path, name, data, options, message):
     (tmp_path / "model").write_text("earlier")
-    output = build_file(name, data, *options, status=1)
+    output = build_file(name, data, "--force", *options, status=1)
     assert message in output and output.count("\n") == 1
     assert {path.name for path in tmp_path.iterdir()} == {name, "model"}
     assert (tmp_path / "model").read_text() == "earlier"
@@ -114,7 +114,7 @@ def test_a_full_disk(tmp_path):
     for sentences in (1200, 5000):  # too much for the model, and then for the tokens
         (tmp_path / "a.txt").write_text(invented_text(sentences))
         result = subprocess.run(
-            [*COMMAND, "a.txt", "-o", "model"],
+            [*COMMAND, "a.txt", "-o", "model", "--force"],
             cwd=tmp_path,
             capture_output=True,
             text=True,
@@ -129,7 +129,7 @@ def test_a_full_disk(tmp_path):
 def test_an_interrupted_build(tmp_path, stop):
     (tmp_path / "model").write_text("earlier")
     process = subprocess.Popen(
-        [*COMMAND, "/dev/stdin", "-o", "model"],
+        [*COMMAND, "/dev/stdin", "-o", "model", "--force"],
         cwd=tmp_path,
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -149,7 +149,7 @@ def test_an_interruption_while_the_engine_sorts(tmp_path):
         "main()"
     )
     (tmp_path / "a.txt").write_text("a b c")
-    command = [sys.executable, "-c", program, "build", "a.txt", "-o", "model"]
+    command = [sys.executable, "-c", program, "build", "a.txt", "-o", "model", "--force"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60)
     assert (result.returncode, result.stderr) == (130, b"Error: interrupted\n")
     assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
