@@ -1,12 +1,20 @@
 """Offline predictive text. `Predictor` is the public API; docs/python.md describes it."""
 
-import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-# Our matrices are tiny. A pool of threads would only slow numpy's import and spin while idle.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if TYPE_CHECKING:
+    from nextword_lsp.model.reader import ModelError
+    from nextword_lsp.predictor import Predictor, Suggestion
 
-from nextword_lsp.model.reader import ModelError
-from nextword_lsp.predictor import Predictor, Suggestion
-
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["ModelError", "Predictor", "Suggestion"]
+
+_MODULES = {"ModelError": "model.reader", "Predictor": "predictor", "Suggestion": "predictor"}
+
+
+def __getattr__(name: str) -> Any:
+    """These load numpy, which must wait until the command has chosen its number of threads."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

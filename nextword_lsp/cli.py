@@ -1,60 +1,94 @@
 """The `nextword` command."""
 
+import io
 import json
+import os
+import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
-from nextword_lsp import ModelError, Predictor, Suggestion, __version__
+import nextword_lsp
 
-BUILDER_COMMANDS = {
-    "build": "Build a model from folders and files of text.",
-    "evaluate": "Measure models on text that they were not built from.",
-    "export": "Write a model in the ARPA format.",
-    "inspect": "Describe a model.",
-    "train": "Train the ranker that orders suggestions.",
+
+class _Optional(NamedTuple):
+    """A command whose libraries are slow to import, and come with an extra."""
+
+    module: str
+    extra: str
+    summary: str
+
+
+OPTIONAL_COMMANDS = {
+    "build": _Optional("model_build.cli", "build", "Build a model from folders and files of text."),
+    "evaluate": _Optional(
+        "model_build.cli", "build", "Measure models on text that they were not built from."
+    ),
+    "export": _Optional("model_build.cli", "build", "Write a model as ARPA text or as plain SQLite tables."),
+    "inspect": _Optional("model_build.cli", "build", "Describe a model."),
+    "train": _Optional("model_build.cli", "build", "Train the ranker that orders suggestions."),
+    "neural": _Optional("nextword_lsp.neural.commands", "neural", "Install or remove the network."),
 }
+BUILDER_COMMANDS = [name for name, command in OPTIONAL_COMMANDS.items() if command.extra == "build"]
+# Our matrices are tiny. A pool of threads would only slow numpy's import and spin while idle.
+_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _NOTHING = "No suggestions."
 
 
 class _Commands(click.Group):
-    """Loads a builder command only when it is run, because its libraries are slow to import, and optional."""
+    """Sets up the process, loads a command only when it is run, and turns known errors into one line."""
 
     is_listing = False
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        for variable in _BLAS_THREADS:
+            os.environ.setdefault(variable, "1")
+        # Redirected output is otherwise in the local code page on Windows.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # On Windows, click would turn a text or a pattern with * in it into file names.
+        return super().main(*arguments, **options, windows_expand_args=False)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         self.is_listing = True
-        return [*self.commands, *BUILDER_COMMANDS]
+        return [*self.commands, *OPTIONAL_COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in BUILDER_COMMANDS:
+        if not (optional := OPTIONAL_COMMANDS.get(cmd_name)):
             return super().get_command(ctx, cmd_name)
         if self.is_listing:
-            return click.Command(cmd_name, help=BUILDER_COMMANDS[cmd_name])
-        command: click.Command = getattr(import_module("model_build.cli"), cmd_name)
+            return click.Command(cmd_name, help=optional.summary)
+        command: click.Command = getattr(import_module(optional.module), cmd_name)
         return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        ctx.invoked_subcommand = args[0]  # click sets it only once the command has been imported
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         self.is_listing = False
         try:
             return super().invoke(ctx)
-        except ModelError as error:
+        except nextword_lsp.ModelError as error:
             raise click.ClickException(str(error)) from None
         except ModuleNotFoundError as error:
-            if ctx.invoked_subcommand == "serve":
+            if not (optional := OPTIONAL_COMMANDS.get(ctx.invoked_subcommand or "")):
                 raise
-            advice = "In nextword's folder, run: pip install '.[build]'  (the extra nextword-lsp[build])"
-            raise click.ClickException(f"This command needs {error.name}. {advice}") from None
+            raise click.ClickException(
+                f"This command needs {error.name}, from the extra nextword-lsp[{optional.extra}]. "
+                f'In nextword\'s folder, run: pip install ".[{optional.extra}]"'
+            ) from None
         except KeyboardInterrupt:
             click.echo("Error: interrupted", err=True)
             ctx.exit(130)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="nextword")
+@click.version_option(nextword_lsp.__version__, prog_name="nextword")
 def main() -> None:
     """Offline predictive text for Markdown."""
 
@@ -103,7 +137,7 @@ def predict(
     """
     if table and (phrase or sample):
         raise click.UsageError("--table cannot be combined with --phrase or --sample")
-    predictor = Predictor(model)
+    predictor = nextword_lsp.Predictor(model)
     if not (phrase or sample):
         _print(predictor.predict(text, top or (None if table else 5)), table, as_json)
     elif (words := predictor.phrase(text, top or (5 if phrase else 1), sample, seed)) or as_json:
@@ -119,10 +153,10 @@ def complete(text: str, model: Path | None, top: int | None, table: bool, as_jso
 
     Example: nextword complete "go to the sta"
     """
-    _print(Predictor(model).complete(text, top or (None if table else 5)), table, as_json)
+    _print(nextword_lsp.Predictor(model).complete(text, top or (None if table else 5)), table, as_json)
 
 
-def _print(suggestions: Sequence[Suggestion], table: bool, as_json: bool) -> None:
+def _print(suggestions: Sequence["nextword_lsp.Suggestion"], table: bool, as_json: bool) -> None:
     if as_json:
         records = [
             {"word": word, "probability": p, "ngram": ngram, "count": n} for word, p, ngram, n in suggestions

@@ -1,12 +1,19 @@
 """The `nextword` settings section. docs/settings.md describes each one."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from os.path import expanduser
 from pathlib import Path
 from typing import Any, NamedTuple
 
 MOST_ITEMS = 50
+LONGEST_NEURAL_WAIT = 60_000  # ms
+# These share the section, but are read by the editor's side or by the protocol's.
+_EDITOR_KEYS = ("languages", "serverPath", "status", "trace")
+# How alike two names are, from 0 to 1, when one is a slip for the other: "blockWords" has 0.9.
+_SLIP_LIKENESS = 0.75
+_QUOTES = ('""', "''", "“”", "‘’")
 
 
 @dataclass(frozen=True)
@@ -15,58 +22,148 @@ class Settings:
     max_items: int = 5
     mode: str = "ghost"
     learn_from: str = "workspace"
+    exclude: Sequence[str] = ()
     blocked_words: Sequence[str] = ()
     ghost_confidence: float = 0.4
+    spelling: str = "auto"
+    neural: bool = True
+    neural_path: str = ""
+    neural_wait: float = 30  # ms
 
     def resolve_model_path(self, folders: Sequence[Path]) -> Path | None:
         """None for the default model."""
-        if not (path := self.model_path.strip()):
-            return None
-        if folders:
-            path = path.replace("${workspaceFolder}", str(folders[0]))
-        return Path(*folders[:1], expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
+        return _resolve(self.model_path, folders)
+
+    def resolve_neural_path(self, folders: Sequence[Path]) -> Path | None:
+        """None for the default network."""
+        return _resolve(self.neural_path, folders)
+
+
+def parse_settings(section: Mapping[str, Any]) -> tuple[Settings, str]:
+    """The message names each mistake and what is done about it. It is empty if there is none."""
+    given = {name: value for name, value in section.items() if value is not None and name not in _EDITOR_KEYS}
+    right = {name: value for name, value in given.items() if name in RULES and RULES[name].accepts(value)}
+    settings = Settings(**{RULES[name].field: value for name, value in right.items()})
+    problems = []
+    for name, value in given.items():
+        if name in right:
+            continue
+        if name in RULES:
+            rule = RULES[name]
+            problems.append(f"nextword.{name} must be {rule.expected}. {rule.fallback.description}")
+            settings = rule.fallback.apply(settings, value)
+            continue
+        nearest = max([*RULES, *_EDITOR_KEYS], key=lambda known: _likeness(name, known))
+        problems.append(f"nextword.{name} is not a setting; the nearest is nextword.{nearest}.")
+        fallback = RULES[nearest].fallback if nearest in RULES else _DEFAULT
+        # A slip in the name of a privacy setting must not give away what it was meant to keep.
+        if fallback is not _DEFAULT and _likeness(name, nearest) >= _SLIP_LIKENESS:
+            problems.append(fallback.description)
+            settings = fallback.apply(settings, value)
+    return settings, " ".join(problems)
+
+
+def _likeness(name: str, known: str) -> float:
+    return SequenceMatcher(None, name.lower().removeprefix("nextword."), known.lower()).ratio()
+
+
+def _resolve(setting: str, folders: Sequence[Path]) -> Path | None:
+    path = setting.strip()
+    if path[:1] + path[-1:] in _QUOTES:  # as "Copy as path" gives it on Windows
+        path = path[1:-1]
+    if not path:
+        return None
+    if folders:
+        path = path.replace("${workspaceFolder}", str(folders[0]))
+    return Path(*folders[:1], expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
+
+
+class _Fallback(NamedTuple):
+    """What a wrong value does. For a privacy setting, that is the most private thing it could have meant."""
+
+    description: str
+    apply: Callable[[Settings, Any], Settings]
+
+
+def _learn_nothing(settings: Settings, wrong: Any) -> Settings:
+    return replace(settings, learn_from="nothing")
+
+
+def _read_no_other_files(settings: Settings, wrong: Any) -> Settings:
+    return replace(settings, learn_from="document") if settings.learn_from == "workspace" else settings
+
+
+def _block_all_that_is_named(settings: Settings, wrong: Any) -> Settings:
+    return replace(settings, blocked_words=[*settings.blocked_words, *_entries_in(wrong)])
+
+
+def _entries_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from filter(None, map(str.strip, value.split(",")))
+    elif isinstance(value, dict):
+        yield from _entries_in([*value.items()])
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _entries_in(item)
+
+
+_DEFAULT = _Fallback("Using the default.", lambda settings, wrong: settings)
 
 
 class _Rule(NamedTuple):
     field: str
     expected: str
     accepts: Callable[[Any], bool]
+    fallback: _Fallback = _DEFAULT
 
 
-def _one_of(field: str, *choices: str) -> _Rule:
-    return _Rule(field, "one of " + ", ".join(choices), choices.__contains__)
+def _one_of(field: str, choices: Sequence[str], fallback: _Fallback = _DEFAULT) -> _Rule:
+    return _Rule(field, "one of " + ", ".join(choices), lambda value: value in choices, fallback)
+
+
+def _number(field: str, highest: int) -> _Rule:
+    def accepts(value: Any) -> bool:
+        return type(value) in (int, float) and 0 <= value <= highest
+
+    return _Rule(field, f"a number from 0 to {highest}", accepts)
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _is_list_of_text(value: Any) -> bool:
+    return isinstance(value, list) and all(map(_is_text, value))
 
 
 RULES = {
-    "modelPath": _Rule("model_path", "a path", lambda value: isinstance(value, str)),
+    "mode": _one_of("mode", ["ghost", "list", "off"]),
+    "learnFrom": _one_of(
+        "learn_from",
+        ["workspace", "document", "nothing"],
+        _Fallback("Nothing is learned until that is mended.", _learn_nothing),
+    ),
+    "exclude": _Rule(
+        "exclude",
+        "a list of globs",
+        _is_list_of_text,
+        _Fallback("No other files are read until that is mended.", _read_no_other_files),
+    ),
+    "blockedWords": _Rule(
+        "blocked_words",
+        "a list of words",
+        _is_list_of_text,
+        _Fallback("The words in it are blocked all the same.", _block_all_that_is_named),
+    ),
+    "ghostConfidence": _number("ghost_confidence", 1),
     "maxItems": _Rule(
         "max_items",
         f"a whole number from 1 to {MOST_ITEMS}",
         lambda value: type(value) is int and 1 <= value <= MOST_ITEMS,
     ),
-    "mode": _one_of("mode", "ghost", "list", "off"),
-    "learnFrom": _one_of("learn_from", "workspace", "document", "nothing"),
-    "blockedWords": _Rule(
-        "blocked_words",
-        "a list of words",
-        lambda value: isinstance(value, list) and all(isinstance(word, str) for word in value),
-    ),
-    "ghostConfidence": _Rule(
-        "ghost_confidence",
-        "a number from 0 to 1",
-        lambda value: type(value) in (int, float) and 0 <= value <= 1,
-    ),
+    "spelling": _one_of("spelling", ["auto", "american", "british"]),
+    "modelPath": _Rule("model_path", "a path", _is_text),
+    "neural": _Rule("neural", "true or false", lambda value: isinstance(value, bool)),
+    "neuralPath": _Rule("neural_path", "a path", _is_text),
+    "neuralWait": _number("neural_wait", LONGEST_NEURAL_WAIT),
 }
-
-
-def parse_settings(section: Mapping[str, Any]) -> tuple[Settings, str]:
-    """A wrong value leaves its setting at the default, and is named in the message."""
-    values, problems = {}, []
-    for name, rule in RULES.items():
-        if (value := section.get(name)) is None:
-            continue
-        if rule.accepts(value):
-            values[rule.field] = value
-        else:
-            problems.append(f"nextword.{name} must be {rule.expected}")
-    return Settings(**values), "; ".join(problems) + ". Using the default." if problems else ""

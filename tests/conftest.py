@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from nextword_lsp.cli import main
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before numpy loads
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

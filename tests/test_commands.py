@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -58,12 +59,39 @@ def test_the_users_own_model_is_the_default(pets, monkeypatch, tmp_path):
     assert Predictor().predict("my")[0].word == "cat"
 
 
+def python(program, *arguments, **variables):
+    """Runs a program in an environment that has not chosen its BLAS threads."""
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    command = [sys.executable, "-c", program, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment | variables)
+
+
 def test_a_builder_command_without_its_libraries_prints_the_install_line(tmp_path):
     program = "import sys; sys.modules['duckdb'] = None; from nextword_lsp.cli import main; main()"
-    result = subprocess.run(
-        [sys.executable, "-c", program, "build", ".", "-o", "m"], capture_output=True, text=True
+    result = python(program, "build", tmp_path, "-o", tmp_path / "m")
+    assert result.returncode == 1 and 'pip install ".[build]"' in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_only_the_command_chooses_the_blas_threads_and_before_numpy_loads():
+    watch = (
+        "import os, sys; sys.addaudithook(lambda event, what: event == 'import' and what[0] == 'numpy' "
+        "and print(os.environ.get('OPENBLAS_NUM_THREADS')));"
     )
-    assert result.returncode == 1 and "pip install" in result.stderr and "Traceback" not in result.stderr
+    library = python(watch + "from nextword_lsp import Predictor")
+    command = python(watch + "from nextword_lsp.cli import main; main()", "predict", "a")
+    assert (library.stdout.split()[0], command.stdout.split()[0]) == ("None", "1")
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(build):
+    program, model = "from nextword_lsp.cli import main; main()", build("очень хорошо\n" * 3, "--lines")
+    result = python(program, "predict", "очень", "--json", "--model", model, PYTHONIOENCODING="cp1252")
+    assert json.loads(result.stdout)[0]["word"] == "хорошо"
+
+
+def test_a_wildcard_in_the_text_is_text():
+    result = python("from nextword_lsp.cli import main; main()", "predict", "*")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_a_model_in_format_1_opens_whole(nextword):
