@@ -16,7 +16,7 @@ from model_build.ngram.count import Level, Text, count_ngrams
 from model_build.ngram.interpolation import fit_weights
 from model_build.ngram.prune import Pruner
 from model_build.ngram.smoothing import estimate
-from model_build.ngram.statistics import describe_corpus
+from model_build.ngram.statistics import describe_corpus, describe_text
 from model_build.ngram.write import write_model
 from model_build.options import BuildError, Options
 from model_build.output import MODEL, replacing
@@ -41,6 +41,7 @@ def build_model(
         min_counts = options.min_counts(len(stream))
         numbering = choose_vocabulary(stream, options.vocabulary_size(), min_counts[0], options.blocklist)
         vocabulary = numbering.vocabulary
+        words, tokens = describe_text(stream, numbering)
         stream.forms.clear()  # frees memory for the counts
 
         def texts() -> Iterator[Text]:
@@ -61,7 +62,8 @@ def build_model(
             fitted = fit_weights(levels, _encode(validation, vocabulary))
 
         advance = stage("Smoothing")
-        info = _describe(options, min_counts) | {"corpus": describe_corpus(selection, numbering, levels)}
+        info = _describe(options, min_counts)
+        info["corpus"] = describe_corpus(selection, numbering, levels, words, tokens)
         advance(0.2)
         pruner = Pruner(levels, estimate(levels, options, fitted), min_counts, options.smoothing == "stupid")
         write_model(draft, pruner, vocabulary, info, options.max_size, stage("Writing"))
