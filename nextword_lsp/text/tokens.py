@@ -10,6 +10,8 @@ from collections.abc import Callable
 
 import regex
 
+from nextword_lsp.text.passwords import is_secret as is_secret
+
 # Tokens that are context only. Counts ignore case, so ITEM counts as BOUNDARY: the difference
 # only tells which capitals to expect next.
 BOUNDARY = "<s>"
@@ -86,9 +88,9 @@ def split_chunk(chunk: str) -> list[str]:
     """The tokens in a run of characters without white space. Words keep their case."""
     if chunk.isascii():
         word = chunk[:-1] if chunk[-1] in ".,;:!?)" else chunk
-        if word.isalpha() and not _is_key_like(word):
+        if word.isalpha() and (word.islower() or word.istitle()) and len(word) <= LONGEST_WORD:
             return [word, *chunk[len(word) :]]
-    if len(chunk) > _LONGEST_CHUNK:
+    if len(chunk) > _LONGEST_CHUNK or is_secret(chunk):
         return [CODE]
     tokens: list[str] = []
     for piece in _PIECE.finditer(normalize(chunk)):
@@ -153,3 +155,8 @@ def search_key(text: str) -> str:
 
 def capitalize(word: str) -> str:
     return word[:1].title() + word[1:]
+
+
+def is_term(folded: str) -> bool:
+    """Whether a word has digits or symbols in it, as IPv6 and Node.js do."""
+    return is_word(folded) and not _WORD.fullmatch(folded)
