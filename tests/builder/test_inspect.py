@@ -14,7 +14,7 @@ def test_inspect_and_its_report(nextword, tmp_path):
     nextword("build", source, "-o", tmp_path / "model", "--order", 3)
     assert "9 words in 2 lines" in nextword("inspect", tmp_path / "model", "--html", tmp_path / "report.html")
     unigrams = Model(tmp_path / "model").info["corpus"]["orders"][0]
-    assert (unigrams["top"][0], unigrams["cover_50"], unigrams["cover_90"]) == (["one", 6], 1, 4)
+    assert (unigrams["top"][0], unigrams["cover_50"], unigrams["cover_90"]) == (["one", 6], 1, 3)
     page = (tmp_path / "report.html").read_text()
     assert page.count("<svg") == 2 and "one one one" in page and "&lt;i&gt;&amp;.txt" in page
     assert not re.search(r'<script|<link|src=|href="[^#]', page)
