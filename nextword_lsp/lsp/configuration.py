@@ -1,6 +1,6 @@
 """Gets the settings and the workspace folders from the editor, in whichever way it offers them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from nextword_lsp.lsp.convert import to_path
+from nextword_lsp.settings import RULES
 
 _SECTION = "nextword"
 
@@ -29,9 +30,11 @@ class Configuration:
         return {**self.initial, **self._later}
 
     def folders(self) -> list[Path]:
-        return [
-            path for uri in (*self._server.workspace.folders, self._root) if uri and (path := to_path(uri))
-        ]
+        """Their real paths."""
+        return [path for uri in self.folder_uris() if (path := to_path(uri))]
+
+    def folder_uris(self) -> list[str]:
+        return [uri for uri in (*self._server.workspace.folders, self._root) if uri]
 
     def start(self) -> None:
         if self._can.did_change_configuration and self._can.did_change_configuration.dynamic_registration:
@@ -42,15 +45,19 @@ class Configuration:
         self.changed(None)
 
     def changed(self, pushed: object) -> None:
-        # An editor that can be asked often sends an empty notice, which says nothing of the settings.
-        self._receive((pushed or None) if self._can.configuration else pushed)
         if self._can.configuration:
+            # Such an editor often sends an empty notice, which says nothing of the settings.
+            self._receive(pushed or None)
             asked = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
-            answer = self._server.workspace_configuration(
-                asked, lambda found: self._receive(*(found or [None])[:1])
-            )
+            answer = self._server.workspace_configuration(asked, self._receive_answer)
             answer.add_done_callback(lambda _: self._settle())
+        else:
+            self._receive(pushed)
         self._apply()
+
+    def _receive_answer(self, sections: Sequence[object] | None) -> None:
+        if sections:
+            self._receive(sections[0])
 
     def _receive(self, settings: object) -> None:
         if (section := _section(settings)) is not None:
@@ -62,6 +69,10 @@ class Configuration:
 
 
 def _section(settings: object) -> Mapping[str, Any] | None:
-    """Editors send the section itself, or an object that holds it."""
-    section = settings.get(_SECTION, settings) if isinstance(settings, dict) else None
-    return section if isinstance(section, dict) else None
+    """Editors send the section itself, or an object of sections, which may all be those of other tools."""
+    if not isinstance(settings, dict):
+        return None
+    if _SECTION in settings:
+        return _section(settings[_SECTION])
+    is_sections = all(isinstance(value, dict) and name not in RULES for name, value in settings.items())
+    return None if settings and is_sections else settings

@@ -1,15 +1,20 @@
-"""Between the protocol's types and ours."""
+"""Between the protocol's JSON and our types."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.offers import Offer
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place, Width
+
+T = TypeVar("T")
+Change = tuple[tuple[Place, Place] | None, str]  # without a span, the text is the whole document
 
 _SYNTAXES = {
     **dict.fromkeys(("plaintext", "text", "txt"), Syntax.PLAIN),
@@ -20,6 +25,46 @@ WIDTHS: dict[str, Width] = {
     "utf-16": lambda text: len(text.encode("utf-16-le", "surrogatepass")) // 2,
     "utf-32": len,
 }
+# An incomplete list makes the editor ask again at each letter.
+EMPTY_LIST: Json = {"isIncomplete": True, "items": []}
+_TEXT_ITEM = types.CompletionItemKind.Text.value
+
+
+class Question(NamedTuple):
+    """A request for the list or for ghost text."""
+
+    uri: str
+    place: Place
+    trigger: object  # a CompletionTriggerKind, an InlineCompletionTriggerKind, or None
+
+
+def to_question(params: Json) -> Question:
+    context = params.get("context") or {}
+    return Question(to_uri(params), to_place(params["position"]), context.get("triggerKind"))
+
+
+def to_uri(params: Json) -> str:
+    return checked(params["textDocument"]["uri"], str)
+
+
+def to_change(change: Json) -> Change:
+    span, text = change.get("range"), checked(change["text"], str)
+    if span is None:
+        return None, text
+    return (to_place(span["start"]), to_place(span["end"])), text
+
+
+def to_place(position: Json) -> Place:
+    line, column = position["line"], position["character"]
+    if type(line) is not int or type(column) is not int or line < 0 or column < 0:
+        raise ValueError("not a position")
+    return Place(line, column)
+
+
+def checked(value: Any, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"not a {kind.__name__}")
+    return value
 
 
 def to_syntax(language: str) -> Syntax:
@@ -34,23 +79,30 @@ def to_path(uri: str) -> Path | None:
         return None
 
 
-def to_place(position: types.Position) -> Place:
-    return Place(position.line, position.character)
-
-
-def to_list(offers: Sequence[Offer], cursor: types.Position, width: Width) -> types.CompletionList:
-    typed = offers[0].replaced if offers else ""
-    replaced = types.Range(types.Position(cursor.line, cursor.character - width(typed)), cursor)
+def from_offers(offers: Sequence[Offer], cursor: Place, width: Width) -> Json:
     items = [
-        types.CompletionItem(
-            label=offer.word,
-            kind=types.CompletionItemKind.Text,
-            detail=offer.source,
+        {
+            "label": offer.word,
+            "kind": _TEXT_ITEM,
+            "detail": offer.source,
             # Editors would otherwise sort by the alphabet, or by how well each word matches.
-            sort_text=f"{rank:02}",
-            filter_text=typed or offer.word,
-            text_edit=types.TextEdit(replaced, offer.inserted),
-        )
+            "sortText": f"{rank:02}",
+            "filterText": offer.replaced or offer.word,
+            "textEdit": {"range": _range_around(cursor, width(offer.replaced), 0), "newText": offer.inserted},
+        }
         for rank, offer in enumerate(offers)
     ]
-    return types.CompletionList(is_incomplete=True, items=items)
+    return {**EMPTY_LIST, "items": items}
+
+
+def from_ghost(ghost: str, cursor: Place) -> Json:
+    # Without the empty range, VS Code shows nothing inside a word.
+    return {"insertText": ghost, "range": _range_around(cursor, 0, 0)}
+
+
+def _range_around(cursor: Place, before: int, after: int) -> Json:
+    line, column = cursor
+    return {
+        "start": {"line": line, "character": column - before},
+        "end": {"line": line, "character": column + after},
+    }

@@ -1,82 +1,164 @@
-"""Runs pygls on standard input and output, quickly, and without ever logging the writer's text."""
+"""Runs pygls on standard input and output, quickly, and without ever logging the writer's text.
+
+pygls has the life cycle and all that is rare. The messages of a keystroke go to their handlers as plain
+JSON, because making and unmaking its typed objects takes longer than finding a word.
+"""
 
 import gc
+import json
 import logging
+import os
 import sys
 import traceback
 from collections.abc import Callable
-from threading import Event
-from typing import Any
+from contextlib import suppress
+from typing import Any, BinaryIO, NamedTuple
 
-from pygls.exceptions import JsonRpcInternalError, JsonRpcInvalidParams
-from pygls.io_ import StdoutWriter, run
+from lsprotocol import types
+from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+
+from nextword_lsp.lsp.convert import Question, to_question
+from nextword_lsp.lsp.inbox import Inbox, Json
 
 Handler = Callable[[Any], Any]
+
+# How long a request may wait for the background thread. Windows counts this in whole milliseconds, and at
+# zero the two threads would do little but take turns.
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
+# Collections pause typing, and opening a long document makes many objects that are not garbage.
+_OBJECTS_PER_COLLECTION = 100_000
 _log = logging.getLogger(__name__)
 
 
-class Protocol(LanguageServerProtocol):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self.own_handlers: dict[str, Handler] = {}
+class _Answerer(NamedTuple):
+    answer: Callable[[Question], object]
+    nothing: object
 
-    def structure_message(self, data: dict[str, Any]) -> Any:
-        try:
-            return super().structure_message(data)
-        except JsonRpcInvalidParams as error:
-            # pygls would leave the editor waiting.
-            if "id" in data and "method" in data:
-                self._send_response(data["id"], error=error.to_response_error())
-            raise
 
-    def handle_message(self, message: Any) -> None:
-        """Our own handlers replace pygls's copy of each document, and skip its futures on every keystroke."""
-        handler = self.own_handlers.get(getattr(message, "method", ""))
-        if not handler or self._shutdown:
-            super().handle_message(message)
-        elif not hasattr(message, "id"):
-            handler(message.params)
-        else:
-            try:
-                result = handler(message.params)
-            except Exception:
-                self._send_response(message.id, error=JsonRpcInternalError().to_response_error())
-                raise
-            self._send_response(message.id, result)
+class _RefusalError(Exception):
+    def __init__(self, code: int, message: str) -> None:
+        self.fields = {"code": code, "message": message}
 
 
 class QuietServer(LanguageServer):
-    protocol: Protocol
+    def __init__(self, name: str, version: str) -> None:
+        super().__init__(name, version)
+        self._listeners: dict[str, Callable[[Json], None]] = {types.CANCEL_REQUEST: lambda params: None}
+        self._answerers: dict[str, _Answerer] = {}
+        self._is_initialized = self._is_shut_down = False
 
     def on(self, method: str, handler: Handler, options: object = None) -> None:
-        """Runs `handler` after whatever pygls does itself."""
+        """Runs `handler` with typed parameters, after whatever pygls does itself."""
         self.feature(method, options)(lambda params: handler(params))
 
-    def own(self, method: str, handler: Handler, options: object = None) -> None:
-        """Runs `handler` in place of whatever pygls does itself."""
+    def listen(self, method: str, handler: Callable[[Json], None], options: object = None) -> None:
+        """Runs `handler` with a notification's JSON, in place of pygls, which would copy each document."""
+        self.on(method, handler, options)  # for the capabilities
+        self._listeners[method] = handler
+
+    def answer(
+        self, method: str, handler: Callable[[Question], object], nothing: object, options: object
+    ) -> None:
+        """Replies with the JSON that `handler` returns, or with `nothing` if the text has changed since."""
         self.on(method, handler, options)
-        self.protocol.own_handlers[method] = handler
+        self._answerers[method] = _Answerer(handler, nothing)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """By default this is a pop-up on every keystroke."""
         _log.error("A message could not be handled", exc_info=error)
 
     def serve(self) -> None:
-        logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # it logs whole messages
-        handler = logging.StreamHandler()
-        handler.setFormatter(_TextlessFormatter())
-        logging.basicConfig(handlers=[handler])
-        # Collections would pause typing, and opening a long document makes many objects that are not garbage.
-        gc.freeze()
-        gc.set_threshold(100_000)
-        sys.setswitchinterval(0.0001)  # so that a request does not wait for the background thread
-        # Buffered, so that messages from two threads never interleave.
-        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            self.protocol.set_writer(StdoutWriter(output))
-            # The blocking loop answers three times as fast as pygls's asyncio one.
-            run(Event(), sys.stdin.buffer, self.protocol, error_handler=self.report_server_error)
+        """A blocking loop, which answers three times as fast as pygls's asyncio one."""
+        _prepare_process()
+        self._inbox, self._output = _take_standard_streams()
+        self.protocol.set_writer(StdoutWriter(self._output))
+        with suppress(ConnectionError):  # the editor has gone
+            while (message := self._inbox.take()) is not None:
+                self._handle(message)
+
+    def _handle(self, message: Json) -> None:
+        is_request = "id" in message and "method" in message
+        try:
+            self._dispatch(message)
+        except _RefusalError as refusal:
+            if is_request:
+                self._reply(message, "error", refusal.fields)
+        except Exception as error:
+            self.report_server_error(error, None)
+            if is_request:
+                self._reply(
+                    message, "error", {"code": types.ErrorCodes.InternalError, "message": "It failed"}
+                )
+
+    def _dispatch(self, message: Json) -> None:
+        method = message.get("method")
+        if method not in (None, types.EXIT):
+            self._check_stage(method)
+        if method in self._listeners:
+            self._listeners[method](message["params"])
+        elif method in self._answerers:
+            self._reply(message, "result", self._find_answer(message, self._answerers[method]))
+        else:
+            self.protocol.handle_message(_parse(self.protocol.structure_message, message))
+            self._is_initialized |= method == types.INITIALIZE
+            self._is_shut_down |= method == types.SHUTDOWN
+
+    def _check_stage(self, method: str) -> None:
+        if self._is_shut_down:
+            raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server has been shut down")
+        if method == types.INITIALIZE:
+            if self._is_initialized:
+                raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server is already initialized")
+        elif not self._is_initialized:
+            raise _RefusalError(types.ErrorCodes.ServerNotInitialized, "The server is not initialized")
+
+    def _find_answer(self, request: Json, answerer: _Answerer) -> object:
+        question = _parse(to_question, request.get("params"))
+        self._inbox.catch_up()
+        if self._inbox.holds_cancellation(request["id"]):
+            raise _RefusalError(types.LSPErrorCodes.RequestCancelled, "The request was cancelled")
+        # LSP rules out the error ContentModified for an edit that is merely waiting.
+        if self._inbox.holds_edit(question.uri):
+            return answerer.nothing
+        return answerer.answer(question)
+
+    def _reply(self, request: Json, kind: str, value: object) -> None:
+        body = json.dumps({"jsonrpc": "2.0", "id": request["id"], kind: value}).encode()
+        self._output.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._output.flush()
+
+
+def _parse(parser: Handler, value: object) -> Any:
+    try:
+        return parser(value)
+    except Exception:
+        _log.exception("A message is malformed")
+        raise _RefusalError(types.ErrorCodes.InvalidParams, "The parameters are malformed") from None
+
+
+def _prepare_process() -> None:
+    logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # it logs whole messages
+    handler = logging.StreamHandler()
+    handler.setFormatter(_TextlessFormatter())
+    logging.basicConfig(handlers=[handler])
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+def _take_standard_streams() -> tuple[Inbox, BinaryIO]:
+    """Moves the editor's pipes to where no library or child process finds them.
+
+    A stray print would break the protocol. On Windows, a library that so much as looks at standard input as
+    it loads would hang until the editor's next message.
+    """
+    reading, writing = os.dup(0), os.dup(1)
+    with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), 0)
+        os.dup2(nowhere.fileno(), 1)
+    # Buffered, so that messages from two threads never interleave.
+    return Inbox(reading), os.fdopen(writing, "wb")
 
 
 class _TextlessFormatter(logging.Formatter):

@@ -1,14 +1,17 @@
 """Which changes on disk the server asks to hear of, and which of them are worth a new scan."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import re
+from collections.abc import Iterable, Sequence
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES, is_skipped_folder
-from nextword_lsp.lsp.convert import to_path
+from nextword_lsp.lsp.inbox import Json
 
+_IGNORE_FILES = ("/.gitignore", "/.git/info/exclude", "/.git/config")
+_CHANGED = types.FileChangeType.Changed.value
 _ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"))]
 )
@@ -31,12 +34,31 @@ def watch_files(server: LanguageServer) -> bool:
     return True
 
 
-def may_matter(change: types.FileEvent, folders: Sequence[Path]) -> bool:
-    if not (path := to_path(change.uri)):
+def any_matters(events: Iterable[Json], folder_uris: Iterable[str]) -> bool:
+    """Goes by names alone, as an installer may report thousands of files at once."""
+    roots = [re.compile(re.escape(_to_name(uri) + "/"), re.IGNORECASE) for uri in folder_uris]
+    return any(_matters(event, roots) for event in events)
+
+
+def _matters(event: Json, roots: Sequence[re.Pattern[str]]) -> bool:
+    name = _to_name(event["uri"])
+    if name.endswith(_IGNORE_FILES):
+        # It matters where its folder does, and it may also lie above the workspace.
+        folder = name.rpartition("/.git")[0] + "/"
+        return _is_scanned(folder, roots) or not any(root.match(folder) for root in roots)
+    # What is created or deleted may be a folder, whatever its name.
+    if event["type"] == _CHANGED and not name.lower().endswith(MARKDOWN_SUFFIXES):
         return False
-    if path.name != ".gitignore" and path.suffix.lower() not in MARKDOWN_SUFFIXES:
-        may_be_folder = change.type == types.FileChangeType.Deleted or path.is_dir()
-        if change.type == types.FileChangeType.Changed or not may_be_folder:
-            return False
-    inside = (path.relative_to(folder) for folder in folders if path.is_relative_to(folder))
-    return any(not any(map(is_skipped_folder, relative.parts[:-1])) for relative in inside)
+    return _is_scanned(name + "/", roots)
+
+
+def _is_scanned(name: str, roots: Sequence[re.Pattern[str]]) -> bool:
+    for root in roots:
+        if (found := root.match(name)) and not any(map(is_skipped_folder, name[found.end() :].split("/"))):
+            return True
+    return False
+
+
+def _to_name(uri: str) -> str:
+    """Editors differ in what they escape, and in how many slashes they write."""
+    return ("/" + unquote(uri).removeprefix("file:").lstrip("/")).rstrip("/")

@@ -1,11 +1,8 @@
 """After each fault the next keystroke is answered, with at most one message."""
 
-import json
 import os
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -93,37 +90,3 @@ async def test_odd_requests_and_text(start):
             assert (first.label, first.text_edit.range.end) == ("much", editor.cursor)
     editor.client.protocol.notify(types.CANCEL_REQUEST, types.CancelParams(12345))
     assert (await editor.words(THANKS))[0] == "much" and not editor.messages
-
-
-def frame(**message):
-    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
-
-
-def test_malformed_messages_are_survived_unlogged_and_the_server_dies_with_its_editor(tmp_path):
-    (tmp_path / "a.md").write_text("Some notes. " * 1000)
-    document = {
-        "uri": "untitled:a",
-        "languageId": "markdown",
-        "version": 1,
-        "text": "Confidential. Thank you very ",
-    }
-    where = {"textDocument": {"uri": "untitled:a"}, "position": {"line": 0, "character": 99}}
-    messages = [
-        frame(id=1, method="initialize", params={"capabilities": {}, "rootUri": tmp_path.as_uri()}),
-        frame(method="initialized", params={}),
-        frame(method="textDocument/didOpen", params={"textDocument": document | {"version": "Confidential"}}),
-        frame(method="textDocument/didOpen", params={"textDocument": document}),
-        b"Content-Length: 14\r\n\r\n{Confidential}",
-        frame(id=2, method="textDocument/completion", params=where | {"position": "Confidential"}),
-        frame(id=3, method="textDocument/completion", params=where),
-        frame(method="$/cancelRequest", params={"id": 3}),
-    ]
-    command = [sys.executable, "-m", "nextword_lsp", "serve"]
-    result = subprocess.run(command, input=b"".join(messages), capture_output=True, timeout=60)
-    replies = [
-        json.loads(part.partition(b"\r\n\r\n")[2]) for part in result.stdout.split(b"Content-Length")[1:]
-    ]
-    assert [reply["id"] for reply in replies] == [1, 2, 3]
-    assert "error" in replies[1] and replies[2]["result"]["items"][0]["label"] == "much"
-    assert result.returncode == 0 and b"Confidential" not in result.stderr

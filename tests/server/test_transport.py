@@ -1,0 +1,166 @@
+"""Messages in an order, or of a form, that a well-behaved client library would not send."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from nextword_lsp.lsp.inbox import Inbox
+from nextword_lsp.lsp.watching import any_matters
+
+CREATED, CHANGED, DELETED = 1, 2, 3
+
+
+def frame(**message):
+    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+
+def opening(text, uri="untitled:a"):
+    document = {"uri": uri, "languageId": "markdown", "version": 1, "text": text}
+    return frame(method="textDocument/didOpen", params={"textDocument": document})
+
+
+def editing(text, uri="untitled:a", **change):
+    params = {"textDocument": {"uri": uri, "version": 2}, "contentChanges": [{"text": text, **change}]}
+    return frame(method="textDocument/didChange", params=params)
+
+
+def asking(number, method="completion", position=None):
+    params = {"textDocument": {"uri": "untitled:a"}, "position": position or {"line": 0, "character": 99}}
+    return frame(id=number, method=f"textDocument/{method}", params=params | {"context": {"triggerKind": 1}})
+
+
+def cancelling(number):
+    return frame(method="$/cancelRequest", params={"id": number})
+
+
+START = frame(id=0, method="initialize", params={"capabilities": {}}) + frame(method="initialized", params={})
+
+
+@pytest.fixture
+def converse(tmp_path):
+    """Gives the server all the messages at once. Returns each reply's first word or error code, by id."""
+
+    def run(*messages, status=0):
+        (script := tmp_path / "messages").write_bytes(b"".join(messages))
+        with script.open("rb") as source:
+            command = [sys.executable, "-m", "nextword_lsp", "serve"]
+            result = subprocess.run(command, stdin=source, capture_output=True, timeout=60)
+        assert result.returncode == status and b"Confidential" not in result.stderr
+        bodies = [part.partition(b"\r\n\r\n")[2] for part in result.stdout.split(b"Content-Length")[1:]]
+        replies = [reply for reply in map(json.loads, bodies) if reply.get("id")]
+        assert len({reply["id"] for reply in replies}) == len(replies)
+        return {reply["id"]: gist(reply) for reply in replies}
+
+    return run
+
+
+def gist(reply):
+    if "error" in reply:
+        return reply["error"]["code"]
+    result = reply["result"]
+    return result["items"][0]["label"] if result and result["items"] else result
+
+
+def test_cancelled_and_overtaken_requests_get_no_work(converse):
+    replies = converse(
+        START,
+        opening("Thank you very m"),
+        asking(1),
+        asking(2, "inlineCompletion"),
+        editing("On the other h"),
+        asking(3),
+        asking(4),
+        cancelling(3),
+        cancelling(99),
+        editing("Another document", "untitled:b"),
+    )
+    assert replies == {1: {"isIncomplete": True, "items": []}, 2: [], 3: -32800, 4: "hand"}
+
+
+def test_the_inbox_sees_what_came_down_a_pipe_meanwhile():
+    reading, writing = os.pipe()
+    inbox, edit = Inbox(reading), editing("é")
+    os.write(writing, asking(1))
+    assert inbox.take()["id"] == 1
+    inbox.catch_up()
+    os.write(writing, cancelling(1) + edit[:-5])
+    inbox.catch_up()
+    assert inbox.holds_cancellation(1) and not inbox.holds_edit("untitled:a")
+    os.write(writing, edit[-5:])
+    os.close(writing)
+    inbox.catch_up()
+    assert inbox.holds_edit("untitled:a")
+    assert [inbox.take()["method"] for _ in range(2)] == ["$/cancelRequest", "textDocument/didChange"]
+    assert not inbox.holds_cancellation(1) and not inbox.holds_edit("untitled:a") and inbox.take() is None
+    os.close(reading)
+
+
+def test_requests_before_initialize_and_after_shutdown(converse):
+    replies = converse(
+        asking(1),
+        START,
+        frame(id=2, method="initialize", params={"capabilities": {}}),
+        frame(id=3, method="shutdown"),
+        asking(4),
+        frame(id=5, method="shutdown"),
+        frame(method="exit"),
+    )
+    assert replies == {1: -32002, 2: -32600, 3: None, 4: -32600, 5: -32600}
+
+
+def test_an_exit_without_shutdown_is_a_failure(converse):
+    assert converse(START, frame(method="exit"), asking(1), status=1) == {}
+
+
+def test_malformed_messages_are_survived_unlogged_and_the_server_dies_with_its_editor(converse):
+    before_the_start = {"line": -1, "character": 0}
+    replies = converse(
+        START,
+        opening(["Confidential"]),
+        opening("Confidential. Thank you very "),
+        editing(["Confidential"]),
+        editing("`Confidential", range={"start": before_the_start, "end": before_the_start}),
+        b"Content-Length: 14\r\n\r\n{Confidential}",
+        b'Content-Length: 16\r\n\r\n["Confidential"]',
+        b"Confidential\r\n\r\n",
+        frame(method="textDocument/didChange", params="Confidential"),
+        asking(1, position="Confidential"),
+        asking(2, position={"line": 0.5, "character": "Confidential"}),
+        frame(id=3, method="Confidential", params={}),
+        asking(4).replace(b"Content-Length: ", b"Content-Type: text\r\ncontent-length:"),
+    )
+    assert replies == {1: -32602, 2: -32602, 3: -32601, 4: "much"}
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "matters"),
+    [
+        ("my%20notes/a.md", CHANGED, True),
+        ("my notes/deep/A.MD", CREATED, True),
+        ("my notes/v1.2", DELETED, True),
+        ("my notes/moved here", CREATED, True),
+        ("my notes", DELETED, True),
+        ("my notes/.gitignore", CHANGED, True),
+        ("my notes/.git/info/exclude", CHANGED, True),
+        ("my notes/deep/.git/config", CREATED, True),
+        (".gitignore", CHANGED, True),
+        ("my notes/.hidden/opened/a.md", CHANGED, True),
+        ("my notes/.hidden/a.md", CHANGED, False),
+        ("my notes/a.png", CHANGED, False),
+        ("my notes/node_modules", CREATED, False),
+        ("my notes/node_modules/x/README.md", CREATED, False),
+        ("my notes/node_modules/x/.gitignore", CREATED, False),
+        ("my notes/.git/index.lock", DELETED, False),
+        ("my notes 2/a.md", CHANGED, False),
+    ],
+)
+def test_which_file_events_matter_is_told_without_the_disk(monkeypatch, name, kind, matters):
+    folders = ["file:///C:/vendor/my%20notes/", "file:/c:/vendor/my notes/.hidden/opened"]
+    with monkeypatch.context() as patch:
+        patch.delattr(os, "stat")
+        patch.delattr(os, "lstat")
+        assert any_matters([{"uri": f"file:///c%3A/vendor/{name}", "type": kind}], folders) == matters
