@@ -9,18 +9,21 @@ from nextword_lsp.text.tokens import (
     BOUNDARY,
     CODE,
     ITEM,
-    JOINERS,
-    LETTERS,
-    LONGEST_WORD,
     NUMBER,
-    OPENERS,
+    is_unspaced,
+    is_word,
+    joins_next,
     normalize,
     split_chunk,
 )
 
-_TYPED = regex.compile(rf"{LETTERS}(?:['’]{LETTERS})*+['’]?")
-_WORD_CHARACTERS = regex.compile(r"(?r)[\p{L}\p{M}\u00ad\u200c\u200d'’]*+")
-_WORD_GOES_ON = regex.compile(r"['’]?[\p{L}\p{M}\p{N}]")
+_ENDS_IN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u00ad\u200b-\u200d\ufeff׳]")
+_INNER_MARKS = "'’·״"
+_CLOSERS = "]}"  # of a footnote, a citation or an attribute, which leave nothing in the prose
+# Stands in for the rest of the word, to see what the tokenizer will make of it. A vowel allows elision.
+_NEXT_LETTER = "a"
+_MOST_CHARACTERS_A_LETTER = 4  # when accents or Korean syllables are decomposed
+_WORD_GOES_ON = regex.compile(r"(?V1)['’·״]?[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]")
 _ANY_TEXT = regex.compile(r"[\p{L}\p{N}\x01]")
 
 
@@ -38,31 +41,48 @@ def read_cursor(text: str, offset: int, split: Split) -> Cursor | None:
     """None wherever no word can be offered."""
     if _WORD_GOES_ON.match(text, offset) or split.term:
         return None
-    before, trail = split.before, split.after
+    before = split.before
     chunk = "" if before[-1].isspace() else before.rsplit(None, 1)[-1]
-    written = _written_word(text, offset)
-    typed = normalize(written)
-    # A letter stands in for the rest of the word, to see what the tokenizer will make of it.
-    whole = typed + "x" * (not typed or typed[-1] == "'")
-    tokens = split_chunk(chunk + whole[len(typed) :])
-    needs_space = False
-    if not typed and chunk:
-        touching = split_chunk(chunk)
-        if CODE in touching or touching[-1:] == [NUMBER]:
-            return None
-        needs_space = bool(touching) and touching[-1] not in (*OPENERS, *JOINERS, BOUNDARY, ITEM)
-        tokens = [*touching, whole] if needs_space else tokens
-    if tokens[-1:] != [whole]:
+    last_character = text[offset - 1] if offset else " "
+    start = _find_start(chunk, last_character)
+    if start is None:
         return None
+    joined, typed, needs_space = start
+    written = _as_written(typed, text, offset)
+    if written is None:
+        return None
+    lead = before[: len(before) - len(chunk)]
     is_bare = not _ANY_TEXT.search(before)
-    return Cursor(
-        written, typed, before[: len(before) - len(chunk)], tuple(tokens[:-1]), trail, needs_space, is_bare
-    )
+    return Cursor(written, typed, lead, tuple(joined), split.after, needs_space, is_bare)
 
 
-def _written_word(text: str, offset: int) -> str:
-    run = _WORD_CHARACTERS.match(text, max(0, offset - 3 * LONGEST_WORD), offset)
-    assert run
-    if run[0].isalpha():
-        return run[0]
-    return next((word[0] for word in _TYPED.finditer(run[0]) if word.end() == len(run[0])), "")
+def _find_start(chunk: str, last_character: str) -> tuple[list[str], str, bool] | None:
+    """The chunk's tokens before the word, the word so far, and whether it needs a space before it."""
+    if not chunk:
+        return [], "", last_character in _CLOSERS
+    tokens = split_chunk(chunk)
+    if _ENDS_IN_WORD.match(last_character):
+        if tokens and is_word(tokens[-1]):
+            return tokens[:-1], tokens[-1], False
+        if tokens:
+            return None
+    *joined, word = split_chunk(chunk + _NEXT_LETTER) or [CODE]
+    if word == _NEXT_LETTER and (not joined or joined[-1] in (BOUNDARY, ITEM) or joins_next(joined[-1])):
+        # Which language follows Chinese or Japanese is known only from its first letter.
+        return None if joined and is_unspaced(joined[-1]) else (joined, "", last_character in _CLOSERS)
+    if last_character in _INNER_MARKS and word != _NEXT_LETTER and is_word(word):
+        return joined, word.removesuffix(_NEXT_LETTER), False
+    if not tokens or CODE in tokens or tokens[-1] == NUMBER or joins_next(tokens[-1]):
+        return None
+    return tokens, "", True
+
+
+def _as_written(typed: str, text: str, offset: int) -> str | None:
+    """The characters before the cursor that make `typed`. None if markup stands among them."""
+    if text.endswith(typed, 0, offset):
+        return typed
+    for length in range(1, min(offset, _MOST_CHARACTERS_A_LETTER * len(typed)) + 1):
+        written = text[offset - length : offset]
+        if normalize(written) == typed:
+            return written
+    return None

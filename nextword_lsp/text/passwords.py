@@ -26,7 +26,7 @@ _ADDRESS = re.compile(
 )
 # What a string may stand between: brackets, quotes, `name=`, and scripts that have no spaces.
 _STRING = re.compile(r"""[^\x00-\x20()\[\]{}<>"'`=|,;\u2010-\u2027«»\u2e80-\ud7ff\uff00-\uffef]++""")
-_PART = re.compile(rf"{_ALPHANUMERIC}++")
+_PART = re.compile(rf"[A-Za-z0-9]{{{_SHORTEST_RANDOM},}}+")
 _CHANGE = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|\d++")
 _NUMBER = re.compile(r"\d++")
 _WORD = re.compile(rf"{_LETTER}{{3}}")
@@ -39,7 +39,7 @@ _SYMBOL_BESIDE_NUMBER = re.compile(
 _WORD_AND_NUMBER = re.compile(
     rf"""{_LETTER}{{5,}}+ \d{{3,}}+ | {_LETTER}{{7,}}+ \d\d | [A-Z]?[a-z]{{8,}}+ \d
        | [A-Z]{_LETTER}{{10,}}+ \d | \d{{2,}}+ {_LETTER}{{8,}}+ | [A-Z][a-z]{{7,}}+ [_.] \d{{2,}}+
-       | [A-Z]?[a-z]++ [01357] [a-z]++ \d*+ | \d{{13,}}+""",
+       | [A-Z]?[a-z]++ [01357] [a-z]++ \d*+ | {_LETTER}{{6,}}+ \d++ {_LETTER}{{4,}}+ | \d{{13,}}+""",
     re.VERBOSE,
 )
 _PASSPHRASE = re.compile(r"(?=.*[a-z]\d)[A-Za-z]{4,}+\d?(?:-[A-Za-z]{4,}+\d?){2,}+")
@@ -57,8 +57,6 @@ def is_secret(chunk: str) -> bool:
 
 def _is_random(part: str) -> bool:
     """Whether a run of letters and digits changes between them more often than names do."""
-    if len(part) < _SHORTEST_RANDOM or not part.isascii():
-        return False
     numbers, changes = len(_NUMBER.findall(part)), len(_CHANGE.findall(part))
     if numbers >= 2 and len(part) >= _SHORTEST_PASSWORD:
         return True
