@@ -39,7 +39,7 @@ _SYMBOL_BESIDE_NUMBER = re.compile(
 _WORD_AND_NUMBER = re.compile(
     rf"""{_LETTER}{{5,}}+ \d{{3,}}+ | {_LETTER}{{7,}}+ \d\d | [A-Z]?[a-z]{{8,}}+ \d
        | [A-Z]{_LETTER}{{10,}}+ \d | \d{{2,}}+ {_LETTER}{{8,}}+ | [A-Z][a-z]{{7,}}+ [_.] \d{{2,}}+
-       | [A-Z]?[a-z]++ [01357] [a-z]++ \d*+ | {_LETTER}{{6,}}+ \d++ {_LETTER}{{4,}}+ | \d{{13,}}+""",
+       | [A-Z]?[a-z]++ [01357] [a-z]++ \d*+ | [A-Z]?[a-z]{{6,}}+ \d++ [A-Z]?[a-z]{{3,}}+ | \d{{13,}}+""",
     re.VERBOSE,
 )
 _PASSPHRASE = re.compile(r"(?=.*[a-z]\d)[A-Za-z]{4,}+\d?(?:-[A-Za-z]{4,}+\d?){2,}+")
