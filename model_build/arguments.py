@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
 
-from model_build.command import force_option
+from model_build.command import force_option, user_path
 from model_build.options import METHODS, MOST_WEIGHTS, Options
 from nextword_lsp.model.format import HIGHEST_ORDER, LARGEST_VOCABULARY
 
@@ -112,7 +111,10 @@ _OPTIONS = (
         help="Count these files X times.",
     ),
     click.option(
-        "--blocklist", type=Path, help="Words never to offer.  [default: English profanity and slurs]"
+        "--blocklist",
+        type=user_path,
+        metavar="FILE",
+        help="Words never to offer.  [default: English profanity and slurs]",
     ),
     click.option("--no-blocklist", is_flag=True, help="Offer every word."),
     click.option("--memory", type=_memory, metavar="SIZE", help="Count on disk beyond this.  [default: 1GB]"),

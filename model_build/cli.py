@@ -7,23 +7,25 @@ from pathlib import Path
 import click
 
 from model_build.arguments import Size, build_options
-from model_build.command import builder_command, force_option, inputs_argument, json_option
+from model_build.command import builder_command, force_option, inputs_argument, json_option, user_path
 from model_build.corpus.read import find_sources
 from model_build.evaluate.command import evaluate
 from model_build.options import Options
-from model_build.output import ARPA, REPORT, replacing
+from model_build.output import ARPA, REPORT, TABLES, replacing
 from model_build.train.command import train
 from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
 
 __all__ = ["build", "evaluate", "export", "inspect", "train"]
 
-_model_argument = click.argument("model", type=Path, required=False)
+_model_argument = click.argument("model", type=user_path, required=False)
 
 
 @builder_command
 @inputs_argument
-@click.option("-o", "--output", type=Path, required=True, help="The model file to write.")
+@click.option(
+    "-o", "--output", type=user_path, metavar="FILE", required=True, help="The model file to write."
+)
 @build_options
 def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
     """Build a model from folders, Markdown, plain text and JSON Lines, also as .gz or .xz.
@@ -38,7 +40,9 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
     with progress_bars() as stages:
         test = build_model(find_sources(inputs), output, options, stages)
     ngrams = sum(Model(output).info["ngrams"])
-    click.echo(f"Wrote {output}: {ngrams:,} n-grams, {Size.format(output.stat().st_size)}")
+    click.echo(
+        f"Wrote {click.format_filename(output)}: {ngrams:,} n-grams, {Size.format(output.stat().st_size)}"
+    )
     if options.split[2] and (figures := measure(output, test)):
         del figures["peak_memory_mb"]  # it would be the build's
         print_figures({"test split": figures})
@@ -48,7 +52,9 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
 
 @builder_command
 @_model_argument
-@click.option("--html", type=Path, help="Write a report to this file, as one self-contained page.")
+@click.option(
+    "--html", type=user_path, metavar="FILE", help="Write a report to this file, as one self-contained page."
+)
 @force_option
 @json_option
 def inspect(model: Path | None, html: Path | None, force: bool, as_json: bool) -> None:
@@ -72,18 +78,18 @@ def inspect(model: Path | None, html: Path | None, force: bool, as_json: bool) -
 
 @builder_command
 @_model_argument
-@click.option("-o", "--output", type=Path, required=True, help="The ARPA file to write.")
+@click.option("-o", "--output", type=user_path, metavar="FILE", required=True, help="The file to write.")
+@click.option("--format", "format_", type=click.Choice(["arpa", "sqlite"]), default="arpa", show_default=True)
 @force_option
-def export(model: Path | None, output: Path, force: bool) -> None:
-    """Write MODEL, or the default model, in the ARPA format.
+def export(model: Path | None, output: Path, format_: str, force: bool) -> None:
+    """Write MODEL, or the default model, as ARPA text or as plain SQLite tables.
 
-    Example: nextword export notes.sqlite -o notes.arpa
+    Example: nextword export notes.sqlite --format sqlite -o tables.db
     """
-    from model_build.inspect.arpa import arpa_lines
+    from model_build.inspect.arpa import write_arpa
+    from model_build.inspect.tables import write_tables
 
+    kind, write = (ARPA, write_arpa) if format_ == "arpa" else (TABLES, write_tables)
     opened = Model(model or default_model())
-    with (
-        replacing(output, ARPA, [opened.path], force) as draft,
-        draft.open("w", encoding="utf-8", newline="\n") as file,
-    ):
-        file.writelines(arpa_lines(opened))
+    with replacing(output, kind, [opened.path], force) as draft:
+        write(opened, draft)

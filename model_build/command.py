@@ -1,7 +1,12 @@
 """What all the builder's commands share."""
 
+import ctypes
+import os
 import signal
-from collections.abc import Callable
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -10,7 +15,17 @@ import click
 
 from model_build.options import BuildError
 
-inputs_argument = click.argument("inputs", nargs=-1, required=True, type=Path)
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has them all
+_CONSOLE_CLOSED = 2  # CTRL_CLOSE_EVENT
+_SECONDS_TO_CLEAN_UP = 5  # all that Windows allows
+
+
+def user_path(text: str) -> Path:
+    """Shells on Windows leave ~ to the program."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for "~draft.md")
+
+
+inputs_argument = click.argument("inputs", nargs=-1, required=True, type=user_path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace the output even if it is of another kind.")
 
@@ -20,10 +35,40 @@ def builder_command(function: Callable[..., None]) -> click.Command:
 
     @wraps(function)
     def run(**arguments: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl+C
         try:
-            function(**arguments)
+            with _stopping_as_for_ctrl_c():
+                function(**arguments)
         except BuildError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(click.format_filename(str(error))) from None
+        except MemoryError:
+            raise click.ClickException("the machine ran out of memory") from None
 
     return click.command()(run)
+
+
+@contextmanager
+def _stopping_as_for_ctrl_c() -> Iterator[None]:
+    known = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
+    signals = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]  # as under nohup
+
+    def stop(*_: object) -> None:
+        for number in signals:  # a second one must not cut the cleaning up short
+            signal.signal(number, lambda *_: None)
+        raise KeyboardInterrupt
+
+    with ExitStack() as restore:
+        for number in signals:
+            restore.callback(signal.signal, number, signal.signal(number, stop))
+        if sys.platform == "win32":
+            handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(_on_console_event)
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+            restore.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, handler, False)
+        yield
+
+
+def _on_console_event(event: int) -> bool:
+    """Windows calls this on a thread of its own, and after a close ends the process when it returns."""
+    if event == _CONSOLE_CLOSED:
+        signal.raise_signal(signal.SIGTERM)
+        time.sleep(_SECONDS_TO_CLEAN_UP)
+    return False

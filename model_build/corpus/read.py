@@ -10,15 +10,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import click
+
+from model_build.corpus.folders import expand, files_in
 from model_build.options import BuildError, Options
-from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES, is_skipped_folder
+from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES
 from nextword_lsp.text.blocks import Syntax
-from nextword_lsp.text.prose import LINE_END
+from nextword_lsp.text.prose import LINE_END, read_lines
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 _JSON_LINES = (".jsonl", ".ndjson")
 _LONGEST_LINE = 50_000_000
-_PLAIN_TEXT_PART = 1_000_000
+_WORDS_IN_A_PART = 200_000
 
 
 class Passage(NamedTuple):
@@ -52,39 +55,46 @@ def input_paths(sources: Iterable[Source], options: Options) -> list[Path]:
 
 
 def find_sources(inputs: Sequence[Path]) -> list[Source]:
-    sources: dict[Path, Source] = {}
+    """A file that is named is always read. In a folder, the server's rules decide."""
+    sources: dict[str, Source] = {}
     for given in inputs:
-        if not given.exists():
-            raise BuildError(f"{given}: there is no such file or folder")
-        for source in _walk(given) if given.is_dir() else [Source(given, given.name)]:
-            sources.setdefault(source.path.resolve(), source)
+        for path in expand(given):
+            is_folder = path.is_dir()
+            for file in files_in(path, _is_corpus_file) if is_folder else [path]:
+                name = file.relative_to(path).as_posix() if is_folder else file.name
+                sources.setdefault(os.path.realpath(file), Source(file, click.format_filename(name)))
     if not sources:
         raise BuildError(f"found no Markdown, .txt or .jsonl files in {', '.join(map(str, inputs))}")
     return list(sources.values())
 
 
-def _walk(top: Path) -> Iterator[Source]:
-    for folder, folders, files in os.walk(top):
-        folders[:] = sorted(name for name in folders if not is_skipped_folder(name))
-        for path in (Path(folder, name) for name in sorted(files) if not name.startswith(".")):
-            source = Source(path, path.relative_to(top).as_posix())
-            if source.suffix in (*MARKDOWN_SUFFIXES, *_JSON_LINES, ".txt") and path.is_file():
-                yield source
+def _is_corpus_file(name: str) -> bool:
+    return Source(Path(name), name).suffix in (*MARKDOWN_SUFFIXES, *_JSON_LINES, ".txt")
 
 
 def read_documents(source: Source, by_line: bool = False) -> Iterator[Passage]:
     lines = _read_lines(source.path)
-    syntax = Syntax.MARKDOWN if source.suffix in (*MARKDOWN_SUFFIXES, *_JSON_LINES) else Syntax.PLAIN
+    texts: Iterable[str]
     if source.suffix in _JSON_LINES:
-        texts = _read_records(source.path, lines)
-    elif by_line:
-        texts = lines
+        texts, syntax = _read_records(source.path, lines), Syntax.MARKDOWN
+    elif source.suffix in MARKDOWN_SUFFIXES:
+        texts, syntax = ["".join(lines)], Syntax.MARKDOWN
     else:
-        texts = iter(["".join(lines)]) if syntax is Syntax.MARKDOWN else _join_in_parts(lines)
+        texts, syntax = lines if by_line else _join_in_parts(lines), Syntax.PLAIN
     for text in texts:
-        for document in LINE_END.split(text) if by_line else [text]:
-            if document and not document.isspace():
-                yield Passage(document, syntax, source.file_name)
+        whole = Passage(text, syntax, source.file_name)
+        for document in _split_lines(whole) if by_line else [whole]:
+            if document.text and not document.text.isspace():
+                yield document
+
+
+def _split_lines(whole: Passage) -> Iterator[Passage]:
+    lines = LINE_END.split(whole.text)
+    if whole.syntax is Syntax.MARKDOWN and len(lines) > 1:
+        # Code and front matter are known only by the lines above them.
+        readings = zip(lines, read_lines(*whole), strict=True)
+        lines = [line for line, reading in readings if any(map(str.isalpha, reading.prose))]
+    return (Passage(line, whole.syntax, whole.file_name) for line in lines)
 
 
 def _read_lines(path: Path) -> Iterator[str]:
@@ -123,7 +133,7 @@ def _join_in_parts(lines: Iterable[str]) -> Iterator[str]:
     for line in lines:
         part.append(line)
         words += line.count(" ") + (not line.isspace())
-        if words * 5 > _PLAIN_TEXT_PART * (1 if line.isspace() else 2):
+        if words > 2 * _WORDS_IN_A_PART or (words > _WORDS_IN_A_PART and line.isspace()):
             yield "".join(part)
             part, words = [], 0
     yield "".join(part)

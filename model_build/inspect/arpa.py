@@ -2,46 +2,57 @@
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
-from nextword_lsp.model.format import STEPS_PER_NAT, Page
+from model_build.inspect.ngrams import END, START, read_ngrams
+from nextword_lsp.model.format import STEPS_PER_NAT
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 
 _LOG10_PER_STEP = -1 / STEPS_PER_NAT / math.log(10)
+_NEVER = -99  # ARPA's logarithm of zero
+_BOUNDARY_NODE = 1 + BOUNDARY_ID
 
 
-def arpa_lines(model: Model) -> Iterator[str]:
-    """Our one boundary token is `<s>` at the start of an n-gram, and `</s>` at its end."""
-    with model.reporting_damage():
-        whole = Page(*map(np.concatenate, zip(*model.pages(), strict=True)))
-        sizes = [size for size in model.info["ngrams"] if size]
-        yield "\\data\\\n"
-        for order, size in enumerate(sizes, 1):
-            yield f"ngram {order}={size + (order == 1)}\n"
+def write_arpa(model: Model, path: Path) -> None:
+    with model.reporting_damage(), path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(_lines(model))
 
-        tokens = [model.vocabulary.folded(word) for word in range(len(model.vocabulary))]
-        tokens[BOUNDARY_ID] = "</s>"
-        contexts, row = [""], 0
-        for order, size in enumerate(sizes, 1):
+
+def _lines(model: Model) -> Iterator[str]:
+    sizes = [size for size in model.info["ngrams"] if size]
+    backoffs = np.zeros(1 + sum(sizes), np.int32)  # by node
+    first = 0
+    for page in model.pages():
+        backoffs[first : first + len(page.backoffs)] = page.backoffs
+        first += len(page.backoffs)
+
+    yield f"\\data\\\nngram 1={sizes[0] + 1}\n"  # the boundary is there under both its names
+    for order, size in enumerate(sizes[1:] or [1], 2):
+        yield f"ngram {order}={size}\n"
+    yield f"\n\\1-grams:\n{_NEVER}\t{START}\t{_log10(backoffs[_BOUNDARY_NODE])}\n"
+    backoffs[_BOUNDARY_NODE] = 0
+
+    order = 1
+    for batch in read_ngrams(model):
+        if batch.order > order:
+            order = batch.order
             yield f"\n\\{order}-grams:\n"
-            # Node 0 is the empty context, so the n-gram in row r is node r + 1.
-            fanouts, rows = whole.fanouts[row + 1 - len(contexts) : row + 1], slice(row, row + size)
-            sums = np.append(0, whole.word_gaps[rows].cumsum())
-            words = sums[1:] - np.repeat(sums[fanouts.cumsum() - fanouts], fanouts)
-            parents = np.repeat(np.arange(len(contexts)), fanouts)
-            ngrams = [
-                contexts[parent] + tokens[word]
-                for parent, word in zip(parents.tolist(), words.tolist(), strict=True)
-            ]
-            backoffs = whole.backoffs[row + 1 : row + 1 + size].tolist() if order < len(sizes) else [0] * size
-            contexts = [ngram + " " for ngram in ngrams]
-            if order == 1:
-                yield f"-99\t<s>\t{backoffs[BOUNDARY_ID] * _LOG10_PER_STEP + 0:.5f}\n"
-                contexts[BOUNDARY_ID], backoffs[BOUNDARY_ID] = "<s> ", 0
-            for ngram, score, backoff in zip(ngrams, whole.scores[rows].tolist(), backoffs, strict=True):
-                line = f"{score * _LOG10_PER_STEP + 0:.5f}\t{ngram}"
-                yield f"{line}\t{backoff * _LOG10_PER_STEP:.5f}\n" if backoff else line + "\n"
-            row += size
-        yield "\n\\end\\\n"
+        rows = zip(
+            batch.contexts, batch.words, batch.scores.tolist(), backoffs[batch.nodes].tolist(), strict=True
+        )
+        for context, word, score, backoff in rows:
+            ngram = f"{context} {word}" if context else word
+            line = f"{_log10(score)}\t{ngram}"
+            yield f"{line}\t{_log10(backoff)}\n" if backoff else f"{line}\n"
+    if order == 1:
+        # KenLM needs bigrams. This one repeats its unigram, so it changes no probability.
+        score = next(model.pages()).scores[BOUNDARY_ID]
+        yield f"\n\\2-grams:\n{_log10(score)}\t{START} {END}\n"
+    yield "\n\\end\\\n"
+
+
+def _log10(steps: int) -> str:
+    return f"{steps * _LOG10_PER_STEP:z.5f}"

@@ -1,22 +1,30 @@
-"""Finds the Markdown files of a workspace."""
+"""Finds the files that may be read in a folder, for the server and the builder alike."""
 
 import os
+import stat
+import sys
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from nextword_lsp.learning.ignore import Rules, UnreadableRules, exclude_rules, rules_above, with_own_rules
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
 MOST_ENTRIES = 500_000
+_MOST_PROBLEMS = 3  # each is a message in the editor
 _DEPENDENCIES = frozenset(
     {"node_modules", "bower_components", "site-packages", "dist-packages", "__pycache__", "venv", "vendor"}
-    | {"third_party", "Pods", "AppData"}
+    | {"third_party", "Pods"}
+)
+# In lower case. They are known by name, because other systems do not see that they are hidden.
+_SYSTEM_FOLDERS = frozenset(
+    {"$recycle.bin", "system volume information", "appdata", "lost+found", "__macosx", "#recycle", "@eadir"}
 )
 
-Rules = tuple[tuple[str, GitIgnoreSpec], ...]  # a folder with its separator, and its .gitignore
+Entry = os.DirEntry[str]
 
 
 class Stamp(NamedTuple):
@@ -31,69 +39,118 @@ class Scan(NamedTuple):
     problems: list[str]  # whole sentences, for the writer
 
 
+class Skip(Enum):
+    """Why a file or folder is not read."""
+
+    IGNORED = auto()
+    HIDDEN = auto()
+    LINK = auto()
+
+
+class _Folder(NamedTuple):
+    path: str
+    git_rules: Rules | None  # from the folders above it; None for a root, whose rules are yet to be found
+    excluded: Rules
+
+
 def is_skipped_folder(name: str) -> bool:
-    return name.startswith(".") or name in _DEPENDENCIES
+    return name.startswith(".") or name in _DEPENDENCIES or name.lower() in _SYSTEM_FOLDERS
 
 
 def scan_folders(roots: Iterable[Path], exclude: Sequence[str] = ()) -> Scan:
+    """The Markdown files of a workspace."""
+    walk = Walk(lambda name: name.lower().endswith(MARKDOWN_SUFFIXES))
+    files, is_complete = {}, True
+    for entries in walk.folders(roots, exclude):
+        for entry in entries:
+            with suppress(OSError):  # it is gone
+                status = entry.stat(follow_symlinks=False)
+                files[entry.path] = Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns)
+        if walk.entries_seen > MOST_ENTRIES:
+            is_complete = False
+            break
+    return Scan(files, is_complete, walk.problems[:_MOST_PROBLEMS])
+
+
+class Walk:
     """Links are never followed: what they lead to is either outside, or found under its own name."""
-    files: dict[str, Stamp] = {}
-    pending, visited = deque((str(root), _rules_above(root)) for root in roots), 0
-    while pending and visited < MOST_ENTRIES:
-        folder, rules = pending.popleft()
-        with suppress(OSError), os.scandir(folder) as listing:
-            entries = {entry.name: entry for entry in listing}
-            visited += len(entries)
-            if ".gitignore" in entries:
-                rules += _read_rules(Path(folder))
-            for name, entry in entries.items():
-                with suppress(OSError):
-                    if entry.is_dir(follow_symlinks=False):
-                        if not (
-                            is_skipped_folder(name)
-                            or _is_junction(entry)
-                            or _is_ignored(entry.path + "/", rules)
-                        ):
-                            pending.append((entry.path, rules))
-                    elif _is_markdown(entry) and not _is_ignored(entry.path, rules):
-                        status = entry.stat(follow_symlinks=False)
-                        files[entry.path] = Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns)
-    return Scan(files, not pending, [])
+
+    def __init__(
+        self,
+        is_wanted: Callable[[str], bool],
+        on_skip: Callable[[Entry, Skip], None] = lambda entry, reason: None,
+    ) -> None:
+        self._is_wanted, self._on_skip = is_wanted, on_skip
+        self._library = os.path.realpath(os.path.expanduser("~/Library"))  # noqa: PTH111 (never raises)
+        self.entries_seen = 0
+        self.problems: list[str] = []  # ignore rules that could not be read
+        self.errors: list[OSError] = []  # files and folders that could not be looked at
+
+    def folders(self, roots: Iterable[Path], exclude: Sequence[str] = ()) -> Iterator[list[Entry]]:
+        """The wanted files of each folder, from the top down."""
+        pending = deque(_Folder(str(root), None, exclude_rules(exclude, root)) for root in roots)
+        while pending:
+            folder = pending.popleft()
+            try:
+                yield self._visit(folder, pending)
+            except UnreadableRules as error:
+                self.problems.append(f"Skipped {folder.path}, because its ignore rules are unknown: {error}.")
+            except OSError as error:
+                self.errors.append(error)
+
+    def _visit(self, folder: _Folder, pending: deque[_Folder]) -> list[Entry]:
+        with os.scandir(folder.path) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+        self.entries_seen += len(entries)
+        rules = folder.git_rules or rules_above(Path(folder.path))
+        if any(entry.name.lower() in (".git", ".gitignore") for entry in entries):
+            rules = with_own_rules(rules, Path(folder.path))
+        files = []
+        for entry in entries:
+            try:
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if not (is_folder or self._is_wanted(entry.name) or _leads_to_folder(entry)):
+                    continue
+                if reason := self._why_skipped(entry, is_folder, rules, folder.excluded):
+                    self._on_skip(entry, reason)
+                elif is_folder:
+                    pending.append(
+                        _Folder(entry.path, rules.inside(entry.name), folder.excluded.inside(entry.name))
+                    )
+                elif entry.is_file(follow_symlinks=False):
+                    files.append(entry)
+            except OSError as error:
+                self.errors.append(error)
+        return files
+
+    def _why_skipped(self, entry: Entry, is_folder: bool, *rules: Rules) -> Skip | None:
+        if entry.name.startswith(".") or (is_folder and is_skipped_folder(entry.name)):
+            return Skip.HIDDEN
+        if _is_link(entry):
+            return Skip.LINK
+        if _has_hidden_flag(entry):
+            return Skip.HIDDEN
+        if entry.name == "Library" and os.path.realpath(entry) == self._library:
+            return Skip.HIDDEN
+        if any(each.ignores(entry.name, is_folder) for each in rules):
+            return Skip.IGNORED
+        return None
 
 
-def _is_junction(entry: os.DirEntry[str]) -> bool:
-    """Windows has links to folders that are not symbolic links."""
-    return os.name == "nt" and Path(entry).resolve().parent != Path(entry).parent.resolve()
+def _leads_to_folder(entry: Entry) -> bool:
+    return entry.is_symlink() and os.path.isdir(entry)  # noqa: PTH112 (never raises)
 
 
-def _is_markdown(entry: os.DirEntry[str]) -> bool:
-    is_named_so = entry.name.lower().endswith(MARKDOWN_SUFFIXES) and not entry.name.startswith(".")
-    return is_named_so and entry.is_file(follow_symlinks=False)
+def _is_link(entry: Entry) -> bool:
+    if sys.platform == "win32":  # a junction is a link too
+        tag = entry.stat(follow_symlinks=False).st_reparse_tag
+        return tag in (stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT)
+    return entry.is_symlink()
 
 
-def _is_ignored(path: str, rules: Rules) -> bool:
-    for folder, patterns in reversed(rules):
-        if (verdict := patterns.check_file(path[len(folder) :]).include) is not None:
-            return verdict
+def _has_hidden_flag(entry: Entry) -> bool:
+    if sys.platform == "win32":
+        return bool(entry.stat(follow_symlinks=False).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN)
+    if sys.platform == "darwin":
+        return bool(entry.stat(follow_symlinks=False).st_flags & stat.UF_HIDDEN)
     return False
-
-
-def _rules_above(root: Path) -> Rules:
-    """A workspace may lie inside a repository. If that ignores all of it, it was opened on purpose."""
-    rules: Rules = ()
-    with suppress(OSError):
-        for folder in (root, *root.parents):
-            rules = (_read_rules(folder) if folder != root else ()) + rules
-            if (folder / ".git").exists():
-                return () if _is_ignored(f"{root}/", rules) else rules
-    return ()
-
-
-def _read_rules(folder: Path) -> Rules:
-    path = folder / ".gitignore"
-    patterns: list[Any] = []
-    with suppress(OSError):
-        for line in path.read_text("utf-8-sig", "replace").splitlines() if path.is_file() else ():
-            with suppress(ValueError):  # git skips a bad pattern too
-                patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return ((str(folder).rstrip(os.sep) + os.sep, GitIgnoreSpec(patterns)),) if patterns else ()

@@ -1,0 +1,226 @@
+"""Which files and folders git ignores, and which the `exclude` setting names.
+
+dulwich reads git's patterns and settings. It takes 1 MB, so it is imported only where there are rules.
+Its `Repo` would take 8 MB more, so the files of a repository are found here.
+"""
+
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
+
+if TYPE_CHECKING:
+    from dulwich.config import Config, ConfigFile
+    from dulwich.ignore import Pattern
+
+_LARGEST_FILE = 1_000_000
+_FALSE = (b"false", b"no", b"off", b"0", b"")  # as git spells it
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+
+
+class UnreadableRules(Exception):
+    """The message names the file and the cause, and holds none of the file's text."""
+
+
+class _Layer(NamedTuple):
+    """The patterns of one file."""
+
+    patterns: tuple["Pattern", ...]
+    prefix: bytes = b""  # the way from their folder down to the current one
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The patterns in force in one folder. The last one that matches a name decides."""
+
+    layers: tuple[_Layer, ...] = ()
+    ignores_case: bool = False
+
+    def ignores(self, name: str, is_folder: bool) -> bool:
+        encoded = _encode(name)
+        for patterns, prefix in reversed(self.layers):
+            path = prefix + encoded
+            for pattern in reversed(patterns):
+                if pattern.matches(path, is_folder):
+                    return pattern.is_exclude
+        return False
+
+    def inside(self, name: str) -> "Rules":
+        """The same rules, as seen from a subfolder."""
+        layers = (_Layer(patterns, prefix + _encode(name) + b"/") for patterns, prefix in self.layers)
+        return replace(self, layers=tuple(layers))
+
+    def allowing(self, name: str) -> "Rules":
+        """Without the patterns that ignore this subfolder."""
+        layers = []
+        for patterns, prefix in self.layers:
+            path = prefix + _encode(name)
+            kept = (each for each in patterns if not (each.is_exclude and each.matches(path, True)))
+            layers.append(_Layer(tuple(kept), prefix))
+        return replace(self, layers=tuple(layers))
+
+    def adding(self, text: bytes) -> "Rules":
+        if not text:
+            return self
+        return replace(self, layers=(*self.layers, _Layer(_compile(text, self.ignores_case))))
+
+
+def with_own_rules(rules: Rules, folder: Path) -> Rules:
+    """Adds a folder's .gitignore. As in git, a repository inherits nothing from one around it."""
+    git_folder = _find_git_folder(folder)
+    if git_folder:
+        rules = _repository_rules(folder, git_folder)
+    return rules.adding(_read(folder / ".gitignore"))
+
+
+def rules_above(root: Path) -> Rules:
+    """A folder may lie inside a repository. If that ignores it, it was still chosen on purpose."""
+    path = Path(os.path.realpath(root))
+    tops = [folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")]
+    rules = Rules()
+    if not tops:
+        return rules
+    folder = next(filter(_find_git_folder, tops), tops[-1])
+    for name in path.relative_to(folder).parts:
+        rules = with_own_rules(rules, folder)
+        if rules.ignores(name, is_folder=True):
+            rules = rules.allowing(name)
+        rules, folder = rules.inside(name), folder / name
+    return rules
+
+
+def exclude_rules(globs: Iterable[str], root: Path) -> Rules:
+    """A glob is a line of a .gitignore in `root`, but it may also be written as in an editor or a shell."""
+    lines = []
+    for glob in globs:
+        for choice in _expand_braces(glob.strip().replace("\\", "/")):
+            line = _relative_to(root, choice)
+            lines += [line, line.replace("[", r"\[")]  # "[2024] Diary" may well be a name
+    text = "\n".join("\\" + line if line.startswith("#") else line for line in lines)
+    return Rules(ignores_case=True).adding(text.encode("utf-8", "replace"))
+
+
+def _expand_braces(glob: str) -> Iterator[str]:
+    braces = _BRACES.search(glob)
+    if not braces:
+        yield glob
+        return
+    for choice in braces[1].split(","):
+        yield from _expand_braces(glob[: braces.start()] + choice + glob[braces.end() :])
+
+
+def _relative_to(root: Path, glob: str) -> str:
+    if glob.startswith("./"):
+        return glob[1:]
+    path = Path(os.path.expanduser(glob))  # noqa: PTH111 (Path.expanduser raises for "~draft.md")
+    if path.is_absolute() and root.is_relative_to(path.parent if path.name in ("*", "**") else path):
+        return "*"
+    if path.is_absolute() and path.is_relative_to(root):
+        return "/" + path.relative_to(root).as_posix()
+    return glob
+
+
+def _encode(name: str) -> bytes:
+    return os.fsencode(normalize("NFC", name))
+
+
+@lru_cache(maxsize=256)  # each scan meets the same files again
+def _compile(text: bytes, ignores_case: bool) -> tuple["Pattern", ...]:
+    from dulwich.ignore import Pattern, read_ignore_patterns
+    from dulwich.wildmatch import MalformedPattern
+
+    composed = normalize("NFC", text.decode("utf-8-sig", "surrogateescape"))
+    patterns = []
+    for line in read_ignore_patterns(BytesIO(composed.encode("utf-8", "surrogateescape"))):
+        with suppress(MalformedPattern):  # in git, it matches nothing
+            patterns.append(Pattern(line, ignores_case))
+    return tuple(patterns)
+
+
+def _read(path: Path) -> bytes:
+    """Empty if there is no such file."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            return b""
+        with path.open("rb") as file:
+            text = file.read(_LARGEST_FILE + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        if path.is_symlink():
+            raise UnreadableRules(f"{path} is a broken link") from None
+        return b""
+    except OSError as error:
+        raise UnreadableRules(f"{path} cannot be read ({error.strerror})") from None
+    if len(text) > _LARGEST_FILE:
+        raise UnreadableRules(f"{path} is larger than {_LARGEST_FILE // 10**6} MB")
+    if b"\0" in text:
+        raise UnreadableRules(f"{path} is not UTF-8 text")
+    return text
+
+
+def _read_line(path: Path) -> str:
+    return _read(path).decode("utf-8", "surrogateescape").strip()
+
+
+def _find_git_folder(top: Path) -> Path | None:
+    """In a worktree or a submodule, .git is a file that names the folder."""
+    named = _read_line(top / ".git").removeprefix("gitdir: ")
+    git_folder = top / (named or ".git")
+    return git_folder if _read(git_folder / "HEAD") else None
+
+
+def _repository_rules(top: Path, git_folder: Path) -> Rules:
+    from dulwich.config import StackedConfig
+    from dulwich.ignore import default_user_ignore_filter_path
+
+    shared = git_folder / _read_line(git_folder / "commondir")  # worktrees share most of their files
+    try:
+        paths = [git_folder / "config.worktree", shared / "config"]
+        paths += [Path(config.path) for config in StackedConfig.default_backends() if config.path]
+        config = StackedConfig([_read_config(path, git_folder) for path in paths])
+        user_rules = top / Path(default_user_ignore_filter_path(config)).expanduser()
+    except (OSError, ValueError, RuntimeError):
+        raise UnreadableRules(
+            f"git's settings for {top} cannot be read; `git config -l` may say why"
+        ) from None
+    rules = Rules(ignores_case=_ignores_case(config))
+    return rules.adding(_read(user_rules)).adding(_read(shared / "info" / "exclude"))
+
+
+def _ignores_case(config: "Config") -> bool:
+    try:
+        return config.get("core", "ignoreCase").lower() not in _FALSE
+    except KeyError:
+        return False
+
+
+def _read_config(path: Path, git_folder: Path) -> "ConfigFile":
+    """With the files that it includes for this repository."""
+    from dulwich.config import ConfigFile, match_glob_pattern
+
+    def matches(value: str, glob: str) -> bool:
+        return match_glob_pattern(value, glob + "**" if glob.endswith("/") else glob)
+
+    def place(glob: str) -> str:
+        if glob.startswith(("~/", "./")):
+            start = Path.home() if glob[0] == "~" else path.parent
+            return start.resolve().as_posix() + glob[1:]
+        return glob if Path(glob).is_absolute() else "**/" + glob
+
+    here = git_folder.resolve().as_posix()
+    branch = _read_line(git_folder / "HEAD").removeprefix("ref: refs/heads/")
+    return ConfigFile.from_path(
+        path,
+        file_opener=lambda name: BytesIO(_read(Path(name))),
+        condition_matchers={
+            "gitdir:": lambda glob: matches(here, place(glob)),
+            "gitdir/i:": lambda glob: matches(here.lower(), place(glob).lower()),
+            "onbranch:": lambda glob: matches(branch, glob),
+        },
+    )
