@@ -16,7 +16,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def _no_user_model(tmp_path_factory):
-    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+    # platformdirs reads the first on Linux and macOS, and the second on Windows.
+    folder = str(tmp_path_factory.mktemp("data"))
+    os.environ.update(XDG_DATA_HOME=folder, WIN_PD_OVERRIDE_LOCAL_APPDATA=folder)
 
 
 @pytest.fixture

@@ -1,15 +1,17 @@
 """Read-only queries on a model file."""
 
 import json
+import os
 import sqlite3
 import zlib
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 
@@ -26,20 +28,28 @@ from nextword_lsp.model.format import (
     from_steps,
     unpack_columns,
 )
+from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary, place_in
 
 _DAMAGE = (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
+_FOREIGN = "the file is not a nextword model"
+_LOCKS_OPEN_FILES = os.name == "nt"
+_CACHED_CONTEXTS = 300
+_SQLITE_CACHE_KB = 256  # little, because what is worth keeping is kept unpacked
+# Past these, a score would round to zero in 32 bits, and so would the backoff weights multiplied together.
+_MOST_SCORE_STEPS = 80 * STEPS_PER_NAT
+_MOST_BACKOFF_STEPS = 20 * STEPS_PER_NAT
 
 
 class ModelError(Exception):
-    """A model cannot be used. The message names the path and the cause."""
+    """A model cannot be used. The message begins with the cause, as editors cut long messages short."""
 
-    def __init__(self, path: Path, cause: str) -> None:
-        super().__init__(f"Cannot use the model {path}: {cause}.")
-        self.path, self._cause = path, cause
+    def __init__(self, path: Path, cause: str, kind: str = "model") -> None:
+        super().__init__(f"{cause[:1].upper()}{cause[1:]}, so the {kind} {path} cannot be used.")
+        self.path, self._cause, self._kind = path, cause, kind
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ModelError, (self.path, self._cause)  # so that it can leave a child process
+        return ModelError, (self.path, self._cause, self._kind)  # so that it can leave a child process
 
 
 class Followers(NamedTuple):
@@ -66,21 +76,13 @@ class Model:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._database = _connect(path)
-        with self.reporting_damage():
-            self._database.execute("pragma cache_size = -256")  # kB: what is worth keeping is kept unpacked
-            self.version = self._check_identity()
-            self.info: dict[str, Any] = {key: json.loads(value) for key, value in self._rows("info")}
-            arrays = dict(self._rows("arrays"))
-            self.vocabulary = Vocabulary.unpack(arrays)
-            self._page_starts = array("i", unpack_columns(arrays["page_starts"])[0].tolist())
-            self.order = int(self.info["order"])
-            unigrams = self._read_node(0)
-            if not unigrams or len(unigrams.words) != len(self.vocabulary):
-                raise ValueError("words are missing")
-            if not 1 <= self.order <= HIGHEST_ORDER:
-                raise ValueError(f"its order is {self.order}")
-        self.unigrams = unigrams
-        self._followers = lru_cache(maxsize=300)(self._find_followers)
+        try:
+            with self.reporting_damage():
+                self._load()
+        except ModelError:
+            self.close()  # or the error would keep the file locked on Windows
+            raise
+        self._followers = lru_cache(maxsize=_CACHED_CONTEXTS)(self._find_followers)
 
     def close(self) -> None:
         self._database.close()
@@ -122,6 +124,36 @@ class Model:
             for number in range(len(self._page_starts) - 1):
                 yield self._read_page(number)
 
+    def _load(self) -> None:
+        self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
+        self.version = self._check_identity()
+        if _LOCKS_OPEN_FILES and self.path != SHIPPED_MODEL:
+            self._move_to_copy()
+        self.info: dict[str, Any] = {key: json.loads(value) for key, value in self._rows("info")}
+        arrays = dict(self._rows("arrays"))
+        self.vocabulary = Vocabulary.unpack(arrays)
+        self._page_starts = array("i", unpack_columns(arrays["page_starts"])[0].tolist())
+        self.order = int(self.info["order"])
+        if not 1 <= self.order <= HIGHEST_ORDER:
+            raise ValueError(f"its order is {self.order}")
+        unigrams = self._read_node(0)
+        if not unigrams or len(unigrams.words) != len(self.vocabulary):
+            raise ValueError("words are missing")
+        self.unigrams = unigrams
+
+    def _move_to_copy(self) -> None:
+        """Lets go of the file, so that it can be rebuilt or deleted.
+
+        A database with no name is a temporary file, which the system deletes however the process ends.
+        """
+        with closing(self._database) as original:
+            self._database = sqlite3.connect("", check_same_thread=False)
+            self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
+            try:
+                original.backup(self._database)
+            except sqlite3.OperationalError as error:
+                raise ModelError(self.path, f"the file cannot be copied for reading ({error})") from error
+
     def _find_followers(self, context: tuple[int, ...]) -> Followers | None:
         parent = self._followers(context[:-1]) if len(context) > 1 else self.unigrams
         if not parent or (at := place_in(parent.words, context[-1])) is None:
@@ -137,13 +169,21 @@ class Model:
         start = int(page.fanouts[:at].sum())
         rows = slice(start, start + fanout)
         words, scores, backoff = page.word_gaps[rows].cumsum(), page.scores[rows], page.backoffs[at : at + 1]
-        in_range = words.view(np.uint64).max() < len(self.vocabulary) and len(words) == fanout
-        if not (in_range and scores.view(np.uint32).max() < 80 * STEPS_PER_NAT > 4 * abs(int(backoff[0]))):
+        # Seen as unsigned, a negative number is too large, so one comparison checks both ends.
+        if (
+            len(words) != fanout
+            or words.view(np.uint64).max() >= len(self.vocabulary)
+            or scores.view(np.uint32).max() >= _MOST_SCORE_STEPS
+            or abs(int(backoff[0])) >= _MOST_BACKOFF_STEPS
+        ):
             raise ValueError("a page holds impossible values")
-        counts, capitals = np.maximum(page.counts[rows], 0), page.capitals[rows] > 0
-        first_node = int(page.first_node[0]) + start
         return Followers(
-            words, from_steps(scores), counts, capitals, float(from_steps(backoff)[0]), first_node
+            words=words,
+            probabilities=from_steps(scores),
+            counts=np.maximum(page.counts[rows], 0),
+            capitals=page.capitals[rows] > 0,
+            backoff=float(from_steps(backoff)[0]),
+            first_node=int(page.first_node[0]) + start,
         )
 
     def _read_page(self, number: int) -> Page:
@@ -159,15 +199,12 @@ class Model:
         return self._database.execute(f"select key, value from {table}").fetchall()
 
     def _check_identity(self) -> int:
-        [application], [version] = (
-            self._database.execute(f"pragma {name}").fetchone() for name in ("application_id", "user_version")
-        )
+        [application] = self._database.execute("pragma application_id").fetchone()
+        [version] = self._database.execute("pragma user_version").fetchone()
         if application != APPLICATION_ID:
-            raise ModelError(self.path, "it is not a nextword model")
+            raise ModelError(self.path, _FOREIGN)
         if version > VERSION:
-            raise ModelError(
-                self.path, f"its format ({version}) is newer than this nextword reads; upgrade nextword"
-            )
+            raise ModelError(self.path, f"the file needs a newer nextword (its format is {version})")
         # A view or a computed column would run the file's own SQL.
         kinds = self._database.execute("select name, type, rootpage > 0 from sqlite_master").fetchall()
         for table in SCHEMA:
@@ -183,18 +220,21 @@ class Model:
             yield
         except _DAMAGE as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-                raise ModelError(self.path, "it is not a nextword model") from error
-            raise ModelError(self.path, f"it is damaged ({error})") from error
+                raise ModelError(self.path, _FOREIGN) from error
+            raise ModelError(self.path, f"the file is damaged ({error})") from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:
     try:
+        if not path.exists():
+            raise ModelError(path, "there is no such file")
+        if path.is_dir():
+            raise ModelError(path, "the path is a folder")
         if not path.is_file():
-            cause = "it is a folder" if path.is_dir() else "it is not a regular file"
-            raise ModelError(path, cause if path.exists() else "there is no such file")
+            raise ModelError(path, "the path is not a regular file")
+        # With its separators escaped too, SQLite does not take a network path's server for a URI's host.
+        name = quote(os.fsencode(path.absolute()), safe="")
         # No mmap: with it, a file that is truncated while in use kills the process.
-        return sqlite3.connect(
-            path.resolve().as_uri() + "?mode=ro&immutable=1", uri=True, check_same_thread=False
-        )
+        return sqlite3.connect(f"file:{name}?mode=ro&immutable=1", uri=True, check_same_thread=False)
     except (OSError, ValueError, sqlite3.Error) as error:
-        raise ModelError(path, f"it cannot be read ({error})") from error
+        raise ModelError(path, f"the file cannot be read ({error})") from error

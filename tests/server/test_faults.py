@@ -4,6 +4,8 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from lsprotocol import types
@@ -25,7 +27,7 @@ DAMAGE = {
     "damaged": lambda path: os.truncate(path, 1500),
     "not a nextword model": lambda path: path.write_text("Some other file. " * 100),
     "a folder": become(lambda path: path.mkdir()),
-    "not a regular file": become(os.mkfifo),
+    "not a regular file": become(lambda path: os.mkfifo(path)),
     "is not a nextword model": become(lambda path: run_sql(path, "create table pages (key, value)")),
     "newer": lambda path: run_sql(path, "pragma user_version = 99"),
     "is damaged": lambda path: run_sql(path, "update pages set value = x'00ff' where key > 0"),
@@ -38,6 +40,8 @@ DAMAGE = {
 
 @pytest.mark.parametrize("cause", DAMAGE)
 async def test_a_model_that_breaks_while_in_use(start, build, cause):
+    if cause == "not a regular file" and os.name == "nt":
+        pytest.skip("Windows has no named pipes among its files")
     model = build("Thank you very kindly.")
     editor = await start(modelPath=str(model))
     assert (await editor.words(THANKS))[0] == "kindly"
@@ -46,12 +50,12 @@ async def test_a_model_that_breaks_while_in_use(start, build, cause):
     for _ in range(2):
         assert (await editor.words(THANKS))[0] == "much"
     [message] = editor.messages
-    assert str(model) in message and cause in message
+    assert message.index(cause) < message.index(str(model))
     assert set(model.parent.iterdir()) == files
 
 
 async def test_a_model_that_appears_is_replaced_and_is_overwritten(start, build, tmp_path):
-    path = tmp_path / "my #1 mödel? 100%41.sqlite"
+    path = tmp_path / ("my #1 mödel 100%41" + ("" if os.name == "nt" else "?.sqlite"))
     editor = await start(modelPath=str(path))
     assert (await editor.words(THANKS))[0] == "much"
     for word, install in (("kindly", os.replace), ("warmly", os.replace), ("dearly", shutil.copyfile)):
@@ -63,11 +67,28 @@ async def test_a_model_that_appears_is_replaced_and_is_overwritten(start, build,
     assert {file.name for file in tmp_path.iterdir()} == {path.name, "corpus.txt", "model.sqlite"}
 
 
+async def test_a_model_in_use_is_rebuilt(start, build):
+    editor = await start(modelPath=str(build("Thank you very kindly.")))
+    assert (await editor.words(THANKS))[0] == "kindly"
+    build("Thank you very warmly.")
+    assert (await editor.words())[0] == "warmly" and not editor.messages
+
+
+@pytest.mark.skipif("NEXTWORD_TEST_SHARE" not in os.environ, reason="needs a network folder to write in")
+async def test_a_model_and_a_workspace_on_a_network_path(start, build):
+    with TemporaryDirectory(dir=os.environ["NEXTWORD_TEST_SHARE"]) as share:
+        Path(share, "a.md").write_text("We like Orvenna. They like Orvenna.")
+        build("Thank you very kindly.", name=Path(share, "model.sqlite"))
+        editor = await start(Path(share), modelPath="model.sqlite")
+        assert (await editor.words(THANKS))[0] == "kindly"
+        await editor.until("Ask Orv$0", lambda words: "Orvenna" in words)
+
+
 @pytest.mark.parametrize(
     "section",
     [
         {"maxItems": "many", "learnFrom": ["all"], "modelPath": 3, "mode": {}},
-        {"maxItems": 0, "ghostConfidence": True, "blockedWords": "much"},
+        {"maxItems": 0, "ghostConfidence": True, "blockedWords": 7, "maxItem": 2},
         {"modelPath": "~nobody-at-all/\0"},
     ],
 )

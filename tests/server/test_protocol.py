@@ -55,11 +55,15 @@ async def test_settings_apply_live(start, build, tmp_path):
 
 async def test_settings_pushed_by_a_client_that_cannot_be_asked(start, build, tmp_path, monkeypatch):
     build("Thank you very kindly.")
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
     editor = await start(is_minimal=True)
     pushed = types.DidChangeConfigurationParams({"nextword": {"modelPath": "~/model.sqlite"}})
-    editor.client.workspace_did_change_configuration(pushed)
-    assert (await editor.words("Thank you very $0"))[0] == "kindly"
+    for_another_tool = types.DidChangeConfigurationParams({"python": {"venv": True}})
+    for params in (pushed, for_another_tool):
+        editor.client.workspace_did_change_configuration(params)
+        assert (await editor.words("Thank you very $0"))[0] == "kindly"
+    assert not editor.messages
 
 
 async def test_the_workspace_is_indexed_with_progress_and_followed(start, tmp_path):
