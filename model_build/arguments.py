@@ -117,6 +117,11 @@ _OPTIONS = (
         help="Words never to offer.  [default: English profanity and slurs]",
     ),
     click.option("--no-blocklist", is_flag=True, help="Offer every word."),
+    click.option(
+        "--clean/--no-clean",
+        default=True,
+        help="In English text, mend misspellings and pool British and American spellings.  [default: clean]",
+    ),
     click.option("--memory", type=_memory, metavar="SIZE", help="Count on disk beyond this.  [default: 1GB]"),
     force_option,
 )

@@ -26,6 +26,7 @@ class Options:
     lines: bool = False
     weights: tuple[tuple[str, float], ...] = ()
     blocklist: Path | None = DEFAULT_BLOCKLIST
+    clean: bool = True
     memory: int = 1_000_000_000
     force: bool = False
 

@@ -2,23 +2,30 @@
 
 import fnmatch
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from model_build.corpus.cleaning import Uses, find_replacements
 from model_build.corpus.read import Source, read_documents
 from model_build.corpus.tokenize import Stream
-from model_build.options import BuildError
+from model_build.options import BuildError, Options
 from nextword_lsp.model.format import Flags, Floats, Ints
-from nextword_lsp.model.vocabulary import UNKNOWN_ID, Vocabulary, abbreviate
+from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, abbreviate
 from nextword_lsp.text.casing import capital_weight
-from nextword_lsp.text.tokens import BOUNDARY, NUMBER, UNKNOWN, fold, normalize, search_key
+from nextword_lsp.text.tokens import BOUNDARY, NUMBER, UNKNOWN, capitalize, fold, normalize, search_key
 
 _MOST_SYMBOLS = 100
-_COMMON_WORDS = 5000
-_TYPOS_ARE_RARER = 200
+# A word seen only at the start of a sentence may be a name or not: it stays as seen, and typing decides.
+_FEW_VOTES = 0.15
+_UNDECIDED_SHARE = 0.4
+_LEAST_SHARE_OF_A_SPELLING = 0.01
+# An abbreviation often has a full stop, and most of those stand inside a sentence.
+_STOP_SHARE = 0.3
+_INNER_STOP_SHARE = 0.6
 
 
 class Numbering(NamedTuple):
@@ -28,104 +35,130 @@ class Numbering(NamedTuple):
     words: Ints
     capitals: Flags
     words_per_source: dict[int, int]
-    distinct_words: int
 
 
 class _Usage(NamedTuple):
-    """Sums for each form."""
+    """Sums for each form, or for each token."""
 
     counts: Floats
     spread: Floats  # in how many parts of the stream it is seen
-    votes: Floats
+    votes: Floats  # its uses, less those whose capital may be the sentence's
+    lower_votes: Floats
     before_stop: Floats
     before_inner_stop: Floats  # a full stop with lower case or a number after it
 
 
-def choose_vocabulary(stream: Stream, size: int, min_count: int, blocklist: Path | None) -> Numbering:
+class _Tokens:
+    """The forms of a stream, grouped by what they count as. The boundary is token 0."""
+
+    def __init__(self, forms: list[str], word_forms: Flags, usage: _Usage) -> None:
+        numbers: dict[str, int] = {}
+        self.of_form: Ints = np.array([numbers.setdefault(fold(form), len(numbers)) for form in forms])
+        self.folded = list(numbers)
+        self.usage = _Usage._make(np.bincount(self.of_form, sums) for sums in usage)
+        self.is_word: Flags = np.bincount(self.of_form, word_forms) > 0
+        self.lower_shares = self.usage.lower_votes / np.maximum(self.usage.votes, 1e-9)
+        self.lower_shares[(self.usage.votes < _FEW_VOTES) & (self.lower_shares == 0)] = _UNDECIDED_SHARE
+
+        self.spellings = self.folded.copy()
+        capital_votes = usage.votes - usage.lower_votes
+        is_usual = capital_votes >= _LEAST_SHARE_OF_A_SPELLING * self.usage.votes[self.of_form]
+        by_votes = np.argsort(capital_votes, kind="stable")
+        for form in by_votes[is_usual[by_votes]].tolist():
+            self.spellings[self.of_form.item(form)] = forms[form]
+
+    def abbreviations(self) -> Flags:
+        usage = self.usage
+        has_stop = usage.before_stop > _STOP_SHARE * usage.counts
+        goes_on = usage.before_inner_stop > np.maximum(_INNER_STOP_SHARE * usage.before_stop, 1)
+        found: Flags = self.is_word & has_stop & goes_on
+        return found
+
+
+def choose_vocabulary(stream: Stream, options: Options, min_count: int) -> Numbering:
     forms, word_forms = list(stream.forms), stream.word_forms()
-    numbers: dict[str, int] = {}
-    token_of = np.array([numbers.setdefault(fold(form), len(numbers)) for form in forms])
-    tokens = list(numbers)
-    capitals = np.array([form != tokens[token] for form, token in zip(forms, token_of.tolist(), strict=True)])
-    usage, words_per_source = _measure(stream, word_forms, capitals)
-    counts, spread, votes, before_stop, before_inner_stop = (np.bincount(token_of, sums) for sums in usage)
+    capitals = np.array([form != fold(form) for form in forms])
+    usage, sources, words_per_source = _measure(stream, word_forms, capitals)
+    tokens = _Tokens(forms, word_forms, usage)
+    if options.clean:
+        replacements = find_replacements(_describe_words(tokens, sources))
+        tokens = _Tokens([_replace(form, replacements) for form in forms], word_forms, usage)
 
-    is_word = np.bincount(token_of, word_forms) > 0
-    # A word that many texts use is worth more than one text's name or stray.
-    ranked = np.argsort(-counts * spread, kind="stable")
-    counts[list(_find_typos(numbers, tokens, counts, ranked[:_COMMON_WORDS]))] = 0
-    ranked = ranked[(counts[ranked] >= min_count) & (ranked != 0)]
-    symbols = ranked[~is_word[ranked]][:_MOST_SYMBOLS].tolist()
-    words = sorted(
-        ranked[is_word[ranked]][:size].tolist(), key=lambda at: (search_key(tokens[at]), tokens[at])
-    )
-    if not words:
-        cause = f"no word is seen {min_count} times" if counts[is_word].any() else "the input has no prose"
-        raise BuildError(f"nothing to build from: {cause}")
-
+    symbols, words = _choose_tokens(tokens, options.vocabulary_size(), min_count)
     chosen = np.array([0, 0, *symbols, *words])  # the boundary stands in for the unknown token's traits
-    keys = [BOUNDARY, UNKNOWN, *(tokens[at] for at in symbols), *(search_key(tokens[at]) for at in words)]
-    lower_shares = np.bincount(token_of, usage.votes * ~capitals) / np.maximum(votes, 1e-9)
-    # A word seen only at the start of a sentence may be a name or not: it stays as seen, and typing decides.
-    lower_shares[(votes < 0.15) & (lower_shares == 0)] = 0.4
-    by_votes = np.argsort(usage.votes, kind="stable")
-    worth_keeping = capitals & (usage.votes >= 0.01 * votes[token_of])
-    best_form = {int(token_of[form]): forms[form] for form in by_votes[worth_keeping[by_votes]].tolist()}
-    spellings = keys[: -len(words)] + [best_form.get(at, tokens[at]) for at in words]
-    is_blocked = _read_blocklist(blocklist)
-    hidden = np.array([True] * (len(keys) - len(words)) + [is_blocked(tokens[at]) for at in words])
-    abbreviations = (
-        is_word & (before_stop > 0.3 * counts) & (before_inner_stop > np.maximum(0.6 * before_stop, 1))
-    )
+    names = [BOUNDARY, UNKNOWN, *(tokens.folded[at] for at in symbols)]
+    keys = names + [search_key(tokens.folded[at]) for at in words]
+    spellings = names + [tokens.spellings[at] for at in words]
+    is_blocked = _read_blocklist(options.blocklist)
+    hidden = np.array([True] * len(names) + [is_blocked(tokens.folded[at]) for at in words])
     vocabulary = Vocabulary(
         keys,
         list(map(abbreviate, spellings, keys)),
-        len(keys) - len(words),
-        lower_shares[chosen],
+        len(names),
+        tokens.lower_shares[chosen],
         hidden,
-        abbreviations[chosen],
+        tokens.abbreviations()[chosen],
     )
-    word_of = np.full(len(tokens), UNKNOWN_ID, np.uint32)
-    word_of[chosen[2:]], word_of[0] = np.arange(2, len(chosen)), 0
-    return Numbering(
-        vocabulary, word_of[token_of], capitals, words_per_source, int(counts[is_word].astype(bool).sum())
-    )
+    word_of = np.full(len(tokens.folded), UNKNOWN_ID, np.uint32)
+    word_of[chosen[2:]] = np.arange(2, len(chosen))
+    word_of[0] = BOUNDARY_ID
+    return Numbering(vocabulary, word_of[tokens.of_form], capitals, words_per_source)
 
 
-def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage, dict[int, int]]:
+def _choose_tokens(tokens: _Tokens, size: int, min_count: int) -> tuple[list[int], list[int]]:
+    """The symbols, and the words in search order."""
+    counts = tokens.usage.counts
+    is_eligible = (counts >= min_count) & [token not in (BOUNDARY, UNKNOWN) for token in tokens.folded]
+    # A word that many texts use is worth more than one text's name or stray.
+    ranked = np.argsort(-counts * tokens.usage.spread, kind="stable")
+    ranked = ranked[is_eligible[ranked]]
+    symbols = ranked[~tokens.is_word[ranked]][:_MOST_SYMBOLS].tolist()
+    words = ranked[tokens.is_word[ranked]][:size].tolist()
+    if not words:
+        has_words = counts[tokens.is_word].any()
+        cause = f"no word is seen {min_count} times" if has_words else "the input has no prose"
+        raise BuildError(f"nothing to build from: {cause}")
+    return symbols, sorted(words, key=lambda at: (search_key(tokens.folded[at]), tokens.folded[at]))
+
+
+def _describe_words(tokens: _Tokens, sources_of_forms: Ints) -> dict[str, Uses]:
+    sources = np.zeros(len(tokens.folded), int)
+    np.maximum.at(sources, tokens.of_form, sources_of_forms)
+    columns = tokens.usage.counts.tolist(), tokens.lower_shares.tolist(), sources.tolist(), tokens.spellings
+    rows = zip(tokens.folded, map(Uses, *columns), strict=True)
+    return dict(compress(rows, tokens.is_word))
+
+
+def _replace(form: str, replacements: dict[str, str]) -> str:
+    replacement = replacements.get(fold(form))
+    if replacement is None:
+        return form
+    if replacement == UNKNOWN or form.islower():
+        return replacement
+    return replacement.upper() if form.isupper() else capitalize(replacement)
+
+
+def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage, Ints, dict[int, int]]:
+    """Also the number of sources that use each form, and the number of words in each source."""
     weights = np.array([capital_weight(form) for form in stream.forms])
     continues_sentence = word_forms & ~capitals
     continues_sentence[[at for form in (NUMBER, ",") if (at := stream.forms.get(form))]] = True
-    usage, words = _Usage(*np.zeros((5, len(stream.forms)))), dict[int, int]()
+    usage, words = _Usage(*np.zeros((len(_Usage._fields), len(stream.forms)))), dict[int, int]()
+    sources, last_source = np.zeros(len(stream.forms), int), np.full(len(stream.forms), -1)
     for source, packed in stream:
         tokens = packed.astype(np.intp)
         np.add.at(usage.counts, tokens[1:], 1.0)
         usage.spread[tokens] += 1
+        sources[tokens[last_source[tokens] != source]] += 1
+        last_source[tokens] = source
         raised = np.flatnonzero(capitals[tokens])
         np.add.at(usage.votes, tokens[raised], weights[tokens[raised - 1]])
         stops = np.flatnonzero(tokens == stream.forms.get(".", -1))
         np.add.at(usage.before_stop, tokens[stops - 1], 1.0)
         np.add.at(usage.before_inner_stop, tokens[stops[continues_sentence[tokens[stops + 1]]] - 1], 1.0)
         words[source] = words.get(source, 0) + int(np.count_nonzero(word_forms[tokens]))
-    usage.votes[~capitals] = usage.counts[~capitals]
-    return usage, words
-
-
-def _find_typos(
-    numbers: dict[str, int], tokens: list[str], counts: Floats | Ints, common: Ints
-) -> Iterator[int]:
-    """Letters swapped, doubled or undoubled, and "dont". Other slips too often make real words."""
-    for meant in common.tolist():
-        word, slips = tokens[meant], [tokens[meant].replace("'", "")] * tokens[meant].endswith("n't")
-        for at in range(1, len(word) - 1) if len(word) > 4 and word.isalpha() else ():
-            head, first, second, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
-            slips += [
-                head + (first if first == second else second + first) + tail,
-                head + first + second * 2 + tail,
-            ]
-        for typo in filter(None, map(numbers.get, slips)):
-            if counts[typo] * _TYPOS_ARE_RARER < counts[meant]:
-                yield typo
+    usage.votes[~capitals] = usage.lower_votes[~capitals] = usage.counts[~capitals]
+    return usage, sources, words
 
 
 def _read_blocklist(path: Path | None) -> Callable[[str], bool]:

@@ -39,7 +39,7 @@ def build_model(
         if not stream.parts and (options.sample < 1 or options.split[0] < 1):
             raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
         min_counts = options.min_counts(len(stream))
-        numbering = choose_vocabulary(stream, options.vocabulary_size(), min_counts[0], options.blocklist)
+        numbering = choose_vocabulary(stream, options, min_counts[0])
         vocabulary = numbering.vocabulary
         words, tokens = describe_text(stream, numbering)
         stream.forms.clear()  # frees memory for the counts

@@ -1,0 +1,89 @@
+"""What the builder and the server know of English: its misspellings and its two varieties."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from enum import Enum
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+_FOLDER = Path(__file__).parent.parent / "data" / "english"
+MISSPELLINGS = _FOLDER / "misspellings.tsv"
+VARIETIES = _FOLDER / "varieties.tsv"
+DICTIONARY = _FOLDER / "dictionary.xz"
+DOUBTFUL = "?"
+NO_PAIR = "-"
+
+# These make a quarter of English text, and next to nothing of other languages.
+_FUNCTION_WORDS = """the and to that with you this it not are be have from they which would there their what
+    she his but or at by can when were been your our its if"""
+_LEAST_FUNCTION_SHARE = 0.08
+
+
+class Variety(Enum):
+    AMERICAN = "american"
+    BRITISH = "british"
+
+
+class Variant(NamedTuple):
+    """A spelling that only one variety has."""
+
+    variety: Variety
+    other: str  # empty if the other variety's spelling is right in both, as "program" and "tire" are
+
+
+class Misspelling(NamedTuple):
+    wrong: str
+    meant: tuple[str, ...]  # one may be two words, such as "a lot"
+    is_certain: bool  # unlike "collet", which is a rare word as well
+
+
+def is_english(count: Callable[[str], float], all_words: float) -> bool:
+    """Judges a text by how often it has each word."""
+    return sum(map(count, _FUNCTION_WORDS.split())) > _LEAST_FUNCTION_SHARE * all_words
+
+
+@cache
+def variants() -> dict[str, Variant]:
+    found = {}
+    for line in VARIETIES.read_text("utf-8").splitlines():
+        american, british = line.replace(NO_PAIR, "").split("\t")
+        found[american] = Variant(Variety.AMERICAN, british)
+        found[british] = Variant(Variety.BRITISH, american)
+    del found[""]
+    return found
+
+
+@lru_cache(maxsize=2048)
+def find_misspelling(folded: str) -> Misspelling | None:
+    return next(_listed_from(f"{folded}\t"), None)
+
+
+def misspellings_starting_with(prefix: str) -> Iterator[Misspelling]:
+    return _listed_from(prefix)
+
+
+def _listed_from(prefix: str) -> Iterator[Misspelling]:
+    if not prefix.isascii():
+        return
+    text, wanted = _misspellings(), prefix.encode()
+
+    def line_start(at: int) -> int:
+        return text.rfind(b"\n", 0, at) + 1
+
+    def head(at: int) -> bytes:
+        start = line_start(at)
+        return text[start : start + len(wanted)]
+
+    start = bisect_left(range(len(text)), wanted, key=head)
+    while start < len(text) and text.startswith(wanted, start):
+        end = text.index(b"\n", start)
+        wrong, meant = text[start:end].decode().rstrip().split("\t")
+        yield Misspelling(wrong, tuple(meant.lstrip(DOUBTFUL).split(",")), not meant.startswith(DOUBTFUL))
+        start = end + 1
+
+
+@cache
+def _misspellings() -> bytes:
+    """The sorted file is searched as it is: a dictionary of it would take ten times the memory."""
+    return MISSPELLINGS.read_bytes()
