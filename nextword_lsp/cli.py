@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +34,7 @@ OPTIONAL_COMMANDS = {
     "neural": _Optional("nextword_lsp.neural.commands", "neural", "Install or remove the network."),
 }
 BUILDER_COMMANDS = [name for name, command in OPTIONAL_COMMANDS.items() if command.extra == "build"]
+_NEURAL_LIBRARIES = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers")
 # Our matrices are tiny. A pool of threads would only slow numpy's import and spin while idle.
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _NOTHING = "No suggestions."
@@ -76,15 +78,27 @@ class _Commands(click.Group):
         except nextword_lsp.ModelError as error:
             raise click.ClickException(str(error)) from None
         except ModuleNotFoundError as error:
-            if not (optional := OPTIONAL_COMMANDS.get(ctx.invoked_subcommand or "")):
+            if not (extra := _extra_with(error.name, ctx.invoked_subcommand)):
                 raise
-            raise click.ClickException(
-                f"This command needs {error.name}, from the extra nextword-lsp[{optional.extra}]. "
-                f'In nextword\'s folder, run: pip install ".[{optional.extra}]"'
-            ) from None
+            raise click.ClickException(_describe_missing(error.name, extra)) from None
         except KeyboardInterrupt:
             click.echo("Error: interrupted", err=True)
             ctx.exit(130)
+
+
+def _extra_with(library: str | None, command: str | None) -> str | None:
+    if library in _NEURAL_LIBRARIES:  # builder commands may ask for the network too
+        return "neural"
+    return OPTIONAL_COMMANDS[command].extra if command in OPTIONAL_COMMANDS else None
+
+
+def _describe_missing(library: str | None, extra: str) -> str:
+    if library == "onnxruntime" and find_spec("onnx"):  # the extra is installed, and has left it out
+        return (
+            "ONNX Runtime has no wheel for this Python or machine, so nextword goes on without the network."
+        )
+    advice = f'In nextword\'s folder, run: pip install ".[{extra}]"'
+    return f"This command needs {library}, from the extra nextword-lsp[{extra}]. {advice}"
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

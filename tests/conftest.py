@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 
 import pytest
 from click.testing import CliRunner
@@ -7,6 +8,8 @@ from hypothesis import HealthCheck, settings
 from nextword_lsp.cli import main
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before numpy loads
+# It has no wheel for some Pythons and machines. .ci/neural fails without it.
+collect_ignore = [] if find_spec("onnxruntime") else ["neural"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
