@@ -1,26 +1,28 @@
 /** The language client, for one run of the server. */
 
 import type { LogOutputChannel } from "vscode";
-import {
-  CloseAction,
-  ErrorAction,
-  type Executable,
-  LanguageClient,
-  type Middleware,
-} from "vscode-languageclient/node";
+import { CloseAction, ErrorAction, type Executable, LanguageClient } from "vscode-languageclient/node";
+import { servedSchemes } from "./documents";
+import { noteGhost } from "./ghost";
+import { noteList } from "./list";
 import { readSettings, SECTION, serverSettings } from "./settings";
 
-// Not git's old versions of a file, for one: the server would learn from them.
-const SCHEMES = ["file", "untitled", "vscode-scm"];
-
 export class Client extends LanguageClient {
-  constructor(server: Executable, middleware: Middleware, log: LogOutputChannel, onExit: () => void) {
+  constructor(server: Executable, log: LogOutputChannel, onExit: () => void) {
     super(SECTION, "nextword", server, {
       documentSelector: readSettings().languages.flatMap((language) =>
-        SCHEMES.map((scheme) => ({ language, scheme })),
+        servedSchemes().map((scheme) => ({ language, scheme })),
       ),
       initializationOptions: { ...serverSettings(), status: true },
-      middleware: { ...middleware, workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+      middleware: {
+        provideCompletionItem: noteList,
+        provideInlineCompletionItems: noteGhost,
+        workspace: {
+          configuration: ({ items }) => items.map(serverSettings),
+          // The library would push the settings as they are stored. The session tells of changes instead.
+          didChangeConfiguration: async () => {},
+        },
+      },
       outputChannel: log,
       initializationFailedHandler: () => false,
       errorHandler: {

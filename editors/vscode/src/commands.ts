@@ -1,8 +1,8 @@
-/** The commands that change a setting. Nothing else in the extension writes one. */
+/** The commands that change a setting. */
 
 import { type Memento, window } from "vscode";
-import { readSettings, writeSetting } from "./settings";
-import { currentWord } from "./word";
+import { currentWord } from "./ghost";
+import { addBlockedWord, readSettings, writeSetting } from "./settings";
 
 const LAST_MODE = "lastMode";
 
@@ -15,15 +15,11 @@ export async function toggle(memory: Memento): Promise<void> {
 export async function blockWord(): Promise<void> {
   const answer = await window.showInputBox({
     title: "Never Suggest This Word",
-    prompt: "To get it back, remove it from Blocked Words in the settings.",
+    prompt: "A phrase works too. To get it back, remove it from Blocked Words in the settings.",
     value: currentWord(),
-    validateInput: (text) => (/\s/.test(text.trim()) ? "One word at a time." : undefined),
   });
   const word = answer?.trim();
-  const { blockedWords } = readSettings();
-  if (word && !blockedWords.some((blocked) => blocked.toLowerCase() === word.toLowerCase())) {
-    await writeSetting("blockedWords", [...blockedWords, word]);
-  }
+  if (word) await addBlockedWord(word);
 }
 
 export async function chooseModel(): Promise<void> {

@@ -1,16 +1,28 @@
 /** Opens the list in list mode, and tells the Enter key binding when the list is ours. */
 
 import { setImmediate } from "node:timers/promises";
-import { CompletionTriggerKind, commands, type TextDocumentChangeEvent, window } from "vscode";
+import {
+  CompletionTriggerKind,
+  commands,
+  extensions,
+  type Position,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+  window,
+} from "vscode";
 import { CompletionRequest, type Middleware } from "vscode-languageclient/node";
 import type { Client } from "./client";
+import { isServed } from "./documents";
 import { readSettings } from "./settings";
 
 // Where VS Code's link and path completion takes over. Enter goes on accepting those.
 const LINK_CHARACTERS = /[(/#]/;
 const FIRST_LETTER = /(?<![\p{L}\p{M}\p{N}])\p{L}$/u;
 const AFTER_WORDS = /\p{L}{2}.* \p{L}$/u;
-const LOOK_BACK = 40;
+const WORD_LOOK_BACK = 40;
+const WORD_START = /^[\p{L}\p{N}]/u;
+const OPEN_LINK = /(\]\([^)]*|[[\]]\[[^\]]*|[#@/]\S*)$/;
+const LINK_LOOK_BACK = 200;
 
 let hasList = false;
 let linksTyped = 0; // an answer that comes after one is about a list that has closed
@@ -29,27 +41,39 @@ export const noteList: NonNullable<Middleware["provideCompletionItem"]> = async 
   const items = Array.isArray(list) ? list : list?.items;
   // A list that began as ours stays so when only snippets are left in it.
   const isNewRequest = context.triggerKind === CompletionTriggerKind.Invoke && readSettings().mode !== "list";
-  if (items?.length) setHasList(true);
+  if (items?.length || isBeforeWord(document, position)) setHasList(true);
   else if (items && isNewRequest) setHasList(false);
   return list;
 };
 
+/** The server may offer nothing there, and Enter would glue one of VS Code's own words to the next. */
+function isBeforeWord(document: TextDocument, position: Position): boolean {
+  const { text } = document.lineAt(position);
+  const before = text.substring(position.character - LINK_LOOK_BACK, position.character);
+  return WORD_START.test(text.slice(position.character)) && !OPEN_LINK.test(before);
+}
+
+/** Markdown All in One continues a bullet on Enter, but not over an open list. Our key binding calls it. */
+export function noteAllInOne(): void {
+  const isInstalled = Boolean(extensions.getExtension("yzhang.markdown-all-in-one"));
+  void commands.executeCommand("setContext", "nextword.hasAllInOne", isInstalled);
+}
+
 /** The server's trigger character is the space. No letter can be one, so other words need this. */
 export async function followTyping(event: TextDocumentChangeEvent, client: Client): Promise<void> {
   const { document, contentChanges, reason } = event;
-  const { mode, languages } = readSettings();
   const change = contentChanges[0];
-  if (!change || !languages.includes(document.languageId)) return;
+  if (!change || !isServed(document)) return;
   const isAfterSpace = lastTyped === " ";
   lastTyped = change.text;
   if (LINK_CHARACTERS.test(change.text)) {
     linksTyped += 1;
     setHasList(false);
   }
-  if (mode !== "list" || reason || change.text.length !== 1) return;
+  if (readSettings().mode !== "list" || reason || change.text.length !== 1) return;
 
   const cursor = change.range.start.translate(0, 1);
-  const before = document.lineAt(cursor).text.substring(cursor.character - LOOK_BACK, cursor.character);
+  const before = document.lineAt(cursor).text.substring(cursor.character - WORD_LOOK_BACK, cursor.character);
   if (!FIRST_LETTER.test(before) || (isAfterSpace && AFTER_WORDS.test(before))) return;
   // With no words from us, as in code, VS Code would fill the list with its own.
   const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, cursor);
@@ -59,7 +83,8 @@ export async function followTyping(event: TextDocumentChangeEvent, client: Clien
   const editor = window.activeTextEditor;
   const isInSameWord =
     editor?.document === document && document.getWordRangeAtPosition(cursor)?.contains(editor.selection);
-  if (list && "items" in list && list.items.length > 0 && isInSameWord && links === linksTyped) {
+  const hasWords = list && "items" in list && list.items.length > 0;
+  if (hasWords && isInSameWord && links === linksTyped) {
     setHasList(true);
     await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
   }

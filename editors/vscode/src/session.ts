@@ -1,28 +1,40 @@
 /** Starts, restarts and stops the server, so that what runs is what the settings ask for. */
 
-import { commands, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
-import { DidChangeConfigurationNotification, type Middleware } from "vscode-languageclient/node";
+import { type LogOutputChannel, workspace } from "vscode";
+import { DidChangeConfigurationNotification, ShowMessageNotification } from "vscode-languageclient/node";
 import { Client } from "./client";
-import { findServer } from "./launch";
-import { readSettings } from "./settings";
-import type { ServerStatus, StatusItem } from "./status";
+import { isServed, servedSchemes, writingEditor } from "./documents";
+import { refreshGhost } from "./ghost";
+import type { Installation } from "./install/installation";
+import { offerNetwork } from "./network";
+import { serverFailure, serverWarning, showProblem } from "./problems";
+import { readSettings, serverSettings } from "./settings";
+import type { StatusItem } from "./status";
 
 const CRASHES_TO_GIVE_UP = 3;
 const CRASH_WINDOW_MS = 3 * 60_000;
 
+/** The server's `nextword/status` notification. */
+interface ServerStatus {
+  model?: string;
+  neural?: boolean;
+  indexing?: boolean;
+  error?: string;
+}
+
 export class Session {
   private client: Client | undefined;
   /** The settings that the server was launched with, and cannot take while it runs. Empty when stopped. */
-  private launch = "";
+  private launchSettings = "";
+  private sentSettings = "";
   private queue = Promise.resolve();
   private starting = new AbortController();
-  private crashes: number[] = [];
+  private crashTimes: number[] = [];
 
   constructor(
-    private readonly context: ExtensionContext,
+    private readonly installation: Installation,
     private readonly log: LogOutputChannel,
     private readonly status: StatusItem,
-    private readonly middleware: Middleware,
   ) {}
 
   get runningClient(): Client | undefined {
@@ -32,19 +44,16 @@ export class Session {
   /** Nothing is installed or started until a document needs it. */
   update(): void {
     const { mode, languages, serverPath } = readSettings();
-    const isNeeded = this.launch || workspace.textDocuments.some((it) => languages.includes(it.languageId));
-    const launch = mode !== "off" && isNeeded ? JSON.stringify([mode === "list", languages, serverPath]) : "";
-    if (launch !== this.launch) this.switchTo(launch);
+    const isNeeded = mode !== "off" && (this.launchSettings || workspace.textDocuments.some(isServed));
+    const wanted = isNeeded ? JSON.stringify([mode === "list", languages, servedSchemes(), serverPath]) : "";
+    if (wanted !== this.launchSettings) this.switchTo(wanted);
+    else this.sendSettings();
   }
 
   restart(): void {
-    this.crashes = [];
+    this.crashTimes = [];
     this.switchTo("");
     this.update();
-  }
-
-  resendSettings(): void {
-    void this.runningClient?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
   }
 
   stop(): Promise<void> {
@@ -52,16 +61,31 @@ export class Session {
     return this.queue;
   }
 
-  private switchTo(launch: string): void {
-    this.launch = launch;
+  /** Any start waits in the queue until `work` is over. */
+  whileStopped(work: () => Promise<void>): Promise<void> {
+    const done = this.stop().then(work);
+    this.queue = done.catch(() => {});
+    this.update();
+    return done;
+  }
+
+  private sendSettings(): void {
+    const settings = JSON.stringify(serverSettings());
+    if (!this.runningClient || settings === this.sentSettings) return;
+    this.sentSettings = settings;
+    void this.runningClient.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+  }
+
+  private switchTo(launchSettings: string): void {
+    this.launchSettings = launchSettings;
     this.starting.abort();
     this.starting = new AbortController();
     const { signal } = this.starting;
-    this.status.set({ isStarting: Boolean(launch) });
+    this.status.set({ isStarting: Boolean(launchSettings) });
     this.queue = this.queue.then(async () => {
       await this.client?.dispose().catch(() => {});
       this.client = undefined;
-      if (!launch || signal.aborted) return;
+      if (!launchSettings || signal.aborted) return;
       await this.start(signal).catch((error: Error) => {
         if (!signal.aborted) this.fail(error.message);
       });
@@ -69,40 +93,44 @@ export class Session {
   }
 
   private async start(signal: AbortSignal): Promise<void> {
-    const server = await findServer(this.context, this.log, signal);
+    const server = await this.installation.findServer({ serverPath: readSettings().serverPath, signal });
     let hasStarted = false;
-    const client = new Client(server, this.middleware, this.log, () => {
+    const client = new Client(server, this.log, () => {
       if (hasStarted && !signal.aborted) this.recover();
     });
-    client.onNotification("nextword/status", (status: ServerStatus) => {
-      if (!signal.aborted) this.status.set(status);
+    this.sentSettings = JSON.stringify(serverSettings());
+    client.onNotification("nextword/status", ({ error, ...status }: ServerStatus) => {
+      if (!signal.aborted) this.status.set({ ...status, problem: error ? serverWarning(error) : undefined });
+    });
+    client.onNotification(ShowMessageNotification.type, ({ message }) => {
+      void showProblem(serverWarning(message));
     });
     this.client = client;
     // A program that is not a language server may never answer, and must not hold up the next one.
     const aborted = new Promise((resolve) => signal.addEventListener("abort", resolve));
     await Promise.race([client.start(), aborted]).catch(() => {
-      throw new Error(`The server, ${server.command}, did not start.`);
+      throw new Error(`The server did not start: ${server.command}`);
     });
+    if (signal.aborted) return;
     hasStarted = true;
-    // What was typed during the start has not been asked about.
-    const { mode, languages } = readSettings();
-    if (mode === "ghost" && languages.includes(window.activeTextEditor?.document.languageId ?? "")) {
-      void commands.executeCommand("editor.action.inlineSuggest.trigger");
-    }
+    // What was changed or typed during the start has not been heard of.
+    this.sendSettings();
+    if (readSettings().mode === "ghost" && writingEditor()) refreshGhost();
+    void offerNetwork(this.installation);
   }
 
   private recover(): void {
-    this.crashes = [...this.crashes.filter((time) => time > Date.now() - CRASH_WINDOW_MS), Date.now()];
-    if (this.crashes.length < CRASHES_TO_GIVE_UP) this.switchTo(this.launch);
+    const now = Date.now();
+    this.crashTimes = this.crashTimes.filter((time) => time > now - CRASH_WINDOW_MS);
+    this.crashTimes.push(now);
+    if (this.crashTimes.length < CRASHES_TO_GIVE_UP) this.switchTo(this.launchSettings);
     else this.fail("The server keeps stopping.");
   }
 
-  private fail(problem: string): void {
-    this.log.error(problem);
-    this.status.set({ error: problem, hasFailed: true });
-    void window.showErrorMessage(`nextword: ${problem}`, "Try Again", "Show Log").then((choice) => {
-      if (choice === "Try Again") this.restart();
-      if (choice === "Show Log") this.log.show();
-    });
+  private fail(message: string): void {
+    const problem = serverFailure(message, Boolean(readSettings().serverPath), this.log);
+    this.log.error(message);
+    this.status.set({ problem });
+    void showProblem(problem);
   }
 }

@@ -4,24 +4,36 @@ import { isAbsolute } from "node:path";
 import { ConfigurationTarget, workspace } from "vscode";
 
 export const SECTION = "nextword";
+// VS Code's ids for *.prompt.md, *.instructions.md, *.agent.md and SKILL.md.
+const MARKDOWN_KINDS = ["markdown", "prompt", "instructions", "chatagent", "skill"];
+const QUOTED = /^["'“‘](.*)["'”’]$/;
+
+let paths = readPaths();
 
 export function readSettings() {
   const section = workspace.getConfiguration(SECTION);
+  const languages = strings(section.get("languages"));
   return {
+    ...paths,
     mode: section.get("mode", "ghost") as string,
-    languages: strings(section.get("languages")),
-    blockedWords: strings(section.get("blockedWords")),
-    // Never the workspace's value. The scope "machine" would also hide the user's in code-server.
-    serverPath: String(section.inspect("serverPath")?.globalValue ?? "").trim(),
+    languages: languages.flatMap((language) => (language === "markdown" ? MARKDOWN_KINDS : language)),
+    wantsNetwork: section.get("neural") !== false && section.get("learnFrom") !== "nothing",
   };
 }
 
+/** The Settings screen saves at each pause in the typing, so a path counts only once this is called. */
+export function takePaths(): void {
+  paths = readPaths();
+}
+
 export function serverSettings(): Record<string, unknown> {
-  const settings = JSON.parse(JSON.stringify(workspace.getConfiguration().get(SECTION)));
-  // Even in the user's own settings, a path into the workspace would let the workspace choose the model.
-  const path = String(settings.modelPath);
-  const isFixed = (isAbsolute(path) || path.startsWith("~")) && !path.includes("{workspaceFolder}");
-  return workspace.isTrusted || isFixed ? settings : { ...settings, modelPath: "" };
+  return {
+    ...JSON.parse(JSON.stringify(workspace.getConfiguration().get(SECTION))),
+    modelPath: allowedPath(paths.modelPath),
+    neuralPath: allowedPath(paths.neuralPath),
+    blockedWords: joinedList("blockedWords"),
+    exclude: joinedList("exclude"),
+  };
 }
 
 /** Writes where the change will show: to the workspace if it has its own value, else to the user's settings. */
@@ -30,6 +42,38 @@ export async function writeSetting(name: string, value: unknown): Promise<void> 
   const { workspaceValue, defaultValue } = section.inspect(name) ?? {};
   if (workspaceValue !== undefined) await section.update(name, value, ConfigurationTarget.Workspace);
   else await section.update(name, value === defaultValue ? undefined : value, ConfigurationTarget.Global);
+}
+
+/** Adds to the user's own list, so that a private name does not end up in a shared folder. */
+export async function addBlockedWord(word: string): Promise<void> {
+  // Any write makes VS Code read the settings file again, and so see what another window has just added.
+  await workspace.getConfiguration(SECTION).update("noSuchSetting", undefined, ConfigurationTarget.Global);
+  const section = workspace.getConfiguration(SECTION);
+  const own = [section.inspect("blockedWords")?.globalValue ?? []].flat();
+  if (strings(own).some((blocked) => blocked.toLowerCase() === word.toLowerCase())) return;
+  await section.update("blockedWords", [...own, word], ConfigurationTarget.Global);
+}
+
+function readPaths() {
+  const section = workspace.getConfiguration(SECTION);
+  const read = (name: string) => `${section.get(name) ?? ""}`.trim().replace(QUOTED, "$1");
+  return { modelPath: read("modelPath"), neuralPath: read("neuralPath"), serverPath: read("serverPath") };
+}
+
+/** Even in the user's own settings, a path into the workspace would let an untrusted one choose the file. */
+function allowedPath(path: string): string {
+  const isFixed = (isAbsolute(path) || path.startsWith("~")) && !path.includes("{workspaceFolder}");
+  return workspace.isTrusted || isFixed ? path : "";
+}
+
+/** VS Code would let a folder's list replace the user's. Wrong entries go through, for the server to report. */
+function joinedList(name: string): unknown[] {
+  const scopes = [undefined, ...(workspace.workspaceFolders ?? [])];
+  const lists = scopes.flatMap((scope) => {
+    const values = workspace.getConfiguration(SECTION, scope).inspect(name);
+    return [values?.globalValue, values?.workspaceValue, values?.workspaceFolderValue];
+  });
+  return [...new Set(lists.flatMap((list) => list ?? []))];
 }
 
 function strings(value: unknown): string[] {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { which } from "./machine";
-import { eventually } from "./waiting";
+import { eventually, steadily } from "./waiting";
 
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
 const GHOST = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
@@ -33,6 +33,13 @@ export class Editor {
     return this.page.getByRole("button", { name: button, exact: true }).first().click();
   }
 
+  /** A pop-up hides after a while, and then its buttons are under the bell. */
+  async clickInNotifications(button: string): Promise<void> {
+    await this.runCommand("Notifications: Show Notifications");
+    await this.click(button);
+    await this.runCommand("Notifications: Hide Notifications");
+  }
+
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key);
   }
@@ -53,14 +60,18 @@ export class Editor {
     await this.type(text);
   }
 
-  async runCommand(title: string): Promise<void> {
-    await this.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.pick(title);
+  get input() {
+    return this.page.locator(".quick-input-box input");
   }
 
-  pick(label: string): Promise<void> {
-    return this.page.locator(".quick-input-list").getByText(label, { exact: true }).first().click();
+  async runCommand(title: string, exact = true): Promise<void> {
+    await this.press("F1");
+    await this.input.fill(`>${title}`);
+    await this.pick(title, exact);
+  }
+
+  pick(label: string, exact = true): Promise<void> {
+    return this.page.locator(".quick-input-list").getByText(label, { exact }).first().click();
   }
 
   /** The document, without ghost text. */
@@ -117,6 +128,36 @@ export class Editor {
 
   listsFirst(word: string, seconds?: number): Promise<void> {
     return eventually(async () => assert.equal((await this.rows())[0], word), seconds);
+  }
+
+  /** Waits for these pop-ups, and sees that no other comes. */
+  async showsMessages(...expected: RegExp[]): Promise<void> {
+    const check = async () => {
+      const messages = await this.messages();
+      assert.equal(messages.length, expected.length, messages.join("\n"));
+      for (const [at, pattern] of expected.entries()) assert.match(messages[at] ?? "", pattern);
+    };
+    await eventually(check);
+    await steadily(check);
+  }
+
+  /** Retypes, because a change of settings may be restarting the server. */
+  ghostAfter(text: string, ghost: RegExp): Promise<void> {
+    return eventually(async () => {
+      await this.write(text);
+      await this.shows("ghost", ghost, 5);
+    });
+  }
+
+  offersNothing(): Promise<void> {
+    const check = async () => assert.deepEqual([await this.ghost(), await this.rows()], ["", []]);
+    return eventually(check).then(() => steadily(check));
+  }
+
+  /** A browser does not always save which files were open. */
+  async reload(name: string): Promise<void> {
+    await this.page.reload();
+    await this.openFile(name);
   }
 
   /** Types `text` and opens the list until `check` passes, for a change that the server makes in its own time. */

@@ -6,6 +6,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readFileSync,
   realpathSync,
   rmSync,
   symlinkSync,
@@ -22,6 +23,9 @@ export class Machine {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), "nextword-")));
   readonly workspace = join(this.root, "writing");
   readonly userSettings = join(this.root, "data", "User", "settings.json");
+  /** The browser is a remote window, and this file is where it keeps paths. */
+  readonly machineSettings = join(this.root, "data", "Machine", "settings.json");
+  readonly dataFolder = join(this.root, "home", "data", "nextword");
   readonly storage = join(this.root, "data", "User", "globalStorage", "nextword.nextword");
   private readonly bin = join(this.root, "bin");
   private server: ChildProcess | undefined;
@@ -44,6 +48,12 @@ export class Machine {
     return file;
   }
 
+  /** The workspace's settings, because code-server does not follow edits to the user's. */
+  configure(settings: Record<string, unknown>, others: object = {}): void {
+    const named = Object.entries(settings).map(([name, value]) => [`nextword.${name}`, value]);
+    this.write(".vscode/settings.json", JSON.stringify({ ...Object.fromEntries(named), ...others }));
+  }
+
   /** Puts one of this machine's real programs on the PATH. It may be a version manager's script. */
   install(name: string): void {
     const script = `#!/bin/sh\nHOME='${homedir()}' PATH='${process.env.PATH}' exec '${which(name)}' "$@"\n`;
@@ -55,7 +65,7 @@ export class Machine {
   }
 
   /** Installs the .vsix and returns the workspace's address. */
-  async start(pathFirst: string[] = []): Promise<string> {
+  async start(pathFirst: string[] = [], otherExtensions: string[] = []): Promise<string> {
     const program = which("code-server", "CODE_SERVER");
     const ownNode = join(dirname(program), "node");
     symlinkSync(existsSync(ownNode) ? ownNode : process.execPath, join(this.bin, "node"));
@@ -74,7 +84,10 @@ export class Machine {
       ...["--user-data-dir", join(this.root, "data")],
       ...["--extensions-dir", join(this.root, "extensions")],
     ];
-    execFileSync(program, [...profile, "--install-extension", join(EXTENSION, "nextword.vsix")], { env });
+    const packages = [join(EXTENSION, "nextword.vsix"), ...otherExtensions];
+    execFileSync(program, [...profile, ...packages.flatMap((path) => ["--install-extension", path])], {
+      env,
+    });
 
     const options = "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check";
     this.server = spawn(program, [...profile, ...options.split(" ")], { env, detached: true });
@@ -113,6 +126,10 @@ export class Machine {
     }
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
+}
+
+export function readJson(path: string): Record<string, unknown> {
+  return JSON.parse(readFileSync(path, "utf8"));
 }
 
 export function which(name: string, variable?: string): string {

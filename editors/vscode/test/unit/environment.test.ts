@@ -2,13 +2,16 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { devNull, tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { after, describe, test } from "node:test";
-import { prepareEnvironment, readBundle } from "../../src/environment";
-import type { Bundle } from "../../src/installers";
-import { Programs } from "../../src/programs";
+import { after, describe, type TestContext, test } from "node:test";
+import { type Bundle, readBundle } from "../../src/install/bundle";
+import { prepareEnvironment } from "../../src/install/environment";
+import { Programs } from "../../src/install/programs";
 import { EXTENSION, which } from "../e2e/machine";
 
 const MAKE_WHEEL = `
@@ -32,13 +35,19 @@ async function makeBundle(id: string): Promise<Bundle> {
   const requirements = join(folder, "requirements.txt");
   execFileSync("python3", ["-c", MAKE_WHEEL, wheel, id]);
   writeFileSync(requirements, "");
-  return { ...(await readBundle(join(EXTENSION, "server"))), id, wheel, requirements };
+  return {
+    ...(await readBundle(join(EXTENSION, "dist", "package", "server"), "core")),
+    id,
+    wheel,
+    requirements,
+  };
 }
 
 class User {
   readonly folder = mkdtempSync(join(root, "A Writer's ü "));
   readonly storage = join(this.folder, "storage");
   readonly bin = join(this.folder, "bin");
+  readonly env: NodeJS.ProcessEnv = { ...process.env, PATH: this.bin, UV_PYTHON_DOWNLOADS: "never" };
   installs = 0;
 
   constructor(...names: string[]) {
@@ -51,11 +60,10 @@ class User {
   }
 
   async start(bundle: Bundle, stopAt?: string): Promise<string> {
-    const env = { ...process.env, PATH: this.bin };
     const stopper = new AbortController();
     const python = await prepareEnvironment({
       bundle,
-      programs: new Programs({ cwd: this.storage, env, workspaces: [], fallbacks: [], log() {} }),
+      programs: new Programs({ cwd: this.storage, env: this.env, workspaces: [], fallbacks: [], log() {} }),
       signal: stopper.signal,
       withProgress: (work) => {
         this.installs += 1;
@@ -64,6 +72,19 @@ class User {
     });
     assert.equal(execFileSync(python, ["-I", "-m", "nextword_lsp"], { encoding: "utf8" }), bundle.id);
     return dirname(dirname(python));
+  }
+
+  /** Makes `bundle` need a library from an index on this machine, which answers with `respond`. */
+  async useIndex(context: TestContext, bundle: Bundle, respond: RequestListener): Promise<void> {
+    const index = createServer(respond).listen(0, "127.0.0.1");
+    context.after(() => index.close());
+    await once(index, "listening");
+    const address = `http://127.0.0.1:${(index.address() as AddressInfo).port}/`;
+    for (const name of Object.keys(this.env).filter((name) => /^(PIP|UV)_/.test(name))) delete this.env[name];
+    Object.assign(this.env, { PIP_INDEX_URL: address, PIP_CONFIG_FILE: devNull, PIP_RETRIES: "1" });
+    Object.assign(this.env, { UV_DEFAULT_INDEX: address, UV_NO_CONFIG: "1", UV_HTTP_RETRIES: "0" });
+    this.env.UV_PYTHON_DOWNLOADS = "never";
+    writeFileSync(bundle.requirements, `library==1 --hash=sha256:${"0".repeat(64)}\n`);
   }
 
   /** Hands this process's claims to one that has ended. */
@@ -102,8 +123,23 @@ for (const tool of ["uv", "python3"]) {
     test("a failed install gives its cause and leaves nothing", async () => {
       const [user, bundle] = [new User(tool), await makeBundle("a1")];
       writeFileSync(bundle.wheel, "not a wheel");
-      await assert.rejects(user.start(bundle), /It failed with: \S/);
+      await assert.rejects(user.start(bundle), /The install failed with: \S/);
       assert.deepEqual(user.environments(), []);
+    });
+
+    test("with no connection, the message says so", async (context) => {
+      const [user, bundle] = [new User(tool), await makeBundle("a1")];
+      await user.useIndex(context, bundle, (request) => request.socket.destroy());
+      await assert.rejects(user.start(bundle), { message: /^There is no connection/, lacksWheels: false });
+    });
+
+    test("with no wheel for this machine, the message says so", async (context) => {
+      const [user, bundle] = [new User(tool), await makeBundle("a1")];
+      await user.useIndex(context, bundle, (_, response) => {
+        response.setHeader("content-type", "text/html");
+        response.end('<a href="library-1-cp39-cp39-win32.whl">library-1-cp39-cp39-win32.whl</a>');
+      });
+      await assert.rejects(user.start(bundle), { message: /no build \(wheel\)/, lacksWheels: true });
     });
   });
 }
@@ -160,9 +196,39 @@ test("Python takes over from a uv that fails", async () => {
   assert.deepEqual([await user.start(await makeBundle("a1"))], user.environments());
 });
 
+test("the next Python takes over from one that has no wheels", async () => {
+  const user = new User();
+  const noWheels = "#!/bin/sh\\necho ERROR: No matching distribution found for numpy; exit 1";
+  user.add(
+    "python3",
+    `PATH='${process.env.PATH}'
+    [ -z "$4" ] && echo cpython-312 win32 && exit
+    mkdir -p "$4/bin"; printf '${noWheels}' >"$4/bin/python"; chmod +x "$4/bin/python"`,
+  );
+  user.add("python", `PATH='${process.env.PATH}' exec '${which("python3")}' "$@"`);
+  assert.deepEqual([await user.start(await makeBundle("a1"))], user.environments());
+});
+
+test("an environment that Python puts elsewhere, as the Microsoft Store's does, is used and removed", async () => {
+  const user = new User();
+  const elsewhere = join(user.folder, "LocalCache");
+  user.env.ELSEWHERE = elsewhere;
+  user.add(
+    "python3",
+    `PATH='${process.env.PATH}' exec '${which("python3")}' "$1" "$2" "$3" "$ELSEWHERE/\${4##*/}"`,
+  );
+  const bundle = await makeBundle("a1");
+  const first = await user.start(bundle);
+  user.closeWindow();
+  assert.deepEqual([dirname(first), await user.start(bundle), user.installs], [elsewhere, first, 1]);
+  user.closeWindow();
+  const upgraded = await user.start(await makeBundle("b2"));
+  assert.deepEqual(readdirSync(elsewhere), [basename(upgraded)]);
+});
+
 test("with no Python, or only an unusable one, the message says what to install", async () => {
   const [user, bundle] = [new User(), await makeBundle("a1")];
-  await assert.rejects(user.start(bundle), /^Error: Install Python 3\.11 or newer, or uv/);
+  await assert.rejects(user.start(bundle), { message: /^Install Python 3\.11 or newer, or uv/ });
   user.add("python3", "exit 1");
-  await assert.rejects(user.start(bundle), /^Error: Install Python 3\.11 or newer, or uv/);
+  await assert.rejects(user.start(bundle), { message: /^Install Python 3\.11 or newer, or uv/ });
 });

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import { after, test } from "node:test";
-import { Programs } from "../../src/programs";
+import { Programs } from "../../src/install/programs";
 
 const root = mkdtempSync(join(tmpdir(), "nextword-"));
 const workspace = join(root, "notes");
@@ -55,6 +55,6 @@ test("a project's Python settings are dropped, and the user's mirror is kept", (
 
 test("a failure is told in the program's last line", async () => {
   const failing = script(join(root, "failing"), "echo working; echo no route; exit 1");
-  await assert.rejects(programs({}).run(failing, []), { message: "no route" });
-  assert.equal(await programs({}).succeeds(join(root, "absent"), []), false);
+  await assert.rejects(programs({}).run([failing]), { message: "no route" });
+  assert.equal(await programs({}).ask([join(root, "absent")]), undefined);
 });

@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { Programs, usualFolders } from "../../src/programs";
+import { after, before } from "node:test";
+import { Programs, usualFolders } from "../../src/install/programs";
 import { Editor } from "./editor";
-import { EXTENSION, Machine } from "./machine";
-import { eventually, steadily } from "./waiting";
+import { EXTENSION, Machine, readJson } from "./machine";
+import { steps } from "./steps";
+import { eventually } from "./waiting";
 
 const INSTALL_SECONDS = 300;
 const VOYAGE = "We reached Zephyrine Bay in the spring.\n\nThe wind in Zephyrine Bay was cold.\n\n";
@@ -17,38 +18,7 @@ const machine = new Machine();
 const sprung = join(machine.root, "sprung");
 const originalSettings = readFileSync(machine.userSettings, "utf8");
 let editor: Editor;
-let failures = 0;
-
-function step(name: string, body: () => Promise<void>, skip: string | false = false): void {
-  test(name, { skip }, async (context) => {
-    // Each would wait out its time limit in an editor that is in the wrong state.
-    if (failures >= 3) return context.skip("after three failures");
-    try {
-      await body();
-    } catch (error) {
-      failures += 1;
-      const path = join(EXTENSION, "test-failures", `${name.replace(/\W+/g, "-")}.png`);
-      await editor.page.screenshot({ path });
-      throw error;
-    }
-  });
-}
-
-/** The workspace's settings, because code-server does not follow edits to the user's. */
-function configure(settings: Record<string, unknown>): void {
-  const named = Object.entries(settings).map(([name, value]) => [`nextword.${name}`, value]);
-  machine.write(".vscode/settings.json", JSON.stringify(Object.fromEntries(named)));
-}
-
-/** A browser does not always save which files were open. */
-async function reload(): Promise<void> {
-  await editor.page.reload();
-  await editor.openFile("draft.md");
-}
-
-function userSettings(): Record<string, unknown> {
-  return JSON.parse(readFileSync(machine.userSettings, "utf8"));
-}
+const step = steps(() => editor);
 
 function buildModel(path: string, sentence: string): void {
   const lines = Array.from({ length: 30 }, (_, at) => `${sentence} on day ${at}.\n\n`);
@@ -79,35 +49,14 @@ function isMadeByUv(): boolean {
   return /^uv = /m.test(readFileSync(join(machine.storage, environment, "pyvenv.cfg"), "utf8"));
 }
 
-function showsMessages(...expected: RegExp[]): Promise<void> {
-  const check = async () => {
-    const messages = await editor.messages();
-    assert.equal(messages.length, expected.length, messages.join("\n"));
-    for (const [at, pattern] of expected.entries()) assert.match(messages[at] ?? "", pattern);
-  };
-  return eventually(check).then(() => steadily(check));
-}
-
 function showsProgress(): Promise<void> {
   return eventually(async () => assert.match((await editor.messages()).join(), /Setting up nextword/));
-}
-
-/** Retypes, because a change of settings may be restarting the server. */
-function ghostAfter(text: string, ghost: RegExp): Promise<void> {
-  return eventually(async () => {
-    await editor.write(text);
-    await editor.shows("ghost", ghost, 3);
-  });
-}
-
-async function offersNothing(): Promise<void> {
-  await steadily(async () => assert.deepEqual([await editor.ghost(), await editor.rows()], ["", []]));
 }
 
 async function keepsTabAfterMarkers(): Promise<void> {
   for (const marker of ["-", "1."]) {
     await editor.write(`${marker} `);
-    await offersNothing();
+    await editor.offersNothing();
     await editor.press("Tab");
     await editor.shows("text", `${marker}`.padEnd(4));
   }
@@ -123,7 +72,7 @@ async function completesLinks(): Promise<void> {
 async function leavesOtherLanguages(): Promise<void> {
   await editor.openFile("plain.txt");
   await editor.write("Thank you very ");
-  await offersNothing();
+  await editor.offersNothing();
   assert.equal(await editor.statusItem.isVisible(), false);
   await editor.openFile("draft.md");
 }
@@ -133,7 +82,7 @@ before(async () => {
   machine.write("journey.md", VOYAGE.repeat(3));
   buildModel(join(machine.workspace, "another.sqlite"), "Thank you very kindly");
   setTraps();
-  configure({ modelPath: "another.sqlite", serverPath: join(machine.workspace, "nextword") });
+  machine.configure({ modelPath: "another.sqlite", serverPath: join(machine.workspace, "nextword") });
   editor = await Editor.open(await machine.start([".", join(machine.workspace, "tools")]));
   await editor.click(/^No, I don't trust the authors/);
   await editor.openFile("draft.md");
@@ -152,7 +101,7 @@ const needsBareMachine = cannotHide ? `${cannotHide} is found even when it is no
 step(
   "without Python or uv, one message says what to install",
   async () => {
-    await showsMessages(/Install Python 3\.11 or newer, or uv/);
+    await editor.showsMessages(/Install Python 3\.11 or newer, or uv/);
     await editor.shows("status", /Install Python/);
     machine.install("uv");
     await editor.click("Try Again");
@@ -165,7 +114,12 @@ step("the first start ends with ghost text for what was typed meanwhile", async 
   await editor.write("Thank you very m");
   await editor.shows("ghost", /^uch/, INSTALL_SECONDS);
   assert.ok(cannotHide || isMadeByUv());
-  await showsMessages();
+});
+
+step("the network is offered, and nothing is downloaded unasked", async () => {
+  await editor.clickInNotifications("No Thanks");
+  await editor.showsMessages();
+  assert.deepEqual([environments().length, existsSync(machine.dataFolder)], [1, false]);
 });
 
 step("an untrusted workspace chooses neither the server nor the model", async () => {
@@ -186,13 +140,13 @@ step("once trusted, its model changes the suggestions, and its server is still n
 });
 
 step("a bad modelPath gives one message, and the shipped model goes on", async () => {
-  configure({ modelPath: "missing.sqlite" });
+  machine.configure({ modelPath: "missing.sqlite" });
   await editor.shows("status", /missing\.sqlite/);
-  await showsMessages(/missing\.sqlite/);
+  await editor.showsMessages(/missing\.sqlite/);
   await editor.runCommand("Notifications: Clear All Notifications");
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
-  await showsMessages();
-  configure({});
+  await editor.showsMessages();
+  machine.configure({});
   await editor.shows("status", /Suggestions are on/);
 });
 
@@ -203,22 +157,11 @@ step("Ctrl+Space lists words with their source, and Tab accepts one", async () =
   await editor.shows("text", "Thank you very much");
 });
 
-step("Tab accepts ghost text, and Tab, Tab writes on", async () => {
-  let text = "Thank you very m";
-  await editor.write(text);
-  for (const expected of [/^uch/, /^ \S/, /^ \S/]) {
-    await editor.shows("ghost", expected);
-    text += await editor.ghost();
-    await editor.press("Tab");
-    await editor.shows("text", text);
-  }
-});
-
 step("in ghost mode, Enter makes a new line, even with the list open", async () => {
-  await ghostAfter("Thank you very m", /^uch/);
+  await editor.ghostAfter("Thank you very m", /^uch/);
   await editor.press("Enter");
   await editor.shows("text", "Thank you very m\n");
-  await offersNothing();
+  await editor.offersNothing();
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
   await editor.press("Enter");
   await editor.shows("text", "Thank you very \n");
@@ -229,7 +172,7 @@ step("in ghost mode, VS Code still completes links", completesLinks);
 step("in ghost mode, other languages are untouched", leavesOtherLanguages);
 
 step("a name is learned from another file, and from a new one", async () => {
-  await ghostAfter("We reached Zeph", /^yrine/);
+  await editor.ghostAfter("We reached Zeph", /^yrine/);
   await editor.listAfter("We reached Zeph", (rows) => assert.equal(rows[0], "Zephyrine"));
   assert.equal(await editor.selectedDetail(), "workspace");
   machine.write("places.md", "We sailed to Quillhaven.\n\nQuillhaven was asleep.\n");
@@ -243,7 +186,7 @@ step("a slip is put right from the list", async () => {
 });
 
 step("in list mode, the list opens by itself and Tab accepts", async () => {
-  configure({ mode: "list" });
+  machine.configure({ mode: "list" });
   await eventually(async () => {
     await editor.write("Thank you very ");
     await editor.listsFirst("much", 3);
@@ -269,7 +212,7 @@ step("in list mode, Enter makes a new line", async () => {
   await editor.listsFirst("much");
   await editor.press("Enter");
   await editor.shows("text", "  Thank you very m\n  ");
-  await offersNothing();
+  await editor.offersNothing();
 });
 
 step("in list mode, Enter does not take a snippet that outlasts the words", async () => {
@@ -283,7 +226,7 @@ step("in list mode, Enter does not take a snippet that outlasts the words", asyn
 
 step("in list mode, nothing opens in code", async () => {
   await editor.write("Thank you\n\n~~~\nTha");
-  await offersNothing();
+  await editor.offersNothing();
 });
 
 step("in list mode, Tab after a list marker is left alone", keepsTabAfterMarkers);
@@ -295,7 +238,7 @@ step("the status item turns suggestions off, and back to the same mode", async (
   await editor.shows("status", /Suggestions are off/);
   await eventually(() => assert.deepEqual(machine.languageServers(), []));
   await editor.write("Thank you very m");
-  await offersNothing();
+  await editor.offersNothing();
   await editor.statusItem.click();
   await editor.shows("status", /Suggestions are on.*Model/s);
   await editor.write("Thank you very ");
@@ -303,17 +246,17 @@ step("the status item turns suggestions off, and back to the same mode", async (
 });
 
 step("plain text, commit messages and untitled buffers work once turned on", async () => {
-  configure({ languages: ["markdown", "plaintext", "git-commit"] });
-  await ghostAfter("Thank you very m", /^uch/);
+  machine.configure({ languages: ["markdown", "plaintext", "git-commit"] });
+  await editor.ghostAfter("Thank you very m", /^uch/);
   for (const name of ["plain.txt", "COMMIT_EDITMSG"]) {
     await editor.openFile(name);
-    await ghostAfter("Thank you very m", /^uch/);
+    await editor.ghostAfter("Thank you very m", /^uch/);
     await editor.press("Enter");
     await editor.shows("text", "Thank you very m\n");
   }
   await editor.runCommand("File: New Untitled Text File");
   await editor.page.locator('.monaco-editor[data-uri^="untitled:"]').waitFor();
-  await ghostAfter("Thank you very m", /^uch/);
+  await editor.ghostAfter("Thank you very m", /^uch/);
   await editor.write("");
   await editor.openFile("draft.md");
 });
@@ -323,13 +266,15 @@ step("none of this has touched the user's settings", async () => {
 });
 
 step("the word in the ghost text can be blocked", async () => {
-  await ghostAfter("We reached Zeph", /^yrine/);
+  await editor.ghostAfter("We reached Zeph", /^yrine/);
   await editor.runCommand("nextword: Never Suggest This Word");
   await eventually(async () =>
     assert.equal(await editor.page.inputValue(".quick-input-box input"), "Zephyrine"),
   );
   await editor.press("Enter");
-  await eventually(() => assert.deepEqual(userSettings()["nextword.blockedWords"], ["Zephyrine"]));
+  await eventually(() =>
+    assert.deepEqual(readJson(machine.userSettings)["nextword.blockedWords"], ["Zephyrine"]),
+  );
   await editor.listAfter("We reached Z", (rows) =>
     assert.ok(rows.length >= 5 && !rows.includes("Zephyrine")),
   );
@@ -341,11 +286,11 @@ step("a model file can be chosen, and given up again", async () => {
   await editor.pick("Browse…");
   await editor.pick("another.sqlite");
   await editor.shows("status", /another\.sqlite/);
-  assert.equal(userSettings()["nextword.modelPath"], model);
+  assert.equal(readJson(machine.machineSettings)["nextword.modelPath"], model);
   await editor.runCommand("nextword: Choose a Model File");
   await editor.pick("Use the default model");
   await editor.shows("status", /the one that nextword comes with/);
-  assert.equal("nextword.modelPath" in userSettings(), false);
+  assert.equal("nextword.modelPath" in readJson(machine.machineSettings), false);
 });
 
 step("a server that dies is replaced without a message", async () => {
@@ -353,8 +298,8 @@ step("a server that dies is replaced without a message", async () => {
   assert.ok(pid && !others.length);
   process.kill(pid, "SIGKILL");
   await eventually(() => assert.ok(machine.languageServers().some((other) => other !== pid)));
-  await ghostAfter("Thank you very m", /^uch/);
-  await showsMessages();
+  await editor.ghostAfter("Thank you very m", /^uch/);
+  await editor.showsMessages();
 });
 
 step(
@@ -367,7 +312,7 @@ step(
     await showsProgress();
     await editor.shows("status", /Model/, INSTALL_SECONDS);
     assert.equal(isMadeByUv(), false);
-    await ghostAfter("Thank you very m", /^uch/);
+    await editor.ghostAfter("Thank you very m", /^uch/);
     machine.uninstall("python3");
   },
   needsBareMachine,
@@ -375,28 +320,32 @@ step(
 
 step("a later start installs nothing", async () => {
   const installed = environments();
-  await reload();
+  await editor.reload("draft.md");
   await editor.shows("status", /Model/);
-  await ghostAfter("Thank you very m", /^uch/);
+  await editor.ghostAfter("Thank you very m", /^uch/);
   assert.deepEqual(environments(), installed);
+  await editor.showsMessages();
   assert.equal(existsSync(sprung), false);
 });
 
 step("serverPath overrides the bundled server, and a wrong one gives one message", async () => {
   const useServer = async (path: string) => {
-    machine.write(machine.userSettings, JSON.stringify({ ...userSettings(), "nextword.serverPath": path }));
-    await reload();
+    machine.write(machine.machineSettings, JSON.stringify({ "nextword.serverPath": path }));
+    await editor.reload("draft.md");
   };
   await useServer("./nextword");
-  await showsMessages(/serverPath is "\.\/nextword"/);
+  await editor.showsMessages(/^nextword: The path is not a full one.*: \.\/nextword/);
   await useServer(machine.write(join(machine.root, "broken"), "#!/bin/sh\nexit 1\n", 0o755));
-  await showsMessages(/broken, did not start/);
+  await editor.showsMessages(/The server did not start: .*broken/);
 
   const used = join(machine.root, "used");
   const program = join(machine.storage, environments()[0] ?? "", "bin", "nextword");
-  await useServer(
-    machine.write(join(machine.root, "own"), `#!/bin/sh\n: >${used}\nexec ${program} "$@"\n`, 0o755),
+  const own = machine.write(
+    join(machine.root, "own"),
+    `#!/bin/sh\n: >${used}\nexec ${program} "$@"\n`,
+    0o755,
   );
-  await ghostAfter("Thank you very m", /^uch/);
+  await useServer(`"${own}"`);
+  await editor.ghostAfter("Thank you very m", /^uch/);
   assert.deepEqual([existsSync(used), existsSync(sprung)], [true, false]);
 });

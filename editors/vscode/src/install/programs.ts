@@ -8,6 +8,21 @@ import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
 export const IS_WINDOWS = process.platform === "win32";
 const PYTHON_VARIABLES = /^(PYTHON|VIRTUAL_ENV$|CONDA_PREFIX$|PIP_(USER|TARGET|PREFIX|ROOT)$)/i;
 const INSTALLER_VARIABLES = /^(UV|PIP|PYENV)_/i;
+const LONGEST_ANSWER_MS = 60_000;
+
+export type Command = readonly [program: string, ...args: string[]];
+
+/** Its message is the last line that the program printed. */
+export class ProgramError extends Error {
+  constructor(readonly output: string) {
+    super(
+      output
+        .split(/[\r\n]/)
+        .at(-1)
+        ?.trim(),
+    );
+  }
+}
 
 export interface ProgramsOptions {
   /** The working directory of everything that is run. */
@@ -31,7 +46,7 @@ export class Programs {
     this.log = log;
     // Someone who opens their home folder still has their own programs in it.
     this.workspaces = workspaces
-      .flatMap((folder) => [folder, real(folder)])
+      .flatMap((folder) => [folder, realPath(folder)])
       .filter((folder) => !contains(folder, homedir()));
     let path: string[] = [];
     for (const [name, value = ""] of Object.entries(env)) {
@@ -53,38 +68,42 @@ export class Programs {
       .filter((path) => isExecutable(path) && !this.isInWorkspace(path));
   }
 
-  /** Rejects with the last line that the program printed. */
-  run(program: string, args: readonly string[], signal?: AbortSignal): Promise<void> {
+  /** Returns what the program printed, or rejects with a `ProgramError`. */
+  run([program, ...args]: Command, signal?: AbortSignal, onOutput?: (text: string) => void): Promise<string> {
     this.log(`> ${program} ${args.join(" ")}`);
     return new Promise((resolve, reject) => {
       const { cwd, env } = this;
       const child = spawn(program, args, { cwd, env, signal, windowsHide: true });
-      let lastLine = "";
-      const read = (data: string) => {
-        this.log(data.trimEnd());
-        lastLine = data.trim().split("\n").at(-1)?.trim() || lastLine;
+      let answer = "";
+      let output = "";
+      const read = (text: string) => {
+        output += text;
+        this.log(text.trimEnd());
+        onOutput?.(text);
       };
       child.stdin.end();
-      child.stdout.setEncoding("utf8").on("data", read);
+      child.stdout.setEncoding("utf8").on("data", (text) => {
+        answer += text;
+        read(text);
+      });
       child.stderr.setEncoding("utf8").on("data", read);
       child.on("error", reject);
-      child.on("close", (code, killedBy) =>
-        code === 0 ? resolve() : reject(new Error(lastLine || `${program} ended with ${code ?? killedBy}`)),
-      );
+      child.on("close", (code, killedBy) => {
+        if (code === 0) resolve(answer);
+        else reject(new ProgramError(output.trim() || `${program} ended with ${code ?? killedBy}`));
+      });
     });
   }
 
-  succeeds(program: string, args: readonly string[]): Promise<boolean> {
-    return this.run(program, args, AbortSignal.timeout(60_000)).then(
-      () => true,
-      () => false,
-    );
+  /** What a quick program prints, or undefined if it fails. */
+  ask(command: Command): Promise<string | undefined> {
+    return this.run(command, AbortSignal.timeout(LONGEST_ANSWER_MS)).catch(() => undefined);
   }
 
   private isInWorkspace(path: string): boolean {
     return (
       isAbsolute(path) &&
-      this.workspaces.some((folder) => contains(folder, path) || contains(folder, real(path)))
+      this.workspaces.some((folder) => contains(folder, path) || contains(folder, realPath(path)))
     );
   }
 }
@@ -110,7 +129,7 @@ function contains(folder: string, path: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-function real(path: string): string {
+export function realPath(path: string): string {
   try {
     return realpathSync(path);
   } catch {

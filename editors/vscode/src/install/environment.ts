@@ -8,10 +8,12 @@
 
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { type Bundle, findInstallers, pythonIn, type Report } from "./installers";
-import type { Programs } from "./programs";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import type { Bundle } from "./bundle";
+import { Failures } from "./failures";
+import { findInstallers, pythonIn, type Report } from "./installers";
+import { type Programs, realPath } from "./programs";
 
 const READY = "ready";
 const ENTRY = /^(?<folder>[0-9a-f]+-[0-9a-f]+)(\.(?<owner>\d+))?$/;
@@ -24,12 +26,6 @@ export interface Preparation {
   signal: AbortSignal;
   /** Wraps the slow part, which most starts skip. */
   withProgress(work: (report: Report) => Promise<string>): PromiseLike<string>;
-}
-
-export async function readBundle(folder: string): Promise<Bundle> {
-  const { id, wheel, pip } = JSON.parse(await readFile(join(folder, "bundle.json"), "utf8"));
-  const requirements = join(folder, "requirements.txt");
-  return { id, requirements, wheel: join(folder, wheel), pip: join(folder, pip) };
 }
 
 /** Returns the environment's Python. An error's message is written for the user. */
@@ -49,7 +45,8 @@ async function findReady({ bundle, programs }: Preparation): Promise<string | un
     if (!name.startsWith(`${bundle.id}-`) || !existsSync(join(folder, READY))) continue;
     await writeFile(claimOf(folder), "");
     // An upgrade of the system's Python leaves an environment that is marked ready but does not work.
-    if (await programs.succeeds(pythonIn(folder), ["-I", "-c", HAS_SERVER])) return folder;
+    const answer = await programs.ask([pythonIn(folder), "-I", "-c", HAS_SERVER]);
+    if (answer !== undefined) return folder;
     await rm(claimOf(folder), { force: true });
   }
   return undefined;
@@ -58,8 +55,8 @@ async function findReady({ bundle, programs }: Preparation): Promise<string | un
 async function install({ bundle, programs, signal }: Preparation, report: Report): Promise<string> {
   // uv looks for a project's configuration in each parent folder until it finds one.
   for (const name of ["pyproject.toml", "uv.toml"]) await writeFile(join(programs.cwd, name), "");
-  let problem = "Install Python 3.11 or newer, or uv, and then try again.";
-  for await (const installer of findInstallers(programs)) {
+  const failures = new Failures();
+  for await (const installer of findInstallers(programs, failures)) {
     const folder = join(programs.cwd, `${bundle.id}-${randomBytes(4).toString("hex")}`);
     await writeFile(claimOf(folder), "");
     try {
@@ -70,11 +67,10 @@ async function install({ bundle, programs, signal }: Preparation, report: Report
       await remove(folder);
       await remove(claimOf(folder));
       signal.throwIfAborted();
-      const cause = error instanceof Error ? error.message : error;
-      problem = `The first start needs Python 3.11 or newer, or uv, and a connection to download a few libraries. It failed with: ${cause}`;
+      failures.add(error);
     }
   }
-  throw new Error(problem);
+  throw failures.explain();
 }
 
 async function removeUnclaimed(home: string): Promise<void> {
@@ -90,7 +86,9 @@ async function removeUnclaimed(home: string): Promise<void> {
 
 /** The mark goes first, in case this is interrupted. What cannot be removed now is tried at the next start. */
 async function remove(path: string): Promise<void> {
-  for (const target of [join(path, READY), path]) {
+  // An environment that Windows put elsewhere has the same name there, and a link here.
+  const elsewhere = [realPath(path)].filter((target) => basename(target) === basename(path));
+  for (const target of [join(path, READY), ...elsewhere, path]) {
     await rm(target, { recursive: true, force: true }).catch(() => {});
   }
 }

@@ -1,0 +1,67 @@
+/** Another extension: it takes Enter and Tab in Markdown as Markdown All in One does, and has virtual files. */
+
+import { join } from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import type { Machine } from "./machine";
+
+const WHEN = "editorTextFocus && editorLangId == markdown && !suggestWidgetVisible";
+// How far down a list a binding stands decides which extension gets the key.
+const EARLIER_BINDINGS = Array(20).fill({ key: "ctrl+alt+shift+f9", command: "noop" });
+
+const MANIFEST = {
+  publisher: "yzhang",
+  name: "markdown-all-in-one",
+  version: "0.0.1",
+  engines: { vscode: "^1.100.0" },
+  main: "main.js",
+  files: ["main.js"],
+  activationEvents: ["onStartupFinished"],
+  contributes: {
+    commands: [
+      { command: "virtual.open", title: "Open a Virtual File" },
+      { command: "virtual.show", title: "Show an Old Version" },
+    ],
+    keybindings: [
+      ...EARLIER_BINDINGS,
+      { key: "enter", command: "markdown.extension.onEnterKey", when: WHEN },
+      { key: "tab", command: "markdown.extension.onTabKey", when: `${WHEN} && !inlineSuggestionVisible` },
+    ],
+  },
+};
+
+const MAIN = String.raw`
+const { commands, Uri, window, workspace } = require("vscode");
+const line = () => window.activeTextEditor.document.lineAt(window.activeTextEditor.selection.active).text;
+const type = (text) => commands.executeCommand("type", { text });
+exports.activate = () => {
+  commands.registerCommand("markdown.extension.onEnterKey", () => type(line().startsWith("- ") ? "\n- " : "\n"));
+  commands.registerCommand("markdown.extension.onTabKey", () =>
+    commands.executeCommand(line() === "- " ? "editor.action.indentLines" : "tab"));
+  workspace.registerFileSystemProvider("vscode-vfs", {
+    onDidChangeFile: () => ({ dispose() {} }),
+    watch: () => ({ dispose() {} }),
+    stat: () => ({ type: 1, ctime: 0, mtime: 0, size: 0 }),
+    readFile: () => new Uint8Array(),
+    writeFile() {},
+  });
+  workspace.registerTextDocumentContentProvider("old", { provideTextDocumentContent: () => "" });
+  commands.registerCommand("virtual.open", () => window.showTextDocument(Uri.parse("vscode-vfs:/virtual.md")));
+  commands.registerCommand("virtual.show", () => window.showTextDocument(Uri.parse("old:/version.md")));
+};
+`;
+
+/** Returns the .vsix. */
+export async function packNeighbour(machine: Machine): Promise<string> {
+  const cwd = join(machine.root, "neighbour");
+  machine.write(join(cwd, "package.json"), JSON.stringify(MANIFEST));
+  machine.write(join(cwd, "main.js"), MAIN);
+  const packagePath = join(machine.root, "neighbour.vsix");
+  await createVSIX({
+    cwd,
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+    skipLicense: true,
+  });
+  return packagePath;
+}
