@@ -1,17 +1,19 @@
 """Suggestions for a string, for the command line and for Python programs."""
 
+from functools import partial
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from nextword_lsp.completer import Choice, Completer
+from nextword_lsp.complete.completer import Completer
+from nextword_lsp.complete.phrases import carry_on, next_word
+from nextword_lsp.complete.spot import Spot
 from nextword_lsp.learning.document import Document
-from nextword_lsp.learning.lexicon import SPELLING_BITS
 from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
-from nextword_lsp.offers import Scene, make_scene
 from nextword_lsp.text.blocks import Syntax
 
 
@@ -37,40 +39,29 @@ class Predictor:
         """The likeliest completions of the word that `text` ends in."""
         if top is not None and top < 1:
             raise ValueError("top must be at least 1")
-        if not (scene := self._look_at(text)):
+        spot = self._look_at(text)
+        if not (spot and spot.cursor):
             return []
-        choices = self._completer.suggest(
-            scene.context, scene.cursor.typed, top or len(self._completer.lexicon)
-        )
-        return [self._describe(scene, choice) for choice in choices]
+        completer, typed = self._completer, spot.cursor.typed
+        words = completer.words_after(spot.context)
+        choices = words.suggest(typed, top or len(completer.lexicon))
+        word_share = 1 if typed else words.prediction.word_share
+        ngrams = completer.ngrams.ngrams(spot.context.tokens, [choice.word for choice in choices])
+        return [
+            Suggestion(spot.restyle(choice.text), choice.confidence / word_share, *ngram)
+            for choice, ngram in zip(choices, ngrams, strict=True)
+        ]
 
     def phrase(self, text: str, words: int = 5, sample: bool = False, seed: int | None = None) -> str:
         """Continues `text` with the likeliest word each time, or with words drawn by their probability."""
-        if not (scene := self._look_at(_finished(text))):
-            return ""
-        completer, context, phrase = self._completer, scene.context, list[str]()
-        chance = np.random.default_rng(seed) if sample else None
-        for _ in range(words):
-            if not (best := completer.suggest(context, "", 1)):
-                break
-            prediction = completer.predict(context)
-            phrase.append(
-                prediction.speller.spell(prediction.mix.draw(chance), "") if chance else best[0].text
-            )
-            context = completer.extend(context, phrase[-1])
-        return scene.restyle(" ".join(phrase))
+        choose = partial(next_word, self._completer, chance=np.random.default_rng(seed) if sample else None)
+        steps = islice(carry_on(self._look_at(_finished(text)), choose), max(words, 0))
+        return "".join(step.text for step in steps).lstrip()
 
-    def _look_at(self, text: str) -> Scene | None:
+    def _look_at(self, text: str) -> Spot | None:
         document = Document(text, Syntax.MARKDOWN, self._completer.lexicon.encode)
-        found = document.look_at(document.buffer.end())
-        return found and make_scene(self._completer.lexicon, *found, workspace=None)
-
-    def _describe(self, scene: Scene, choice: Choice) -> Suggestion:
-        prediction, lexicon = self._completer.predict(scene.context), self._completer.lexicon
-        match = self._completer.model.look_up(prediction.matched, choice.word)
-        before = (prediction.tokens[len(prediction.tokens) + 1 - match.order :] >> SPELLING_BITS).tolist()
-        ngram = " ".join(map(lexicon.folded, lexicon.for_model([*before, choice.word])))
-        return Suggestion(scene.restyle(choice.text), choice.confidence, ngram, match.times_seen)
+        sight = document.look_at(document.buffer.end())
+        return sight and Spot(self._completer.lexicon, sight, workspace=None)
 
 
 def _finished(text: str) -> str:

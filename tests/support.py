@@ -4,6 +4,7 @@ import random
 import time
 from threading import Event
 
+from model_build.evaluate.typist import place_after
 from nextword_lsp.engine import Engine
 from nextword_lsp.settings import parse_settings
 from nextword_lsp.text.blocks import Syntax
@@ -46,7 +47,7 @@ class Writer:
 
     def __init__(self, *folders, **section):
         self.messages, self._indexed, self.folders = [], Event(), folders
-        self.engine = Engine(self, self.messages.append)
+        self.engine = Engine(self)
         self.configure(**section)
         if folders and self.engine.settings.learn_from == "workspace":
             assert self._indexed.wait(60)
@@ -54,6 +55,12 @@ class Writer:
     def notice(self, message):
         if message not in self.messages:
             self.messages.append(message)
+
+    def warn(self, message):
+        self.messages.append(message)
+
+    def status(self, status):
+        self.last_status = status
 
     def progress(self, share):
         if share is None:
@@ -68,6 +75,15 @@ class Writer:
         before, _, after = text.partition("$0")
         self.engine.open(str(name), before + after, syntax)
         return str(name), end_of(before)
+
+    def type(self, name, place, keys):
+        """Returns the place after them."""
+        self.engine.edit(name, [((place, place), keys)])
+        return place_after(place, keys)
+
+    def settle(self, name):
+        """Waits until a long document is read and indexed."""
+        eventually(lambda: not self.engine._learner.documents[name].is_behind)
 
     def offers(self, text, **where):
         return self.engine.list_words(*self.open(text, **where))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["text", "model", "learning", "ranking"]
+LAYERS = ["settings", "text", "model", "learning", "ranking", "complete"]
 
 
 def imports_of(path):
@@ -25,9 +25,9 @@ def test_only_the_lsp_package_knows_the_protocol():
     assert {path.parent.name for path in users} == {"lsp"}
 
 
-@pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.parametrize("layer", LAYERS[1:])
 def test_a_layer_imports_only_those_below_it(layer):
-    names = {name for path in (ROOT / "nextword_lsp" / layer).glob("*.py") for name in imports_of(path)}
+    names = {name for path in (ROOT / "nextword_lsp" / layer).rglob("*.py") for name in imports_of(path)}
     ours = {name.split(".")[1] for name in names if name.startswith(("nextword_lsp", "model_build"))}
     assert layer in ours and ours <= set(LAYERS[: LAYERS.index(layer) + 1])
 

@@ -20,6 +20,7 @@ from nextword_lsp.model.location import default_model
 @click.option(
     "--ranker", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Weights for --learn."
 )
+@click.option("--neural", is_flag=True, help="As --learn, and with the installed network.")
 @json_option
 def evaluate(
     inputs: Sequence[Path],
@@ -28,13 +29,14 @@ def evaluate(
     words: int | None,
     learn: bool,
     ranker: Path | None,
+    neural: bool,
     as_json: bool,
 ) -> None:
     """Measure models on text that they were not built from. Several inputs also give their mean.
 
     Example: nextword evaluate test.txt --model a.sqlite --model b.sqlite
     """
-    from model_build.evaluate.measure import compare, sample_words
+    from model_build.evaluate.measure import Trial, compare, sample_words
     from model_build.evaluate.tables import print_comparison
 
     texts = {
@@ -45,7 +47,7 @@ def evaluate(
     }
     if words:
         texts = {name: sample_words(documents, words) for name, documents in texts.items()}
-    results = compare(models or [default_model()], texts, learn or bool(ranker), ranker)
+    results = compare(models or [default_model()], texts, Trial(learn, ranker, neural, ghost=True))
     if as_json:
         click.echo(json.dumps(results, indent=2))
     else:

@@ -32,5 +32,7 @@ def train(
     from model_build.train.pipeline import train_ranker
 
     with progress_bars() as stages:
-        train_ranker(find_sources(inputs), hold_out, words, output, options, stages)
+        losses = train_ranker(find_sources(inputs), hold_out, words, output, options, stages)
+    for job, examples, before, after in losses:
+        click.echo(f"Validation loss for {job}: {after:.4f}, from {before:.4f}, on {examples:,} examples")
     click.echo(f"Wrote {output}")

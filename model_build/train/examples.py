@@ -1,4 +1,4 @@
-"""Plays corpus sources as writers, and records what the ranker would see as they type."""
+"""Records what the ranker would see at a writer's moments, with the right answers."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -6,61 +6,80 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_build.corpus.read import Passage
-from model_build.evaluate.replay import replay
-from nextword_lsp.completer import Completer
-from nextword_lsp.learning.index import TextIndex
-from nextword_lsp.learning.lexicon import SPELLING_BITS
+from model_build.train.writers import Moment
+from nextword_lsp.complete.completer import Completer
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.text.prose import extract_prose
-from nextword_lsp.text.tokens import search_key
+from nextword_lsp.ranking.context import Context
+from nextword_lsp.ranking.echo import find_echoes, next_unit
+from nextword_lsp.ranking.features import Features
+from nextword_lsp.text.tokens import BOUNDARY, CODE, fold, is_word, normalize, search_key, split_chunk
 
+NONE = -1  # the answer when no candidate is right
 # By the number of letters typed. It must not depend on the word, or confidences would be skewed.
-_SAMPLED_PREFIXES = (1, 0.9, 0.6, 0.4, 0.25, 0.15)
-_WORKSPACE_SIZES = (0, 0, 3, 10, 30, 100, 300, 1000)
-_EARLIER_CHAPTERS = (0,) * 12 + (5, 40)
-_WORDS_PER_DOCUMENT = 120
-_LONGEST_TYPED = 3000
+_SAMPLED_PREFIXES = (1, 0.9, 0.7, 0.5, 0.35, 0.25)
+
+Example = tuple[Features, int]
 
 
 class Examples(NamedTuple):
+    names: tuple[str, ...]
     features: Floats  # one row for each candidate of each example
     sizes: Ints  # candidates in each example
-    answers: Ints  # the right one among them, or -1
+    answers: Ints  # the right one among them
+
+    @classmethod
+    def of(cls, examples: Sequence[Example]) -> "Examples":
+        """There must be some."""
+        rows = [features.values.T for features, _ in examples]
+        sizes, answers = np.array(list(map(len, rows))), np.array([answer for _, answer in examples])
+        return cls(examples[0][0].names, np.concatenate(rows, dtype=np.float16), sizes, answers)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(parts[0].names, *map(np.concatenate, zip(*(part[1:] for part in parts), strict=True)))
 
 
-def collect_examples(
-    completer: Completer, documents: Sequence[Passage], words: int, seed: int
-) -> Examples | None:
-    features, answers = [], []
-    for example, answer in _type(completer, documents, words, random.Random(seed)):
-        features.append(example.T.astype(np.float16))
-        answers.append(answer)
-    if not answers:
+class Target(NamedTuple):
+    context: Context
+    form: str  # the token that came next
+
+
+def find_target(moment: Moment) -> Target | None:
+    """None if no token starts here, or if the server would not predict one."""
+    spot, token = moment.spot, moment.token
+    found = spot.at_next_word() if token and spot.learned and not spot.split.term else None
+    if not found:
         return None
-    return Examples(np.concatenate(features), np.array([len(rows) for rows in features]), np.array(answers))
+    space, spot = found
+    if token.isspace():
+        return Target(spot.context, BOUNDARY) if space else None
+    # A letter stands in for the word before, because a quote that touches one closes.
+    forms = split_chunk(f"a{token}")[1:] if space and len(token) == 1 else split_chunk(token.split()[0])
+    if not forms or (space and is_word(forms[0])):
+        return None
+    return Target(spot.context, forms[0] if len(forms) == 1 and "`" not in token else CODE)
 
 
-def _type(
-    completer: Completer, documents: Sequence[Passage], words: int, chance: random.Random
-) -> Iterator[tuple[Floats, int]]:
-    lexicon = completer.lexicon
-    texts = [lexicon.encode(extract_prose(*document)) for document in documents]
-    lengths = [min(len(text) // 4, _LONGEST_TYPED) for text in texts]
-    for _ in range(max(1, words // _WORDS_PER_DOCUMENT) if any(lengths) else 0):
-        [at] = chance.choices(range(len(texts)), lengths)
-        others = chance.sample(texts[:at] + texts[at + 1 :], len(texts) - 1)
-        # Other documents stand in for the earlier chapters of a long one, and for the workspace.
-        chapters, files = chance.choice(_EARLIER_CHAPTERS), chance.choice(_WORKSPACE_SIZES)
-        earlier, workspace = b"".join(others[:chapters]), TextIndex(others[chapters : chapters + files])
-        text, share = earlier + texts[at][: 4 * _LONGEST_TYPED], _WORDS_PER_DOCUMENT / lengths[at]
-        for context, token in replay(lexicon, text, workspace, start=len(earlier) // 4):
-            if chance.random() > share:
-                continue
-            prediction, form = completer.predict(context()), lexicon.form(token)
-            for length in range(len(form) + 1):
-                if chance.random() < _SAMPLED_PREFIXES[min(length, len(_SAMPLED_PREFIXES) - 1)]:
-                    candidates = prediction.mix.candidates(search_key(form[:length]))
-                    if len(candidates.words):
-                        [right] = (candidates.words == token >> SPELLING_BITS).nonzero()[0].tolist() or [-1]
-                        yield prediction.describe(candidates, form[:length]).features, right
+def word_examples(completer: Completer, target: Target, chance: random.Random) -> Iterator[Example]:
+    words, form = completer.words_after(target.context), normalize(target.form)
+    right = completer.lexicon.find(fold(form))
+    for length in range(len(form) + 1 if is_word(form) else 1):
+        if chance.random() < _SAMPLED_PREFIXES[min(length, len(_SAMPLED_PREFIXES) - 1)]:
+            candidates = words.prediction.mix.candidates(search_key(form[:length]))
+            if numbers := candidates.words.tolist():
+                yield words.describe(candidates, form[:length]), _place_of(right, numbers)
+
+
+def echo_example(moment: Moment) -> Example | None:
+    spot, split = moment.spot, moment.spot.split
+    is_inside_word = spot.cursor and spot.cursor.typed and moment.upcoming[:1].isalnum()
+    if is_inside_word or not spot.learned:
+        return None
+    if not (found := find_echoes(spot.learned, spot.above, split.verbatim_before, split.term)):
+        return None
+    units = [echo.unit for echo in found.echoes]
+    return found.features, _place_of(next_unit(moment.upcoming, split.term), units)
+
+
+def _place_of(right: object, candidates: Sequence[object]) -> int:
+    return candidates.index(right) if right in candidates else NONE

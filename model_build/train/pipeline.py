@@ -1,25 +1,39 @@
-"""Trains the ranker on sources that a temporary model has not seen."""
+"""Trains the ranker on sources that its temporary models have not seen."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatch
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZipFile, is_zipfile
 
-import numpy as np
-
-from model_build.corpus.read import Source, input_paths, read_documents
+from model_build.corpus.read import Source, input_paths
 from model_build.ngram.pipeline import build_model
 from model_build.options import BuildError, Options
 from model_build.output import FileKind, replacing
 from model_build.progress import Stages
-from model_build.train.examples import Examples, collect_examples
-from model_build.train.fit import fit_ranker
+from model_build.train.collect import ECHOES, WORDS, Task, collect
+from model_build.train.examples import Examples
+from model_build.train.fit import fit_weights, mean_loss, random_weights
 from model_build.workers import worker_pool
-from nextword_lsp.completer import Completer
-from nextword_lsp.model.reader import Model
+from nextword_lsp.ranking.ranker import Ranker, Weights
 
+# Users' models are often far smaller than ours, and keep what was seen once. So the ranker meets models
+# of these shares of the text, each for this share of the words.
+_SMALL_MODELS = {0.05: 0.12, 0.004: 0.12}
+_HIDDEN_UNITS = {WORDS: (96, 48), ECHOES: (32, 16)}
 _EPOCHS = 3
+_VALIDATION_SITTINGS = 20  # one in this many is not trained on
+
+
+class Loss(NamedTuple):
+    """On examples that were not trained on."""
+
+    job: str
+    examples: int
+    before: float
+    after: float
 
 
 def _is_ranker(path: Path) -> bool:
@@ -39,27 +53,71 @@ def train_ranker(
     output: Path,
     options: Options,
     stage: Stages,
-) -> None:
+) -> list[Loss]:
     matching = [source for source in sources if any(fnmatch(source.name, pattern) for pattern in hold_out)]
     writers = matching if hold_out else sources[1::5]
     if not 0 < len(writers) < len(sources):
         raise BuildError("training needs files to hold out, and other files to build a model from")
     with replacing(output, _RANKER, input_paths(sources, options), options.force) as draft:
-        model = draft.with_name("model.sqlite")
-        build_model([source for source in sources if source not in writers], model, options, stage)
-        advance, collected = stage("Typing"), []
-        with worker_pool() as pool:
-            for examples in pool.map(partial(_play_writer, model, words // len(writers), options), writers):
-                collected += [examples] if examples else []
-                advance(1 / len(writers))
-        if not collected:
-            raise BuildError("the held-out files have no words to train on")
-        examples = Examples(*map(np.concatenate, zip(*collected, strict=True)))
-        collected.clear()
-        fit_ranker(examples, _EPOCHS, options.seed, stage("Fitting")).save(draft)
+        rest = [source for source in sources if source not in writers]
+        tasks = [
+            Task(
+                writer,
+                options.lines,
+                model,
+                int(words * share / len(writers)),
+                f"{options.seed} {model.name}",
+            )
+            for model, share in _build_models(rest, draft.parent, options, stage)
+            for writer in writers
+        ]
+        weights, losses = fit_all(collect_all(tasks, stage), options.seed, stage)
+        Ranker(weights, output).save(draft)
+    return losses
 
 
-def _play_writer(model: Path, words: int, options: Options, source: Source) -> Examples | None:
-    return collect_examples(
-        Completer(Model(model)), list(read_documents(source, options.lines)), words, options.seed
-    )
+def collect_all(tasks: Sequence[Task], stage: Stages) -> dict[str, list[Examples]]:
+    advance, sittings = stage("Typing"), defaultdict[str, list[Examples]](list)
+    with worker_pool() as pool:
+        for collected in pool.map(collect, tasks):
+            for job, examples in collected.items():
+                sittings[job] += examples
+            advance(1 / len(tasks))
+    if min(len(sittings[WORDS]), len(sittings[ECHOES])) < 2:
+        raise BuildError("the held-out files have too few words to train on")
+    return sittings
+
+
+def fit_all(
+    sittings: dict[str, list[Examples]], seed: int, stage: Stages
+) -> tuple[dict[str, Weights], list[Loss]]:
+    weights, losses = {}, []
+    for job in list(sittings):
+        training = sittings.pop(job)
+        validation = Examples.joined(training[::_VALIDATION_SITTINGS])
+        del training[::_VALIDATION_SITTINGS]
+        examples = Examples.joined(training)
+        training.clear()
+        start = random_weights(examples, _HIDDEN_UNITS[job], seed)
+        weights[job] = fit_weights(examples, start, _EPOCHS, seed, stage(f"Fitting {job}"))
+        before, after = mean_loss(validation, start), mean_loss(validation, weights[job])
+        losses.append(Loss(job, len(validation.sizes), before, after))
+    return weights, losses
+
+
+def _build_models(
+    sources: Sequence[Source], folder: Path, options: Options, stage: Stages
+) -> Iterator[tuple[Path, float]]:
+    """Each model, with the share of the words that are typed with it."""
+    whole = folder / "whole.sqlite"
+    build_model(sources, whole, options, stage)
+    words_left = 1.0
+    for sample, words in _SMALL_MODELS.items():
+        small, small_options = folder / f"{sample}.sqlite", replace(options, min_count=())
+        try:
+            build_model(sources, small, replace(small_options, sample=options.sample * sample), stage)
+        except BuildError:
+            continue  # the text is small already, and so little of it is nothing
+        words_left -= words
+        yield small, words
+    yield whole, words_left

@@ -1,46 +1,83 @@
-"""Follows an open document, and reads again only the rows that an edit affects."""
+"""Follows an open document, and says what surrounds a cursor in it.
 
-from collections.abc import Callable
-from functools import cached_property
+A long document is indexed once. The rows that have changed since then are left out of that index, and
+get a small one of their own. So no key costs more than it does in a short document.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from threading import Lock
+from typing import NamedTuple
+from zlib import crc32
 
-from nextword_lsp.learning.index import TextIndex
+from nextword_lsp.learning.changes import Changes
+from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.packed import NO_TOKENS, Tokens
+from nextword_lsp.learning.rows import RowReader
+from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
-from nextword_lsp.text.cursor import Cursor, read_cursor
-from nextword_lsp.text.prose import State, initial_state, read_prose, split_prose
+from nextword_lsp.text.prose import Split, State, initial_state, read_prose, split_prose
 from nextword_lsp.text.tokens import CODE_MARK
 
 LONGEST_DOCUMENT = 20_000_000
 RECENT_TOKENS = 2000
-# In characters. A request reads this much itself; a longer text is left to `read_on`.
-_READ_AT_ONCE = 120_000
+# In characters.
+_READ_AT_ONCE = 120_000  # a request reads and indexes a document this long itself
 _READ_IN_A_STEP = 6_000
-_ROW_COST = 20
+_INDEXED_AGAIN = 30_000  # at each new sentence, in about a millisecond
+_ABOVE = range(3500, 6000)  # about as much as the network can read
+_NEXT_WORDS = 200
+_ROWS_ABOVE = 1500  # so that a run of empty or hidden rows is not walked to its end
 _NEAR_ROWS = 30
+_SENTENCE_ENDS = (". ", "? ", "! ")
 
 
-class Surroundings:
+class Surroundings(NamedTuple):
     """What stays the same while a sentence is typed."""
 
-    def __init__(self, above: bytes, rest: bytes, apostrophe: str) -> None:
-        self._text = above + rest
-        self.recent = above[-4 * RECENT_TOKENS :]  # up to the cursor's row
-        self.apostrophe = apostrophe
+    library: Library  # all of the document but that sentence
+    recent: Tokens  # up to the cursor's row
+    above: str  # the same, verbatim
+    apostrophe: str  # the document's style
 
-    @cached_property
-    def index(self) -> TextIndex:
-        return TextIndex([self._text])
+
+class Sight(NamedTuple):
+    """A cursor in its row."""
+
+    text: str
+    offset: int
+    state: State  # before the row
+    split: Split
+    next_prose: str  # of the row below
+    surroundings: Surroundings
+
+
+class _Focus(NamedTuple):
+    row: int
+    rest_of_row: tuple[str, str]  # as prose, and verbatim
+    surroundings: Surroundings
 
 
 class Document:
-    def __init__(self, text: str, syntax: Syntax, encode: Callable[[str], bytes], width: Width = len) -> None:
+    """The background thread may call `work_on`. All else belongs to the requests' thread."""
+
+    def __init__(
+        self,
+        text: str,
+        syntax: Syntax,
+        encode: Callable[[str], Tokens],
+        width: Width = len,
+        file_name: str = "",
+    ) -> None:
         self.buffer, self.syntax, self._encode = Buffer(text, width), syntax, encode
+        self._reader = RowReader(self.buffer, initial_state(syntax, file_name), self._forget_row)
         self._lock = Lock()
-        self._frontier = 0  # rows from here on are unread, or were read from a guessed state
-        self._edited: tuple[int, int] | None = None  # a range of rows
-        self._focus: tuple[int, str, Surroundings] | None = None
-        self._tokens: bytes | None = None
+        self._shelf: Shelf | None = None
+        self._changes = Changes()  # since the shelf was made
+        self._next_changes: Changes | None = None  # since the making of the next one began
+        self._wants_shelf = False
+        self._focus: _Focus | None = None
+        self._whole: Excerpt | None = None
 
     @property
     def is_too_long(self) -> bool:
@@ -48,120 +85,186 @@ class Document:
 
     @property
     def is_behind(self) -> bool:
-        """Whether there is work for `read_on`."""
-        return not (self._is_short or self.is_too_long) and self._frontier < len(self.buffer.rows)
-
-    @property
-    def _is_short(self) -> bool:
-        return self.buffer.length <= _READ_AT_ONCE
+        """Whether there is work for `work_on`."""
+        is_long = _READ_AT_ONCE < self.buffer.length <= LONGEST_DOCUMENT
+        return is_long and (self._wants_shelf or not self._shelf or not self._reader.is_done)
 
     def edit(self, start: Place, end: Place, text: str) -> None:
         with self._lock:
-            first, removed, added = self.buffer.replace(start, end, text)
+            splice = self.buffer.replace(start, end, text)
+            self._reader.note(splice)
+            self._note_change(*splice)
 
-            def moved(row: int) -> int:
-                return row + added - removed if row >= first + removed else min(row, first)
-
-            self._frontier = moved(self._frontier)
-            low, high = self._edited or (first, first)
-            self._edited = min(low, first), max(moved(high), first + added)
-            if not (self._focus and self._focus[0] == first and removed == added == 1):
-                self._focus = None
-            self._tokens = None
-
-    def look_at(self, place: Place) -> tuple[Cursor, Surroundings] | None:
+    def look_at(self, place: Place) -> Sight | None:
         """None where nothing should be offered."""
         with self._lock:
             at, offset = self.buffer.locate(place)
             self._catch_up()
-            if at >= self._frontier:
-                self._read_near(at)
+            if at >= self._reader.frontier:
+                self._reader.guess(at)
             row = self.buffer.rows[at]
             assert row.before
-            split = split_prose(row.text, offset, row.before)
-            if not (cursor := split and read_cursor(row.text, offset, split)):
+            if not (split := split_prose(row.text, offset, row.before)):
                 return None
-            # The row's finished sentences are indexed too, unless the document is too long to do that often.
-            ends = (cursor.lead.rfind(end) for end in (". ", "? ", "! ")) if self._is_short else (-1,)
-            rest = f"{cursor.lead[: max(ends) + 1]} {CODE_MARK} {cursor.trail}"
+            rest = _rest_of_row(split)
             if not self._focus or self._focus[:2] != (at, rest):
-                self._focus = at, rest, self._surroundings(at, rest)
-            return cursor, self._focus[2]
+                self._focus = _Focus(at, rest, self._surroundings(at, rest))
+            return Sight(row.text, offset, row.before, split, self._prose_below(at), self._focus.surroundings)
 
-    def tokens(self) -> bytes:
-        """The whole text, as far as it has been read."""
-        with self._lock:
-            if self._tokens is None:
-                self._catch_up()
-                self._tokens = b"".join(self._tokens_of(self.buffer.rows))
-            return self._tokens
-
-    def read_on(self) -> float:
-        """One short step through a long document. Returns the share that is read."""
+    def whole(self) -> Excerpt | None:
+        """All that the document teaches, unless it is still being read."""
         with self._lock:
             self._catch_up()
-            start, focus = self._frontier, self._focus
-            self._frontier = self._read_rows(start, len(self.buffer.rows), _READ_IN_A_STEP)
-            self._tokens_of(self.buffer.rows[start : self._frontier])
-            # Indexing the surroundings is worth it once, at the end.
-            self._focus, self._tokens = focus if self.is_behind else None, None
-            return self._frontier / len(self.buffer.rows)
+            if not self._whole and self._reader.is_done:
+                self._whole = Excerpt.joined(self._excerpts(self.buffer.rows))
+            return self._whole
+
+    def work_on(self) -> float:
+        """One step through a long document: some reading, or the indexing. Returns the share that is read."""
+        with self._lock:
+            reader, rows = self._reader, self.buffer.rows
+            reader.catch_up()
+            if not reader.is_done:
+                start = reader.frontier
+                reader.read_on(_READ_IN_A_STEP)
+                self._excerpts(rows[start : reader.frontier])
+                self._wants_shelf = True
+                return reader.frontier / len(rows)
+            excerpts, self._next_changes = self._excerpts(rows), Changes()
+        shelf = Shelf(excerpts, are_apart=False).prepared()
+        with self._lock:
+            self._shelf, self._changes, self._next_changes = shelf, self._next_changes, None
+            self._wants_shelf, self._focus = False, None
+        return 1
 
     def _catch_up(self) -> None:
+        self._reader.catch_up()
+        if not self._reader.is_done and self.buffer.length <= _READ_AT_ONCE:
+            self._reader.read_on()
+
+    def _prose_below(self, at: int) -> str:
         rows = self.buffer.rows
-        if self._edited:
-            (low, high), self._edited = self._edited, None
-            if low < self._frontier:
-                end = self._read_rows(low, min(high, self._frontier), _READ_AT_ONCE // 8, self._frontier)
-                if end < self._frontier and (end < high or rows[end].before != rows[end - 1].after):
-                    self._frontier = end
-        if self._frontier < len(rows) and self._is_short:
-            self._frontier = self._read_rows(self._frontier, len(rows), _READ_AT_ONCE * (1 + _ROW_COST) + 1)
+        state = rows[at].after
+        if state and at + 1 < len(rows):
+            return read_prose(rows[at + 1].text[:_NEXT_WORDS], state).prose
+        return ""
 
-    def _read_rows(self, at: int, end: int, budget: int, limit: int = 0, state: State | None = None) -> int:
-        """Reads up to `end`, and on towards `limit` while rows are affected. Returns where it stopped."""
+    def _forget_row(self, at: int) -> None:
+        row = self.buffer.rows[at]
+        if row.excerpt is not None:  # otherwise it is new, and its edit has been noted
+            row.excerpt = None
+            self._note_change(at, 1, 1)
+
+    def _note_change(self, first: int, removed: int, added: int) -> None:
+        if self._shelf:
+            self._changes = self._changes.after(first, removed, added)
+        if self._next_changes is not None:
+            self._next_changes = self._next_changes.after(first, removed, added)
+        if self._focus and (first, removed, added) != (self._focus.row, 1, 1):
+            self._focus = None
+        self._whole = None
+
+    def _surroundings(self, at: int, rest_of_row: tuple[str, str]) -> Surroundings:
         rows = self.buffer.rows
-        state = state or (rows[at - 1].after if at else initial_state(self.syntax))
-        while budget > 0 and (at < end or (at < limit and rows[at].before != state)):
-            row = rows[at]
-            budget -= _ROW_COST
-            if row.before != state:
-                assert state
-                row.prose, _, row.after = read_prose(row.text, state, not row.part_width)
-                row.before, row.tokens, row.apostrophe = state, b"", _apostrophe(row.prose)
-                budget -= len(row.text)
-                if self._focus and self._focus[0] != at:
-                    self._focus = None
-            state, at = row.after, at + 1
-        return at
+        prose, verbatim = rest_of_row
+        library = self._library(at, Excerpt.of(self._encode(prose), verbatim + "\n"))
+        above = self._excerpts_above(at)
+        recent = NO_TOKENS.join(excerpt.tokens for excerpt in reversed(above))
+        text = _from_a_steady_start(above)
+        below = "".join([row.verbatim for row in rows[at : at + _NEAR_ROWS]])
+        return Surroundings(library, recent[-RECENT_TOKENS:], text, _apostrophe(text) or _apostrophe(below))
 
-    def _read_near(self, at: int) -> None:
-        """Ahead of the frontier only fences are looked at, which is right for nearly every text."""
-        rows, start = self.buffer.rows, max(self._frontier, at - _NEAR_ROWS)
-        state = rows[start - 1].after if start else initial_state(self.syntax)
-        if start > self._frontier and not (state := state or rows[start].before):
-            state = rows[self._frontier - 1].after if self._frontier else None
-            state = state or read_prose("", initial_state(self.syntax)).after
-            for text in [
-                row.text for row in rows[self._frontier : start] if "```" in row.text or "~~~" in row.text
-            ]:
-                state = read_prose("", read_prose(text.lstrip(), state).after).after
-        self._read_rows(start, at + 1, LONGEST_DOCUMENT, state=state)
+    def _excerpts_above(self, at: int) -> list[Excerpt]:
+        """Nearest first."""
+        above, tokens = list[Excerpt](), 0
+        for end in range(at, max(0, at - _ROWS_ABOVE), -_NEAR_ROWS):
+            some = self._excerpts(self.buffer.rows[max(0, end - _NEAR_ROWS) : end])
+            above += reversed(some)
+            tokens += sum([len(excerpt.tokens) for excerpt in some])
+            if tokens >= RECENT_TOKENS:
+                break
+        return above
 
-    def _surroundings(self, at: int, rest_of_row: str) -> Surroundings:
+    def _library(self, at: int, rest_of_row: Excerpt) -> Library:
         rows = self.buffer.rows
-        above = rows[max(0, at - _NEAR_ROWS) if self.is_too_long else 0 : at]
-        below = [] if self.is_too_long else rows[at + 1 :]
-        styles = (row.apostrophe for side in (reversed(above), below) for row in side if row.apostrophe)
-        rest = b"".join([self._encode(rest_of_row), *self._tokens_of(below)])
-        return Surroundings(b"".join(self._tokens_of(above)), rest, next(styles, "'"))
+        if not _is_small(rows, self._unshelved(at)):
+            if self.buffer.length <= _READ_AT_ONCE:
+                self._shelf, self._changes = Shelf(self._excerpts(rows), are_apart=False), Changes()
+            else:
+                self._wants_shelf = True
+        excerpts: list[Excerpt] = []
+        for run in self._unshelved_in_reach(at):
+            if at in run:
+                above, below = self._excerpts(rows[run.start : at]), self._excerpts(rows[at + 1 : run.stop])
+                excerpts.append(Excerpt.joined([*above, rest_of_row, *below]))
+            else:
+                excerpts.append(Excerpt.joined(self._excerpts(rows[run.start : run.stop])))
+        if not self._shelf:
+            return Library([Shelf(excerpts)])
+        return Library([self._shelf.without(self._changes.after(at, 1, 1).old_rows()), Shelf(excerpts)])
 
-    def _tokens_of(self, rows: list[Row]) -> list[bytes]:
+    def _unshelved(self, at: int) -> list[range]:
+        """The cursor's row is among them."""
+        return self._changes.after(at, 1, 1).new_rows() if self._shelf else [range(len(self.buffer.rows))]
+
+    def _unshelved_in_reach(self, at: int) -> list[range]:
+        """If they are too many, those near the cursor stand in until the next shelf is made."""
+        runs = self._unshelved(at)
+        if _is_small(self.buffer.rows, runs):
+            return runs
+        [run] = [run for run in runs if at in run]
+        return [range(max(run.start, at - _NEAR_ROWS), min(run.stop, at + _NEAR_ROWS))]
+
+    def _excerpts(self, rows: list[Row]) -> list[Excerpt]:
         """Tokens are made late, so that half-typed words do not fill the lexicon."""
-        for row in [row for row in rows if row.prose]:
-            row.tokens, row.prose = self._encode(row.prose), ""
-        return [row.tokens for row in rows]
+        for row in [row for row in rows if row.excerpt is None and row.before]:
+            ending = "" if row.part_width else "\n"
+            row.excerpt, row.prose = Excerpt.of(self._encode(row.prose), row.verbatim + ending), ""
+        return [row.excerpt or _UNREAD for row in rows]
 
 
-def _apostrophe(prose: str) -> str:
-    return "’" if "’" in prose else "'" if "'" in prose else "’" if "“" in prose else ""
+_UNREAD = Excerpt(NO_TOKENS, b"")
+
+
+def _is_small(rows: list[Row], runs: Sequence[range]) -> bool:
+    if sum(map(len, runs)) > _ROWS_ABOVE:
+        return False
+    return sum([len(row.text) for run in runs for row in rows[run.start : run.stop]]) <= _INDEXED_AGAIN
+
+
+def _rest_of_row(split: Split) -> tuple[str, str]:
+    """The row without the sentence that is being typed."""
+    if split.is_hidden:
+        return "", ""
+    return (
+        f"{_finished_sentences(split.before)} {CODE_MARK} {split.after}",
+        f"{_finished_sentences(split.verbatim_before)}{CODE_MARK}{split.verbatim_after}",
+    )
+
+
+def _finished_sentences(text: str) -> str:
+    return text[: max(text.rfind(end) for end in _SENTENCE_ENDS) + 1]
+
+
+def _from_a_steady_start(nearest_first: Sequence[Excerpt]) -> str:
+    """The text above. Its first row is chosen by content, so it stays first while much more is typed."""
+    _, count = min(_starts_in_reach(nearest_first))
+    return b"".join([excerpt.verbatim for excerpt in reversed(nearest_first[:count])]).decode()
+
+
+def _starts_in_reach(nearest_first: Sequence[Excerpt]) -> Iterator[tuple[int, int]]:
+    """A hash of each row that may come first, and how many rows that makes."""
+    length = 0
+    for count, excerpt in enumerate(nearest_first, 1):
+        length += len(excerpt.verbatim)
+        if length >= _ABOVE.start and excerpt.tokens:
+            yield crc32(excerpt.verbatim), count
+            if length >= _ABOVE.stop:
+                return
+    yield -1, len(nearest_first)  # the whole text fits
+
+
+def _apostrophe(text: str) -> str:
+    """The style of the last one, or "" if the text gives no hint."""
+    last = max("’'", key=text.rfind)
+    return last if last in text else "’" if "“" in text else ""

@@ -1,115 +1,123 @@
-"""Numbers the writer's words. The model's words keep their numbers, and new ones follow them.
+"""Numbers the writer's words. The model's words keep their numbers, and new ones follow them."""
 
-A token is a word's number with its spelling in the low byte, where 0 means lower case.
-"""
-
-from bisect import bisect_right
 from collections.abc import Sequence
 from threading import Lock
 
 import numpy as np
 
+from nextword_lsp.learning.packed import CAPITALIZED, LOWER_CASE, SPELLINGS, Tokens, pack
 from nextword_lsp.learning.shapes import ENDING, ENDINGS, shape_of, shapes_of
-from nextword_lsp.model.format import Ints
+from nextword_lsp.model.format import Flags, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, prefix_range
 from nextword_lsp.text.tokens import BOUNDARY_MARK, Encoder, capitalize, fold, is_word, search_key
 
-SPELLING_BITS = 8
-SPELLING_MASK = (1 << SPELLING_BITS) - 1
-_CAPITALIZED = 1
 _MOST_NEW_WORDS = 500_000
+_HEAD_BYTES = 8
 
 
 class Lexicon:
+    """It only grows. One thread may add words while another reads."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self._known = len(vocabulary)
+        self.known = len(vocabulary)  # the first number of a new word
         self._numbers: dict[str, int] = {}
         self._new_words: list[str] = []
-        self._new_keys: list[str] = []  # sorted, and parallel to _new_by_key
-        self._new_by_key: list[int] = []
+        # The start of each new word's search key, as a number. Scanning these is quicker than keeping
+        # a sorted list. A token that is not a word has 0.
+        self._new_heads = np.zeros(_MOST_NEW_WORDS, np.uint64)
         self._odd_spellings: dict[int, list[str]] = {}
-        self._lock = Lock()  # the indexer adds words while requests are answered
-        self._new_symbols: list[int] = []
-        self.hidden: Ints = vocabulary.hidden.nonzero()[0]
-        self.shapes: Ints = np.zeros((3, self._known + _MOST_NEW_WORDS), np.uint16)
-        self.shapes[:, : self._known] = shapes_of(vocabulary.keys)
-        self.ending_shares = np.bincount(self.shapes[ENDING, : self._known], minlength=ENDINGS) / self._known
-        self.encode = Encoder(self.number).encode
+        self._lock = Lock()
+        self._encoder = Encoder(self._token)
+        self.shapes: Ints = np.zeros((3, self.known + _MOST_NEW_WORDS), np.uint16)
+        self.shapes[:, : self.known] = shapes_of(vocabulary.keys)
+        self.ending_shares = np.bincount(self.shapes[ENDING, : self.known], minlength=ENDINGS) / self.known
 
     def __len__(self) -> int:
-        return self._known + len(self._new_words)
+        return self.known + len(self._new_words)
+
+    def encode(self, prose: str) -> Tokens:
+        return Tokens(self._encoder.encode(prose))
+
+    def encode_forms(self, forms: Sequence[str]) -> Tokens:
+        """For text that is split into tokens already."""
+        return Tokens.of(map(self._token, forms))
 
     def find(self, folded: str) -> int | None:
         return self._numbers.get(folded) or self.vocabulary.find(folded)
 
     def is_word(self, word: int) -> bool:
-        return word >= self.vocabulary.first_word and (word < self._known or is_word(self.folded(word)))
+        if word < self.known:
+            return word >= self.vocabulary.first_word
+        return bool(self._new_heads[word - self.known])
+
+    def are_new_words(self, end: int) -> Flags:
+        """For each number from `known` up to `end`, whether it is a word."""
+        return np.array(self._new_heads[: end - self.known], bool)
 
     def folded(self, word: int) -> str:
-        return self.vocabulary.folded(word) if word < self._known else self._new_words[word - self._known]
+        return self.vocabulary.folded(word) if word < self.known else self._new_words[word - self.known]
 
-    def form(self, token: int) -> str:
-        word, spelling = token >> SPELLING_BITS, token & SPELLING_MASK
-        if spelling > _CAPITALIZED:
-            return self._odd_spellings[word][spelling - _CAPITALIZED - 1]
+    def form(self, word: int, spelling: int) -> str:
+        if spelling > CAPITALIZED:
+            return self._odd_spellings[word][spelling - CAPITALIZED - 1]
         return capitalize(self.folded(word)) if spelling else self.folded(word)
 
-    def starting_with(self, key: str) -> tuple[range, list[int]]:
-        """The model's words and the new ones whose search key starts with `key`."""
-        known = range(*prefix_range(self.vocabulary.keys, key, self.vocabulary.first_word))
-        with self._lock:
-            return known, self._new_by_key[slice(*prefix_range(self._new_keys, key))]
+    def starting_with(self, key: str) -> Ints:
+        """The words whose search key starts with `key`, in the order of their numbers."""
+        known: Ints = np.arange(*prefix_range(self.vocabulary.keys, key, self.vocabulary.first_word))
+        new = self.new_starting_with(key)
+        return np.concatenate([known, new]) if len(new) else known
 
-    def sorted_keys(self) -> tuple[tuple[list[str], int], tuple[list[str], int]]:
-        """The two sorted lists of search keys, each with the place where its words start."""
-        return (self.vocabulary.keys, self.vocabulary.first_word), (self._new_keys, 0)
-
-    def new_symbols(self, below: int) -> Ints:
-        return np.array([word for word in self._new_symbols if word < below], np.intp)
+    def new_starting_with(self, key: str) -> Ints:
+        heads = self._new_heads[: len(self._new_words)]
+        is_in_range = (heads >= max(1, _head(key, b"\0"))) & (heads <= _head(key, b"\xff"))
+        words: Ints = is_in_range.nonzero()[0] + self.known
+        if len(words) and len(key.encode()) > _HEAD_BYTES:
+            words = words[[search_key(self.folded(word)).startswith(key) for word in words.tolist()]]
+        return words
 
     def for_model(self, words: Sequence[int]) -> list[int]:
-        return [word if word < self._known else UNKNOWN_ID for word in words]
+        return [word if word < self.known else UNKNOWN_ID for word in words]
 
     def model_words(self, prose: str) -> Ints:
         """The prose as the builder counts it: the model's numbers, with one boundary around each block."""
-        words = (
-            np.frombuffer(self.encode(f"{BOUNDARY_MARK} {prose} {BOUNDARY_MARK}"), np.uint32) >> SPELLING_BITS
-        )
-        words = words[np.append(True, (words[1:] != BOUNDARY_ID) | (words[:-1] != BOUNDARY_ID))]
-        return np.where(words < self._known, words, UNKNOWN_ID)
+        words = self.encode(f"{BOUNDARY_MARK} {prose} {BOUNDARY_MARK}").words()
+        is_boundary = words == BOUNDARY_ID
+        is_repeated_boundary = np.append(False, is_boundary[1:] & is_boundary[:-1])
+        return np.where(words < self.known, words, UNKNOWN_ID)[~is_repeated_boundary]
 
-    def number(self, form: str) -> int:
+    def _token(self, form: str) -> int:
         folded = fold(form)
         with self._lock:
             word = self.find(folded)
             if word is None:
                 if len(self._new_words) >= _MOST_NEW_WORDS:
-                    return UNKNOWN_ID << SPELLING_BITS
+                    return pack(UNKNOWN_ID)
                 word = self._add(folded)
-            return word << SPELLING_BITS | self._spelling(word, folded, form)
+            return pack(word, self._spelling(word, folded, form))
 
     def _add(self, folded: str) -> int:
-        word = self._numbers[folded] = len(self)
-        key = search_key(folded)
+        word, key = len(self), search_key(folded)
         self.shapes[:, word] = shape_of(key)
-        self._new_words.append(folded)
         if is_word(folded):
-            at = bisect_right(self._new_keys, key)
-            self._new_keys.insert(at, folded if key == folded else key)
-            self._new_by_key.insert(at, word)
-        else:
-            self._new_symbols.append(word)
+            self._new_heads[word - self.known] = _head(key, b"\0")
+        self._new_words.append(folded)  # after its traits, because readers take no lock
+        self._numbers[folded] = word
         return word
 
     def _spelling(self, word: int, folded: str, form: str) -> int:
         if form == folded:
-            return 0
+            return LOWER_CASE
         if form == capitalize(folded):
-            return _CAPITALIZED
+            return CAPITALIZED
         spellings = self._odd_spellings.setdefault(word, [])
         if form not in spellings:
-            if len(spellings) + _CAPITALIZED == SPELLING_MASK:
-                return _CAPITALIZED
+            if CAPITALIZED + 1 + len(spellings) == SPELLINGS:
+                return CAPITALIZED
             spellings.append(form)
-        return spellings.index(form) + _CAPITALIZED + 1
+        return CAPITALIZED + 1 + spellings.index(form)
+
+
+def _head(key: str, padding: bytes) -> int:
+    return int.from_bytes(key.encode()[:_HEAD_BYTES].ljust(_HEAD_BYTES, padding))

@@ -1,5 +1,6 @@
 """Values for some words, as sorted arrays."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,15 +10,7 @@ from nextword_lsp.model.format import Floats, Ints
 
 class Tally(NamedTuple):
     words: Ints  # sorted
-    values: Floats | Ints  # one for each word, or a row for each
-
-    def of(self, words: Ints) -> Floats:
-        """The values of these words along the last axis, with zeros for those it lacks. It must have some."""
-        at = self.words.searchsorted(words)
-        values: Floats = self.values.take(at, axis=0, mode="clip").T * (
-            self.words.take(at, mode="clip") == words
-        )
-        return values
+    values: Floats | Ints
 
 
 NOTHING = Tally(np.empty(0, np.int64), np.empty(0, np.float32))
@@ -29,7 +22,20 @@ def tally(words: Ints) -> Tally:
         return Tally(words.astype(np.int64), np.ones(len(words), np.float32))
     ordered = np.sort(words)
     edges = run_edges(ordered)
-    return Tally(ordered[edges[:-1]].astype(np.int64), (edges[1:] - edges[:-1]).astype(np.float32))
+    counts = edges[1:] - edges[:-1]
+    return Tally(ordered[edges[:-1]].astype(np.int64), counts.astype(np.float32))
+
+
+def add_up(tallies: Sequence[Tally]) -> Tally:
+    tallies = [some for some in tallies if len(some.words)]
+    if len(tallies) < 2:
+        return tallies[0] if tallies else NOTHING
+    words = np.concatenate([some.words for some in tallies])
+    values = np.concatenate([some.values for some in tallies])
+    order = words.argsort(kind="stable")  # merges sorted runs in linear time
+    words = words[order]
+    starts = run_edges(words)[:-1]
+    return Tally(words[starts], np.add.reduceat(values[order], starts))
 
 
 def run_edges(ordered: Ints) -> Ints:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from nextword_lsp.complete.offers import Offer
 from nextword_lsp.lsp.inbox import Json
-from nextword_lsp.offers import Offer
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place, Width
 
@@ -88,7 +88,10 @@ def from_offers(offers: Sequence[Offer], cursor: Place, width: Width) -> Json:
             # Editors would otherwise sort by the alphabet, or by how well each word matches.
             "sortText": f"{rank:02}",
             "filterText": offer.replaced or offer.word,
-            "textEdit": {"range": _range_around(cursor, width(offer.replaced), 0), "newText": offer.inserted},
+            "textEdit": {
+                "range": _range_around(cursor, width(offer.replaced), width(offer.replaced_after)),
+                "newText": offer.inserted,
+            },
         }
         for rank, offer in enumerate(offers)
     ]

@@ -8,6 +8,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from nextword_lsp.engine import Status
+
 STATUS = "nextword/status"
 _REPLY_SECONDS = 5
 
@@ -20,6 +22,7 @@ class Messenger:
         self._tokens = count()
         self._bars: dict[int, tuple[str | None, int]] = {}  # by thread: the token, and the percentage shown
         self._status: dict[str, object] = {}
+        self._engine_status, self._settings_problem = Status("", "", False), ""
         self._lock = Lock()
 
     def warn(self, message: str) -> None:
@@ -32,7 +35,16 @@ class Messenger:
             self._noticed.add(message)
             self.warn(message)
 
-    def status(self, **changes: object) -> None:
+    def status(self, status: Status) -> None:
+        self._engine_status = status
+        self.settings_problem(self._settings_problem)
+
+    def settings_problem(self, problem: str) -> None:
+        """It is the status's error while the engine has none."""
+        status, self._settings_problem = self._engine_status, problem
+        self._update(model=status.model, error=status.error or problem, neural=status.neural)
+
+    def _update(self, **changes: object) -> None:
         with self._lock:
             if self.shows_status and (status := self._status | changes) != self._status:
                 self._status = status
@@ -51,7 +63,7 @@ class Messenger:
         elif token and (percentage := int(share * 20) * 5) > shown:
             self._bars[thread] = token, percentage
             bars.report(token, types.WorkDoneProgressReport(percentage=percentage))
-        self.status(indexing=bool(self._bars))
+        self._update(indexing=bool(self._bars))
 
     def _begin(self) -> str | None:
         if self.shows_progress:

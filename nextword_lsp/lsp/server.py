@@ -10,25 +10,19 @@ from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.lsp.messenger import Messenger
 from nextword_lsp.lsp.transport import QuietServer
 from nextword_lsp.lsp.watching import FILE_EVENTS, any_matters, watch_files
-from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.settings import parse_settings
-from nextword_lsp.text.buffer import Place
-
-ACCEPTED = "nextword.accepted"
 
 
 class Handlers:
     def __init__(self, server: QuietServer) -> None:
         self._server, self._messenger = server, Messenger(server)
         self._names: dict[str, str] = {}  # by URI
-        self._versions: dict[str, int] = {}
         self._folder_uris: set[str] = set()
         self._problem, self._is_watching = "", False
-        self._accepted: tuple[str, Place, int] | None = None
 
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
-        self._engine = Engine(self._messenger, self._messenger.warn, self._width)
+        self._engine = Engine(self._messenger, self._width)
         self._configuration = Configuration(self._server, params, self._configure)
         window, initial = params.capabilities.window, self._configuration.initial
         self._messenger.shows_progress = bool(window and window.work_done_progress)
@@ -50,10 +44,10 @@ class Handlers:
 
     def files_changed(self, params: Json) -> None:
         if any_matters(params["changes"], self._folder_uris):
-            self._engine.learner.rescan()
+            self._engine.rescan()
 
     def rescan(self, params: object) -> None:
-        self._engine.learner.rescan()
+        self._engine.rescan()
 
     def opened(self, params: Json) -> None:
         uri, document = convert.to_uri(params), params["textDocument"]
@@ -62,22 +56,18 @@ class Handlers:
             name = str(convert.to_path(uri) or uri)
             # A file that is open under two names has two buffers.
             self._names[uri] = uri if name in self._names.values() else name
-        self._versions[uri], self._accepted = document["version"], None
         self._engine.open(self._names[uri], text, syntax)
 
     def changed(self, params: Json) -> None:
-        if name := self._names.get(uri := convert.to_uri(params)):
-            self._versions[uri] = params["textDocument"]["version"]
+        if name := self._names.get(convert.to_uri(params)):
             changes = [convert.to_change(change) for change in params["contentChanges"]]
-            for change in changes:
-                self._engine.edit(name, *change)
+            self._engine.edit(name, changes)
 
     def closed(self, params: Json) -> None:
-        if name := self._names.pop(uri := convert.to_uri(params), None):
-            del self._versions[uri]
+        if name := self._names.pop(convert.to_uri(params), None):
             self._engine.close(name)
             if not self._is_watching:
-                self._engine.learner.rescan()
+                self._engine.rescan()
 
     def complete(self, question: convert.Question) -> Json:
         if not (name := self._names.get(question.uri)):
@@ -94,17 +84,10 @@ class Handlers:
         if not (name := self._names.get(uri)):
             return []
         place = self._engine.clamp(name, question.place)
-        ghost = self._engine.ghost_text(name, place, self._accepted == (uri, place, self._versions[uri]))
+        is_invoked = question.trigger == types.InlineCompletionTriggerKind.Invoked
+        ghost = self._engine.ghost_text(name, place, is_invoked)
         self._after_request()
-        if not ghost:
-            return []
-        arguments = [uri, place.line, place.column + self._width(ghost), self._versions[uri]]
-        command = {"title": "Write on", "command": ACCEPTED, "arguments": arguments}
-        return [convert.from_ghost(ghost, place) | {"command": command}]
-
-    def accepted(self, uri: str, line: int, column: int, offered_at: int) -> None:
-        """The command may come before the edit that it reports, which then has the next version."""
-        self._accepted = uri, Place(line, column), max(self._versions.get(uri, 0), offered_at + 1)
+        return [convert.from_ghost(ghost, place)] if ghost else []
 
     def _configure(self) -> None:
         configuration = self._configuration
@@ -116,16 +99,12 @@ class Handlers:
         # An editor may report a file under the folder's real name, or under the link that it opened.
         self._folder_uris = {*configuration.folder_uris(), *(folder.as_uri() for folder in folders)}
         self._engine.configure(settings, folders, may_read=configuration.is_settled)
+        self._messenger.settings_problem(problem)
         self._after_request()
 
     def _after_request(self) -> None:
         if not self._is_watching:
-            self._engine.learner.rescan_if_due()
-        if self._messenger.shows_status:
-            models = self._engine.models
-            path = models.model and models.model.path
-            model = "shipped" if path == SHIPPED_MODEL else str(path or "")
-            self._messenger.status(model=model, error=models.error or self._problem)
+            self._engine.rescan_if_due()
 
 
 def create_server() -> QuietServer:
@@ -144,5 +123,4 @@ def create_server() -> QuietServer:
     server.listen(types.TEXT_DOCUMENT_DID_CLOSE, handlers.closed)
     inline = types.InlineCompletionOptions()
     server.answer(types.TEXT_DOCUMENT_INLINE_COMPLETION, handlers.complete_inline, [], inline)
-    server.command(ACCEPTED)(lambda *arguments: handlers.accepted(*arguments))
     return server

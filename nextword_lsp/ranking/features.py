@@ -1,6 +1,7 @@
-"""Describes candidates as numbers, for the ranker and for its training alike."""
+"""Describes candidates as named numbers, for the ranker and for its training alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -10,79 +11,124 @@ from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.shapes import LENGTH
 from nextword_lsp.learning.tally import Tally
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.model.reader import Model
-from nextword_lsp.ranking.evidence import SOURCES, Testimony
+from nextword_lsp.ranking.evidence import PROBABILITY_SCALE, Evidence, Source, Table
+from nextword_lsp.ranking.marks import MARKS
 from nextword_lsp.ranking.mix import Candidates, Mix
 
-_SCALE = np.float32(1e8)  # brings probabilities to the size of counts
-_MODEL_ROWS = 4
-_TRAITS = 5
+_WORD_BITS = 32
+_LONG_PREFIX = 6  # more letters than these tell the ranker nothing new
+_LONG_REST = 8
+_TRAITS = ("share of the candidates", "length", "letters left", "is complete", *MARKS)
 
 
-class Description(NamedTuple):
-    features: Floats  # a row for each feature, a column for each candidate. The ranker adds to row 0
-    support: Floats  # a row for each of SOURCES: what it gave the candidate in the mix
+class Features(NamedTuple):
+    names: tuple[str, ...]
+    values: Floats  # a row for each name, a column for each candidate. The ranker corrects the first row
 
 
 class Describer:
-    def __init__(self, model: Model, lexicon: Lexicon, mix: Mix, testimonies: Sequence[Testimony]) -> None:
-        self._model, self._lexicon, self._mix = model, lexicon, mix
-        self._facts = [fact for testimony in testimonies for fact in testimony.facts]
-        self._by_word: list[tuple[int | slice, Tally]] = []
-        self._by_shape: list[tuple[int, Floats | Ints, int]] = []
-        sources = [SOURCES.index(source) for source, columns, _ in testimonies for _ in columns]
-        first_rows, row = [], _MODEL_ROWS
-        for words, values, _, _, shape, _ in (column for _, columns, _ in testimonies for column in columns):
-            first_rows.append(row)
-            row += 1 if values.ndim == 1 else values.shape[1]
-            if words is None:
-                self._by_shape.append((first_rows[-1], values, shape))
-            elif len(words):
-                rows = first_rows[-1] if values.ndim == 1 else slice(first_rows[-1], row)
-                self._by_word.append((rows, Tally(words, values)))
-        self._shares = np.zeros((len(SOURCES), row), np.float32)
-        self._shares[[0, *sources], [1, *first_rows]] = [1 / float(_SCALE), *mix.shares]
+    """It is made once for a context, and serves each letter of the word."""
 
-    def describe(self, candidates: Candidates, typed: str, expects_capital: bool) -> Description:
-        words, model = candidates.words, self._model
-        shapes = self._lexicon.shapes.take(words, axis=1)
-        amounts = self._amounts(candidates, shapes)
-        is_raised = typed != typed.lower()
-        facts = [
-            *self._facts,
-            not typed,
-            min(len(typed), 6),
-            is_raised and not expects_capital,
-            bool(typed) and not is_raised,
-            len(typed) > 1 and typed.isupper(),
-            expects_capital,
-            log(len(words)),
-            log(candidates.total / self._mix.total),
-        ]
-        features = np.empty((_TRAITS + 2 * len(amounts) + len(facts), len(words)), np.float32)
-        lengths = shapes[LENGTH].astype(np.float32)
-        np.log(candidates.scores / candidates.total, out=features[0])
-        np.log(lengths, out=features[1])
-        np.minimum(lengths - len(typed), 8, out=features[2])
-        features[3] = features[2] == 0
-        features[4] = model.vocabulary.lower_shares.take(words, mode="clip") * (amounts[1] > 0)
-        middle = _TRAITS + len(amounts)
-        np.log1p(amounts, out=features[_TRAITS:middle])
-        np.divide(amounts, amounts.sum(1, keepdims=True) + 0.5, out=features[middle : -len(facts)])
-        features[-len(facts) :] = np.array(facts, np.float32)[:, None]
-        return Description(features, self._shares @ amounts)
+    def __init__(
+        self, lexicon: Lexicon, mix: Mix, evidence: Mapping[Source, Evidence], mark_kinds: Table
+    ) -> None:
+        self._lexicon, self._mix, self._mark_kinds = lexicon, mix, mark_kinds
+        self._evidence = evidence
+        amounts = [amount for found in evidence.values() for amount in found.amounts.values()]
+        amounts.append(Table(mix.scores, scale=PROBABILITY_SCALE / mix.total))
+        self._tables = [(row, table) for row, table in enumerate(amounts) if isinstance(table, Table)]
+        self._scales = np.ones((len(amounts), 1), np.float32)
+        for row, table in self._tables:
+            self._scales[row] = table.scale
+        self._tallies = _join_tallies(amounts)
+        self._row_numbers = np.arange(len(amounts))[:, None] << _WORD_BITS
+        self._facts = [fact for found in evidence.values() for fact in found.facts.values()]
+        self._layout = tuple(
+            (source.name, tuple(found.amounts), tuple(found.facts)) for source, found in evidence.items()
+        )
 
-    def _amounts(self, candidates: Candidates, shapes: Ints) -> Floats:
-        words, unigrams = candidates.words, self._model.unigrams
-        amounts = np.zeros((self._shares.shape[1], len(words)), np.float32)
-        amounts[0] = candidates.scores / self._mix.total
-        amounts[1] = self._mix.model_scores.take(words, mode="clip") * (words < len(unigrams.words))
-        amounts[2] = unigrams.probabilities.take(words, mode="clip")
-        amounts[3] = unigrams.counts.take(words, mode="clip")
-        amounts[:3] *= _SCALE
-        amounts[2:_MODEL_ROWS] *= amounts[1] > 0
-        for rows, listed in self._by_word:
-            amounts[rows] = listed.of(words)
-        for row, values, shape in self._by_shape:
-            amounts[row] = values.take(shapes[shape])
+    def describe(self, candidates: Candidates, typed: str, expects_capital: bool) -> Features:
+        words, is_raised = candidates.words, typed != typed.lower()
+        typing = {
+            "nothing is typed": not typed,
+            "letters typed": min(len(typed), _LONG_PREFIX),
+            "typed with an unexpected capital": is_raised and not expects_capital,
+            "typed in lower case": bool(typed) and not is_raised,
+            "typed in capitals": len(typed) > 1 and typed.isupper(),
+            "a capital is expected": expects_capital,
+            "candidates": log(len(words)),
+            "share that fits": log(candidates.total / self._mix.total),
+        }
+        names = _names(self._layout, tuple(typing))
+        values = np.empty((len(names), len(words)), np.float32)
+        amounts = self._amounts(words) * self._scales
+        sizes_end = len(_TRAITS) + len(amounts)
+        shares_end = sizes_end + len(amounts)
+        self._write_traits(values[: len(_TRAITS)], candidates, typed)
+        np.log1p(amounts, out=values[len(_TRAITS) : sizes_end])
+        np.divide(amounts, amounts.sum(1, keepdims=True) + 0.5, out=values[sizes_end:shares_end])
+        values[shares_end:] = np.array([*self._facts, *typing.values()], np.float32)[:, None]
+        return Features(names, values)
+
+    def origins(self, words: Sequence[int]) -> list[str]:
+        """For each word, who gave most to its score in the mix."""
+        origins = list(dict.fromkeys(source.origin for source in self._evidence))
+        worth = np.zeros((len(origins), len(self._scales)), np.float32)
+        rows = [(source, found, name) for source, found in self._evidence.items() for name in found.amounts]
+        for row, (source, found, name) in enumerate(rows):
+            if name in found.worth:
+                worth[origins.index(source.origin), row] = found.worth[name]
+        given = worth @ self._amounts(np.array(words, np.intp))
+        return [origins[at] for at in given.argmax(axis=0).tolist()]
+
+    def _amounts(self, words: Ints) -> Floats:
+        """A row for each amount. One search finds the words in all the tallies."""
+        wanted = self._row_numbers | words
+        places = self._tallies.words.searchsorted(wanted)
+        amounts: Floats = self._tallies.values.take(places) * (self._tallies.words.take(places) == wanted)
+        for row, table in self._tables:
+            amounts[row] = table.of(words)
         return amounts
+
+    def _write_traits(self, rows: Floats, candidates: Candidates, typed: str) -> None:
+        """In the order of _TRAITS."""
+        share, length, letters_left, is_complete = rows[: -len(MARKS)]
+        letters = self._lexicon.shapes[LENGTH].take(candidates.words).astype(np.float32)
+        np.log(candidates.scores / candidates.total, out=share)
+        np.log(letters, out=length)
+        np.minimum(letters - len(typed), _LONG_REST, out=letters_left)
+        is_complete[:] = letters_left == 0
+        rows[-len(MARKS) :] = 0 if typed else self._mark_kinds.of(candidates.words) == _KIND_NUMBERS
+
+
+_KIND_NUMBERS = np.arange(1, len(MARKS) + 1)[:, None]
+_LAST_ENTRY = Tally(np.array([np.iinfo(np.int64).max]), np.zeros(1, np.float32))  # so that every search ends
+
+
+def mark_kinds(lexicon: Lexicon) -> Table:
+    """For each token, 0 or the place of its kind in MARKS, from 1."""
+    marks = [lexicon.encode_forms(forms).words() for forms in MARKS.values()]
+    kinds = np.zeros(max(int(words.max()) for words in marks) + 2, np.int8)
+    for kind, words in enumerate(marks, 1):
+        kinds[words] = kind
+    return Table(kinds)
+
+
+def _join_tallies(amounts: Sequence[Tally | Table]) -> Tally:
+    """One tally, in which each word has the number of its row above it."""
+    tallies = [
+        Tally(amount.words + (row << _WORD_BITS), amount.values)
+        for row, amount in enumerate(amounts)
+        if isinstance(amount, Tally) and len(amount.words)
+    ]
+    words, values = zip(*tallies, _LAST_ENTRY, strict=True)
+    return Tally(np.concatenate(words), np.concatenate(values, dtype=np.float32))
+
+
+@lru_cache(maxsize=8)
+def _names(
+    layout: tuple[tuple[str, tuple[str, ...], tuple[str, ...]], ...], typing: tuple[str, ...]
+) -> tuple[str, ...]:
+    amounts = [f"{source}: {name}" for source, names, _ in layout for name in names] + ["mix"]
+    facts = [f"{source}, context: {name}" for source, _, names in layout for name in names]
+    return (*_TRAITS, *amounts, *(f"{name}, as a share" for name in amounts), *facts, *typing)

@@ -1,42 +1,102 @@
-"""A small network that corrects the mix's scores. `nextword train` fits its weights."""
+"""Small networks that turn features into confidences. `nextword train` fits their weights."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 
 from nextword_lsp.model.format import Floats
+from nextword_lsp.ranking.features import Features
 
 SHIPPED_RANKER = Path(__file__).parent.parent / "data" / "ranker.npz"
+_VERSION = 2
+LARGEST_LOGIT = 60  # its odds still fit 32 bits
+
+
+class RankerError(Exception):
+    """A ranker file cannot be used. The message names it and the cause."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+
+    def __str__(self) -> str:
+        path, cause = self.args
+        return f"Cannot use the ranker {path}: {cause}. Make a new one with nextword train."
+
+
+class Weights(NamedTuple):
+    """One network, for one set of features."""
+
+    names: tuple[str, ...]
+    parameters: Sequence[Floats]  # each layer's weights and then its bias, as a column
+
+    def activations(self, features: Floats) -> list[Floats]:
+        """The input and each layer's output. The last is what is added to the first feature."""
+        outputs = [features]
+        for weights, bias in zip(self.parameters[::2], self.parameters[1::2], strict=True):
+            output = weights @ outputs[-1]
+            output += bias
+            is_last = len(output) == 1
+            outputs.append(output if is_last else np.maximum(output, 0, out=output))
+        return outputs
 
 
 class Ranker:
-    def __init__(self, parameters: Sequence[Floats]) -> None:
-        """Each layer's weights and then its bias, as a column."""
-        self.layers = list(zip(parameters[::2], parameters[1::2], strict=True))
+    def __init__(self, weights: Mapping[str, Weights], path: Path) -> None:
+        """The weights are named for their job."""
+        self.weights, self._path = weights, path
+        self._by_features = {some.names: some for some in weights.values()}
 
-    def activations(self, features: Floats) -> list[Floats]:
-        """The input and each layer's output. The last is what is added to feature 0."""
-        outputs = [features]
-        for weights, bias in self.layers:
-            output = weights @ outputs[-1]
-            output += bias
-            outputs.append(np.maximum(output, 0, out=output) if len(output) > 1 else output)
-        return outputs
-
-    def confidences(self, features: Floats) -> Floats:
+    def confidences(self, features: Features) -> Floats:
         """They sum to less than one: the rest is the chance that no candidate is right."""
-        odds = np.exp(np.minimum(features[0] + self.activations(features)[-1][0], 60))
+        weights = self._by_features.get(features.names)
+        if not weights:
+            raise RankerError(self._path, self._difference(features.names))
+        logits = features.values[0] + weights.activations(features.values)[-1][0]
+        odds = np.exp(np.minimum(logits, LARGEST_LOGIT))
         confidences: Floats = odds / (odds.sum() + 1)
         return confidences
 
     def save(self, path: Path) -> None:
+        arrays = {"version": np.array(_VERSION), "jobs": np.array(list(self.weights))}
+        for job, (names, parameters) in self.weights.items():
+            arrays[f"{job}.features"] = np.array(names)
+            arrays |= {f"{job}.{at}": values.astype(np.float32) for at, values in enumerate(parameters)}
         with path.open("wb") as file:
-            np.savez(file, *(parameter.astype(np.float32) for layer in self.layers for parameter in layer))
+            np.savez_compressed(file, allow_pickle=False, **arrays)
+
+    def _difference(self, wanted: tuple[str, ...]) -> str:
+        nearest = min(self._by_features, key=lambda names: len(set(names) ^ set(wanted)), default=())
+        if missing := [name for name in wanted if name not in nearest]:
+            return f'it lacks the feature "{missing[0]}"'
+        if unknown := [name for name in nearest if name not in wanted]:
+            return f'it has the unknown feature "{unknown[0]}"'
+        return "its features are in another order"
 
 
 @cache
-def load_ranker(path: Path = SHIPPED_RANKER) -> Ranker:
-    with np.load(path) as arrays:
-        return Ranker(list(arrays.values()))
+def shipped_ranker() -> Ranker:
+    return load_ranker(SHIPPED_RANKER)
+
+
+def load_ranker(path: Path) -> Ranker:
+    try:
+        with np.load(path) as file:
+            arrays = dict(file)
+        if "arr_0" in arrays or arrays["version"] != _VERSION:
+            raise RankerError(path, "it belongs to another release of nextword")
+        return Ranker({job: _read_weights(arrays, job) for job in arrays["jobs"].tolist()}, path)
+    except (OSError, EOFError, BadZipFile, ValueError, LookupError, TypeError):
+        raise RankerError(path, "it is not a ranker file, or it is damaged") from None
+
+
+def _read_weights(arrays: Mapping[str, Floats], job: str) -> Weights:
+    names = tuple(map(str, arrays[f"{job}.features"]))
+    count = sum(name.startswith(f"{job}.") for name in arrays) - 1
+    weights = Weights(names, [arrays[f"{job}.{at}"] for at in range(count)])
+    if weights.activations(np.zeros((len(names), 2), np.float32))[-1].shape != (1, 2):
+        raise ValueError("its layers do not fit together")
+    return weights

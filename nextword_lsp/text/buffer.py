@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nextword_lsp.text.prose import LINE_END, State
 
@@ -32,9 +32,9 @@ class Row:
     # The rest is filled in when the row is read, and is lost with the row when it is edited.
     before: State | None = None
     after: State | None = None
-    prose: str = ""  # until it is turned into tokens
-    tokens: bytes = b""
-    apostrophe: str = ""
+    prose: str = ""  # until the excerpt is made
+    verbatim: str = ""
+    excerpt: Any = None  # what the learner makes of it
 
 
 class Splice(NamedTuple):
@@ -72,6 +72,10 @@ class Buffer:
         if text.isascii() or self._width(text[:column]) == column:
             return at, min(column, len(text))
         return at, bisect_right(range(len(text) + 1), column, key=lambda end: self._width(text[:end])) - 1
+
+    def row_before(self, place: Place) -> str:
+        at, offset = self.locate(place)
+        return self.rows[at].text[:offset]
 
     def replace(self, start: Place, end: Place, inserted: str) -> Splice:
         rows = self.rows

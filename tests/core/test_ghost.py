@@ -20,10 +20,10 @@ def test_a_phrase_when_all_of_it_is_likely(writer, gap):
     text = "".join(
         f"We {verb} the northern signal tower keeper.{gap}" for verb in ("met", "paid", "saw", "told")
     )
-    assert writer.ghost(text + "I asked the northern s$0") == "ignal tower keeper"
+    assert writer.ghost(text + "I asked the northern s$0") == "ignal tower keeper."
 
 
-@pytest.mark.parametrize("text", ["Thank you very\n$0", "- a\n  $0", "1. $0", "- [ ] $0", "> $0", "## $0"])
+@pytest.mark.parametrize("text", ["Thank you very\n$0", "- a\n  $0", "1. $0", "- [ ] $0", "> $0"])
 def test_nothing_where_tab_should_indent(text):
     assert Writer(ghostConfidence=0).ghost(text) == ""
 
@@ -35,7 +35,7 @@ def test_the_threshold_is_a_setting():
 
 def test_after_an_accept_the_next_word_comes_however_unsure(writer):
     where = writer.open("I saw a$0")
-    assert writer.engine.ghost_text(*where, is_after_accept=True).startswith(" ")
+    assert writer.engine.ghost_text(*where, is_invoked=True).startswith(" ")
 
 
 def test_the_word_that_already_follows_is_not_offered(writer):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from support import Writer, end_of
 
 from nextword_lsp.lsp.convert import WIDTHS
+from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer
 from nextword_lsp.text.tokens import is_word, normalize
 
@@ -86,14 +87,14 @@ def test_suggestions_depend_on_the_text_alone(writer, fresh, text, filler, chang
     name, _ = writer.open(text)
     for edit in changes:
         text, span = apply(text, edit)
-        writer.engine.edit(name, span, edit[2])
+        writer.engine.edit(name, [(span, edit[2])])
         writer.engine.list_words(name, span[0])
-    fresh.engine.open(name, text, writer.engine.learner.documents[name].syntax)
+    fresh.engine.open(name, text, Syntax.MARKDOWN)
     place, results = end_of(text[: offset_in(text, share)]), []
-    for engine in (writer.engine, fresh.engine):
+    for someone in (writer, fresh):
+        engine = someone.engine
         engine.list_words(name, place)
-        while engine.learner.documents[name].is_behind:
-            engine.learner.documents[name].read_on()
+        someone.settle(name)
         results.append((engine.list_words(name, place), engine.ghost_text(name, place)))
     assert results[0] == results[1]
 

@@ -3,6 +3,9 @@ import os
 import pytest
 from support import Writer, eventually
 
+from nextword_lsp.learning.packed import Tokens
+from nextword_lsp.learning.workspace import Workspace
+
 NOTE = "We like Orvenna. They like Orvenna.\n"
 
 
@@ -67,12 +70,10 @@ def test_odd_files_and_links_are_harmless(tmp_path):
 
 
 def test_a_file_that_vanishes_while_it_is_indexed(tmp_path):
-    from nextword_lsp.learning.workspace import Workspace
-
-    note, workspace = write(tmp_path / "a.md"), Workspace(lambda prose: bytes(4 * len(prose)))
+    note, workspace = write(tmp_path / "a.md"), Workspace(lambda prose: Tokens.of([0] * len(prose.split())))
     for _ in workspace.read_files([tmp_path]):
         note.unlink(missing_ok=True)
-    assert workspace.index_for("", {}).size == 0
+    assert workspace.snapshot.size_of(str(note)) == 0
 
 
 def test_changes_on_disk_are_followed(tmp_path):
@@ -85,7 +86,7 @@ def test_changes_on_disk_are_followed(tmp_path):
         (note.unlink, lambda: not knows(writer, "Zellix")),
     ]:
         change()
-        writer.engine.learner.rescan()
+        writer.engine.rescan()
         eventually(is_known)
 
 

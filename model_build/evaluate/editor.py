@@ -1,0 +1,57 @@
+"""The server's engine as an editor for the typist, without the protocol."""
+
+from model_build.corpus.read import Passage
+from model_build.evaluate.typist import place_after
+from model_build.options import BuildError
+from nextword_lsp.engine import Engine, Status
+from nextword_lsp.ranking.ranker import Ranker
+from nextword_lsp.settings import Settings
+from nextword_lsp.text.buffer import Place
+
+
+class EngineEditor:
+    def __init__(self, settings: Settings, ranker: Ranker | None) -> None:
+        self._problems = _Problems()
+        self._engine = Engine(self._problems, ranker=ranker)
+        self._engine.configure(settings, folders=[])
+        self._name, self._cursor = "", Place(0, 0)
+
+    def open(self, passage: Passage) -> None:
+        """Starts an empty document of the same kind."""
+        if self._name:
+            self._engine.close(self._name)
+        self._name, self._cursor = passage.file_name or "text", Place(0, 0)
+        self._engine.open(self._name, "", passage.syntax)
+
+    def close(self) -> None:
+        """Fails if the engine went on without its model or its network, as it would for a writer."""
+        self._engine.shut_down()
+        if self._problems.warnings:
+            raise BuildError(self._problems.warnings[0])
+
+    def type(self, keys: str) -> None:
+        self._engine.edit(self._name, [((self._cursor, self._cursor), keys)])
+        self._cursor = place_after(self._cursor, keys)
+
+    def words(self) -> list[str]:
+        return [offer.word for offer in self._engine.list_words(self._name, self._cursor)]
+
+    def ghost(self) -> str:
+        return self._engine.ghost_text(self._name, self._cursor)
+
+
+class _Problems:
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+    def notice(self, message: str) -> None:
+        pass
+
+    def progress(self, share: float | None) -> None:
+        pass
+
+    def status(self, status: Status) -> None:
+        pass

@@ -1,0 +1,59 @@
+"""Puts the model, the sources and the ranker together, and keeps the predictions that are in use."""
+
+from nextword_lsp.complete.blocking import Blocklist
+from nextword_lsp.complete.corrections import Corrector
+from nextword_lsp.complete.spelling import Speller
+from nextword_lsp.complete.words import Words
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.model.reader import Model
+from nextword_lsp.ranking.context import Context
+from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE, Source
+from nextword_lsp.ranking.features import mark_kinds
+from nextword_lsp.ranking.prediction import Prediction
+from nextword_lsp.ranking.ranker import Ranker, shipped_ranker
+from nextword_lsp.ranking.sources.counts import CountsSource, TopicSource
+from nextword_lsp.ranking.sources.model import ModelSource
+from nextword_lsp.ranking.sources.recent import RecentSource, RepeatsSource
+from nextword_lsp.settings import Settings
+
+_KEPT_CONTEXTS = 3  # the current word's, and those that ghost text looked ahead to
+
+
+class Completer:
+    def __init__(self, model: Model, ranker: Ranker | None = None) -> None:
+        self.model, self.lexicon = model, Lexicon(model.vocabulary)
+        self.ranker = ranker or shipped_ranker()
+        self.ngrams = ModelSource(model, self.lexicon)
+        self.blocklist = Blocklist()
+        self.corrector = Corrector(model, self.lexicon)
+        self._mark_kinds = mark_kinds(self.lexicon)
+        # From the least particular to the most.
+        self._sources: list[Source] = [
+            self.ngrams,
+            CountsSource(WORKSPACE),
+            TopicSource(),
+            CountsSource(DOCUMENT),
+            RecentSource(self.lexicon),
+            RepeatsSource(),
+        ]
+        self._kept: dict[Context, Words] = {}
+
+    def configure(self, settings: Settings) -> None:
+        self.blocklist = Blocklist(settings.blocked_words)
+        self._kept.clear()
+
+    def words_after(self, context: Context) -> Words:
+        sources = [source for source in self._sources if source.is_present(context)]
+        words = self._kept.pop(context, None)
+        if not words or words.prediction.sources != sources:
+            self._make_room(context)
+            prediction = Prediction(self.lexicon, context, sources, self._mark_kinds)
+            speller = Speller(self.ngrams, self.lexicon, context)
+            words = Words(prediction, self.lexicon, self.ranker, speller, self.corrector, self.blocklist)
+        self._kept[context] = words
+        return words
+
+    def _make_room(self, context: Context) -> None:
+        """Contexts that learned from other text go too, because they would keep its indexes in memory."""
+        kept = [item for item in self._kept.items() if item[0].learned == context.learned]
+        self._kept = dict(kept[1 - _KEPT_CONTEXTS :])

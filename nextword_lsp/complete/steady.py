@@ -1,0 +1,51 @@
+"""What the writer's last keys mean for ghost text. Everything else depends on the text alone."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nextword_lsp.text.buffer import Place
+
+_WORD_SO_FAR = re.compile(r"\S*\Z")
+_LONGEST_WORD = 40
+
+
+class Shown(NamedTuple):
+    """Ghost text, and where it was shown."""
+
+    line: int
+    before: str
+    after: str
+    text: str
+    was_invoked: bool
+
+    def rest(self, line: int, before: str, after: str) -> str:
+        """What is left of it, if all that the writer has done since is to type into it."""
+        if line != self.line or after != self.after or not before.startswith(self.before):
+            return ""
+        typed = before[len(self.before) :]
+        is_typed_into = bool(typed or self.was_invoked) and _straight(self.text).startswith(_straight(typed))
+        return self.text[len(typed) :] if is_typed_into else ""
+
+
+class Keypress(NamedTuple):
+    """One change of a batch."""
+
+    place: Place
+    text: str
+    before: str  # the row up to the end of `text`
+
+
+def are_in_different_words(keypresses: Sequence[Keypress]) -> bool:
+    """Whether several cursors typed the same key, so that ghost text for one would garble the others."""
+    if len(keypresses) < 2 or len({keypress.text for keypress in keypresses}) > 1:
+        return False
+    (line, column), (next_line, next_column) = keypresses[0].place, keypresses[1].place
+    if line == next_line and abs(column - next_column) <= max(1, len(keypresses[0].text)):
+        return False  # one cursor, and an editor that sends several keys at once
+    words = {tuple(_WORD_SO_FAR.findall(keypress.before[-_LONGEST_WORD:])[:1]) for keypress in keypresses}
+    return len(words) > 1
+
+
+def _straight(text: str) -> str:
+    return text.replace("’", "'")

@@ -1,0 +1,103 @@
+"""Finds where the writer's text, as written, ends like the text before the cursor.
+
+The places between words are sorted by the letters before them, read backwards. So the longest matches
+are always the neighbours of the cursor's own place in that order, however much text there is.
+"""
+
+from bisect import bisect_left
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from nextword_lsp.model.format import Ints
+
+LONGEST_MATCH = 48  # bytes
+_KEY_LETTERS = 12  # at five bits each, which also drops their case
+_NEIGHBOURS = 24
+_LATEST_TERMS = 200
+_STEP = 1 << 18  # bytes that are handled at once, to bound the memory
+_FIVE_BITS = bytes(byte & 31 for byte in range(256))
+_GENERAL_PUNCTUATION = 0xE2  # the first byte of curly quotes and dashes
+_IS_WORD_BYTE = np.array(
+    [byte != _GENERAL_PUNCTUATION if byte > 127 else chr(byte).isalnum() for byte in range(256)]
+)
+_IS_OPENER = np.isin(np.arange(256), list(b"`[@#"))
+
+
+class Matches(NamedTuple):
+    ends: Ints  # where each match ends in the text
+    lengths: Ints
+
+
+class LineIndex:
+    def __init__(self, text: bytes) -> None:
+        """`text` is UTF-8, with LONGEST_MATCH bytes of padding at either end."""
+        self.text = text
+        self._bytes = np.frombuffer(text, np.uint8)
+        self._windows = sliding_window_view(self._bytes, LONGEST_MATCH)
+        end = len(text) - LONGEST_MATCH
+        steps = [(start, min(start + _STEP, end) + 1) for start in range(LONGEST_MATCH, end + 1, _STEP + 1)]
+        gaps = np.concatenate([self._gaps(*step) for step in steps])
+        self._gaps_in_order = gaps[self._keys(gaps).argsort()]
+        self._openers = np.concatenate([self._openers_in(*step) for step in steps])
+        self._cuts: Ints = np.empty(0, np.int64)
+
+    def without(self, cuts: Ints) -> "LineIndex":
+        """A view that leaves out the stretches between pairs of `cuts`."""
+        view = copy(self)
+        view._cuts = cuts
+        return view
+
+    def matches(self, before: bytes) -> Matches:
+        """The places whose text is most like the end of `before`. Their spaces follow them."""
+        found = before.rstrip(b" ")
+        at = bisect_left(self._gaps_in_order.data, _key(found), key=self._key_at)
+        gaps = self._gaps_in_order[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+        return self._measure(gaps + min(len(before) - len(found), LONGEST_MATCH), before)
+
+    def term_matches(self, before: bytes, term: bytes) -> Matches:
+        """The latest places where `term` stands, which `before` ends in."""
+        starts = self._openers
+        for offset, byte in enumerate(term):
+            starts = starts[self._bytes.take(starts + offset, mode="clip") == byte]
+        return self._measure(starts[-_LATEST_TERMS:] + len(term), before)
+
+    def _measure(self, ends: Ints, before: bytes) -> Matches:
+        if len(self._cuts):
+            ends = ends[self._cuts.searchsorted(ends, "right") % 2 == 0]
+        # Its first byte is not UTF-8, so that every comparison ends in a difference.
+        wanted = np.frombuffer(before[1 - LONGEST_MATCH :].rjust(LONGEST_MATCH, b"\xff"), np.uint8)
+        differs = self._windows[ends - LONGEST_MATCH] != wanted
+        return Matches(ends, differs[:, ::-1].argmax(axis=1))
+
+    def _gaps(self, start: int, end: int) -> Ints:
+        """The places that are neither inside a word nor after a space."""
+        some = self._bytes[start - 1 : end]
+        is_word = _IS_WORD_BYTE.take(some)
+        is_gap = (some[:-1] != ord(" ")) & ~(is_word[:-1] & is_word[1:])
+        gaps: Ints = is_gap.nonzero()[0].astype(np.int32) + start
+        return gaps
+
+    def _openers_in(self, start: int, end: int) -> Ints:
+        places: Ints = _IS_OPENER.take(self._bytes[start:end]).nonzero()[0] + start
+        starts_a_word = ~_IS_WORD_BYTE.take(self._bytes[places - 1])
+        return np.array(places[starts_a_word], np.int32)
+
+    def _keys(self, gaps: Ints) -> Ints:
+        """As `_key`, for all the gaps at once."""
+        keys = np.zeros(len(gaps), np.uint64)
+        for start in range(0, len(gaps), _STEP):
+            some_keys, some_gaps = keys[start : start + _STEP], gaps[start : start + _STEP]
+            for back in range(1, _KEY_LETTERS + 1):
+                some_keys <<= 5
+                some_keys |= self._bytes.take(some_gaps - back) & 31
+        return keys
+
+    def _key_at(self, gap: int) -> bytes:
+        return _key(self.text[gap - _KEY_LETTERS : gap])
+
+
+def _key(before: bytes) -> bytes:
+    return before[: -_KEY_LETTERS - 1 : -1].translate(_FIVE_BITS)

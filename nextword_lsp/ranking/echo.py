@@ -1,0 +1,128 @@
+"""What the writer typed next, where their text was like the text before the cursor.
+
+An echo is exact, with its spaces, punctuation and markup. Words are predicted better by the other
+sources, but only an echo knows that "10" came next, or what stood in a link.
+"""
+
+import re
+from collections.abc import Iterator
+from math import log, log1p
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from nextword_lsp.learning.library import Learned, Library
+from nextword_lsp.learning.line_index import LONGEST_MATCH
+from nextword_lsp.learning.shelf import to_bytes
+from nextword_lsp.ranking.features import Features
+
+_SHORTEST_MATCH = 3  # bytes
+_MOST_USES = 16  # from each library
+_MOST_ECHOES = 6
+_LONGEST_UNIT = 120  # bytes
+_WORD_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*+"
+_WORD = rf"{_WORD_PART}(?:['’._-]{_WORD_PART})*+"
+# A unit is what is predicted in one step. It is empty at the end of a line, and before hidden text.
+_PROSE_UNIT = regex.compile(rf" ?(?:[@#]?{_WORD}|\[\[|\]\]|([^\s\x01])\1*+)|")
+_TERM_UNITS = {
+    "`": regex.compile(r"[^`\n\x01]++(?=`)|`*+"),
+    "[": regex.compile(r"[^\]|#\n\x01]++(?=[\]|#])|\]\]|[|#]|"),
+}
+_NAME_UNIT = regex.compile(r"(?:[/:.-]?\w)*+")
+_GOES_ON = re.compile(r"['’._-]?[^\W_]")
+
+
+class Use(NamedTuple):
+    length: int  # of the match before it
+    is_here: bool  # in this document
+    text: bytes
+    at: int
+
+
+class Echo(NamedTuple):
+    unit: str
+    uses: list[Use]  # the longest match first
+
+
+class Echoes(NamedTuple):
+    echoes: list[Echo]
+    features: Features
+
+
+def next_unit(text: str, term: str) -> str:
+    """The unit that `text` starts with, after a cursor that is in `term` if that is not empty."""
+    found = (_TERM_UNITS.get(term[0], _NAME_UNIT) if term else _PROSE_UNIT).match(text)
+    assert found
+    return found[0]
+
+
+def find_echoes(learned: Learned, above: str, line: str, term: str) -> Echoes | None:
+    """Outside a term, a word that `line` ends in is taken as finished."""
+    before = to_bytes(f"\n\n{above[-LONGEST_MATCH:]}{line[-LONGEST_MATCH:]}")
+    uses = [
+        *_find_uses(learned.document, before, term, is_here=True),
+        *_find_uses(learned.workspace, before, term, is_here=False),
+    ]
+    uses.sort(key=attrgetter("length"), reverse=True)
+    ends_in_word = not term and line[-1:].isalnum()
+    by_unit: dict[str, list[Use]] = {}
+    for use in uses:
+        following = use.text[use.at : use.at + _LONGEST_UNIT].decode(errors="ignore")
+        if not (ends_in_word and _GOES_ON.match(following) and following[0] != "-"):
+            by_unit.setdefault(next_unit(following, term), []).append(use)
+    if not by_unit:
+        return None
+    echoes = sorted(map(Echo._make, by_unit.items()), key=_weight, reverse=True)
+    return Echoes(echoes[:_MOST_ECHOES], _describe(echoes, line, term))
+
+
+def _find_uses(library: Library, before: bytes, term: str, is_here: bool) -> Iterator[Use]:
+    for shelf in library.shelves:
+        if not len(shelf):
+            continue
+        lines = shelf.lines
+        ends, lengths = lines.term_matches(before, to_bytes(term)) if term else lines.matches(before)
+        found = sorted(zip(lengths.tolist(), ends.tolist(), strict=True), reverse=True)[:_MOST_USES]
+        # Matches that are much shorter than the best have nothing to add.
+        shortest = len(term) or max(_SHORTEST_MATCH, found[0][0] // 4 if found else 0)
+        yield from (Use(length, is_here, lines.text, at) for length, at in found if length >= shortest)
+
+
+def _weight(echo: Echo) -> int:
+    return sum([use.length**2 for use in echo.uses])
+
+
+def _describe(echoes: list[Echo], line: str, term: str) -> Features:
+    total_weight, total_uses = sum(map(_weight, echoes)), sum([len(echo.uses) for echo in echoes])
+    longest = sorted([0, *(echo.uses[0].length for echo in echoes)])
+    columns = []
+    for echo in echoes[:_MOST_ECHOES]:
+        unit, lengths = echo.unit, [use.length for use in echo.uses]
+        here = [use.length for use in echo.uses if use.is_here]
+        longest_other = longest[-2] if lengths[0] == longest[-1] else longest[-1]
+        columns.append(
+            {
+                "echo: share": log(_weight(echo) / total_weight),
+                "echo: uses": log(len(lengths)),
+                "echo: uses in this document": log1p(len(here)),
+                "echo: other uses": log1p(total_uses - len(lengths)),
+                "echo: other units": log(len(echoes)),
+                "echo: longest match": log(lengths[0]),
+                "echo: second longest match": log1p(lengths[1] if len(lengths) > 1 else 0),
+                "echo: middle match": log(lengths[len(lengths) // 2]),
+                "echo: longest match in this document": log1p(here[0] if here else 0),
+                "echo: longest match of another unit": log1p(longest_other),
+                "echo: matches the whole line": lengths[0] > len(line),
+                "echo: length": log1p(len(unit)),
+                "echo: is a word": unit[-1:].isalpha(),
+                "echo: is a number": unit[-1:].isdigit(),
+                "echo: starts with a space": unit[:1] == " ",
+                "echo: ends the line": not unit,
+                "echo: follows a space": line[-1:] in " ",
+                "echo: follows a digit": line[-1:].isdigit(),
+                "echo: letters of the term": log1p(len(term)),
+            }
+        )
+    return Features(tuple(columns[0]), np.array([list(column.values()) for column in columns], np.float32).T)

@@ -1,0 +1,83 @@
+"""The n-grams of the writer's document and workspace, and the topics of the workspace."""
+
+from math import log1p
+
+from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.tally import NOTHING, Tally
+from nextword_lsp.learning.token_index import CONTEXT_LENGTHS
+from nextword_lsp.ranking.context import Context
+from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE, Evidence, Table
+from nextword_lsp.ranking.mix import Mix
+
+# The mix only has to bring the right word among the candidates, so its numbers are set by trial.
+_WORDS_WEIGHT = 0.15  # of all a text's words, whatever the context, where the model has 1
+_SHORT_TEXT = 2000  # tokens. A text of this size has half of that weight
+_LARGEST_SHARE = 0.5  # of the mix, for one context
+# How many uses of a context it takes to make up for each different word that followed it.
+_CAUTION = {WORKSPACE: 6, DOCUMENT: 8}
+_TOPIC_CAUTION = 60
+_TOPIC_TOKENS = 60  # the topic is read from the rare words among these
+_TOPIC_WORDS = 12
+_RARE_USES = 5
+_RARE_SHARE = 1 / 4000  # a larger workspace allows a rare word more uses
+
+
+class CountsSource:
+    def __init__(self, origin: str) -> None:
+        self.name = self.origin = origin
+
+    def is_present(self, context: Context) -> bool:
+        return context.learned is not None
+
+    def consult(self, context: Context, mix: Mix) -> Evidence:
+        assert context.learned
+        library = context.learned.document if self.origin == DOCUMENT else context.learned.workspace
+        words = [word for word, _ in context.tokens[-CONTEXT_LENGTHS[-1] :].pairs()]
+        uses, raised_uses = library.counts
+        amounts: dict[str, Tally | Table] = {
+            "count": Table(uses),
+            "count with a capital": Table(raised_uses),
+            "count after a gap": library.second_followers(words[-2]) if len(words) > 1 else NOTHING,
+        }
+        facts = {"size": log1p(library.size)}
+        worth = {"count": mix.add(uses, _WORDS_WEIGHT / (library.size + _SHORT_TEXT))}
+        for length, followers in zip(CONTEXT_LENGTHS, library.followers(words), strict=True):
+            name, total = f"count after {length}", _total(followers)
+            amounts[name] = followers
+            worth[name] = mix.give_share(followers, total, _share(followers, total, _CAUTION[self.origin]))
+            facts[f"uses of {length}"] = log1p(total)
+            facts[f"words after {length}"] = log1p(len(followers.words))
+        return Evidence(amounts, facts, worth)
+
+
+class TopicSource:
+    """The words found near the last few rare ones: what the writer says on that topic."""
+
+    name, origin = "topic", WORKSPACE
+
+    def is_present(self, context: Context) -> bool:
+        return context.learned is not None
+
+    def consult(self, context: Context, mix: Mix) -> Evidence:
+        assert context.learned
+        workspace = context.learned.workspace
+        nearby = workspace.words_near(_rare_words(workspace, context))
+        total = _total(nearby)
+        worth = mix.give_share(nearby, total, _share(nearby, total, _TOPIC_CAUTION))
+        return Evidence({"count": nearby}, {}, {"count": worth})
+
+
+def _rare_words(library: Library, context: Context) -> list[int]:
+    words = context.tokens[-_TOPIC_TOKENS:].words()
+    uses = library.counts.uses.take(words, mode="clip")
+    is_rare = (uses > 0) & (uses < _RARE_USES + library.size * _RARE_SHARE)
+    return list(set(words[is_rare][-_TOPIC_WORDS:].tolist()))
+
+
+def _total(counts: Tally) -> float:
+    return float(counts.values.sum()) if len(counts.words) else 0
+
+
+def _share(counts: Tally, total: float, caution: float) -> float:
+    """As in Witten-Bell smoothing: a context that many different words followed is trusted less."""
+    return min(_LARGEST_SHARE, total / (total + caution * len(counts.words))) if total else 0

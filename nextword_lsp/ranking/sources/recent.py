@@ -1,0 +1,101 @@
+"""The last few pages: which words they used, and what followed earlier matches of the context."""
+
+from math import log1p
+
+import numpy as np
+
+from nextword_lsp.learning.document import RECENT_TOKENS
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.shapes import STEM, STEMS
+from nextword_lsp.learning.tally import Tally, run_edges
+from nextword_lsp.model.vocabulary import BOUNDARY_ID
+from nextword_lsp.ranking.context import Context
+from nextword_lsp.ranking.evidence import DOCUMENT, Evidence, Table
+from nextword_lsp.ranking.mix import Mix
+
+_AGES = np.arange(RECENT_TOKENS)
+_AGE_BITS = RECENT_TOKENS.bit_length()
+_FRESH = 4  # what a use counts for when it is new
+# What one use adds to each amount, by its age in tokens.
+_TRACES = {
+    "count": np.ones(RECENT_TOKENS),
+    "in the phrase": _FRESH * np.exp(-_AGES / 4),
+    "in the paragraph": _FRESH * np.exp(-_AGES / 40),
+    "on the page": _FRESH * np.exp(-_AGES / 400),
+}
+_TRACE_ROWS = np.stack(list(_TRACES.values()), axis=1, dtype=np.float32)
+_RECENT_SHARE = 0.1  # of the mix
+_FEW_TOKENS = 100  # with this many, they get half of that share
+
+_REPEAT_AMOUNTS = ("weight", "count", "freshness", "freshness of long matches", "longest match")
+_FRESHNESS: list[float] = (_FRESH / (1 + _AGES / 50)).tolist()
+_LONGEST_MATCH = 8
+_MOST_REPEATS = 40
+_LARGEST_REPEAT_SHARE = 0.9
+_REPEAT_CAUTION = 15  # the weight that makes up for each different word that followed
+
+
+class RecentSource:
+    name, origin = "recent", DOCUMENT
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+
+    def is_present(self, context: Context) -> bool:
+        return context.learned is not None
+
+    def consult(self, context: Context, mix: Mix) -> Evidence:
+        words = context.tokens.words()[::-1].astype(np.int64)  # newest first
+        # A word above an age makes one number, so that one sort groups each word's uses.
+        uses = words << _AGE_BITS | _AGES[: len(words)]
+        uses.sort()
+        ordered, ages = uses >> _AGE_BITS, uses & (1 << _AGE_BITS) - 1
+        starts = run_edges(ordered)[:-1]
+        distinct, sums = ordered[starts], np.add.reduceat(_TRACE_ROWS.take(ages, axis=0), starts).T
+        traces = {name: Tally(distinct, values) for name, values in zip(_TRACES, sums, strict=True)}
+
+        stems, stem_of = np.zeros(STEMS, np.float32), self._lexicon.shapes[STEM]
+        np.add.at(stems, stem_of.take(distinct), traces["on the page"].values)
+        share = _RECENT_SHARE * len(words) / (len(words) + _FEW_TOKENS)
+        worth = {"count": mix.give_share(traces["count"], len(words), share)}
+        last_word = words.item(0)
+        facts = {
+            "size": log1p(len(words)),
+            "tokens in the block": log1p(int((words == BOUNDARY_ID).argmax())),
+            "follows a word": self._lexicon.is_word(last_word),
+            "follows a new word": last_word >= self._lexicon.known,
+            "follows a capital": context.tokens[-1:].have_capitals().item(),
+        }
+        return Evidence({**traces, "stem": Table(stems, stem_of)}, facts, worth)
+
+
+class RepeatsSource:
+    name, origin = "repeats", DOCUMENT
+
+    def is_present(self, context: Context) -> bool:
+        return context.learned is not None
+
+    def consult(self, context: Context, mix: Mix) -> Evidence:
+        words = context.tokens.words()[::-1]  # newest first
+        text, repeats = words.data, dict[int, list[float]]()
+        for age in (words[1:] == words[0]).nonzero()[0][:_MOST_REPEATS].tolist():
+            length, longest = 1, min(_LONGEST_MATCH, len(text) - age - 1)
+            while length < longest and text[age + 1 + length] == text[length]:
+                length += 1
+            weight, count, freshness, long_freshness, best = repeats.get(text[age], (0, 0, 0, 0, 0))
+            repeats[text[age]] = [
+                weight + length**3,
+                count + 1,
+                freshness + _FRESHNESS[age],
+                long_freshness + _FRESHNESS[age] * (length > 1),
+                max(best, 2 ** (length - 1) - 1),
+            ]
+        followers = sorted(repeats)
+        rows = np.array([repeats[word] for word in followers], np.float32).reshape(-1, len(_REPEAT_AMOUNTS))
+        numbers = np.array(followers, np.int64)
+        amounts = {name: Tally(numbers, values) for name, values in zip(_REPEAT_AMOUNTS, rows.T, strict=True)}
+
+        total = sum([row[0] for row in repeats.values()])
+        share = min(_LARGEST_REPEAT_SHARE, total / (total + _REPEAT_CAUTION * len(followers) + 1))
+        worth = {"weight": mix.give_share(amounts["weight"], total, share)}
+        return Evidence({**amounts}, {"weight": log1p(total), "words": log1p(len(followers))}, worth)
