@@ -9,7 +9,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.text.tokens import BOUNDARY_MARK, ITEM_MARK
+from nextword_lsp.text.leaves import LEAVES, Kind, Leaf, Raw
+from nextword_lsp.text.patterns import compiled, with_name
 
 
 class Syntax(StrEnum):
@@ -18,124 +19,232 @@ class Syntax(StrEnum):
     COMMIT = "commit"
 
 
+class Container(NamedTuple):
+    """A block that holds other blocks."""
+
+    indent: int = 0  # of the lines in a list item or an admonition
+    marker: str = ""  # ">" for a quotation, or the fence around a directive
+
+
 class Block(NamedTuple):
     syntax: Syntax
-    at_top: bool = False
-    in_paragraph: bool = False
-    items: tuple[int, ...] = ()  # the column where the text of each open list item starts
-    fence: str = ""  # what opened the code or front matter that we are in
-    fence_column: int = 0
-    quotes: int = 0
+    above: Kind = Kind.TOP  # the last line's kind, or BLANK if that makes no difference to the next
+    containers: tuple[Container, ...] = ()
+    raw: Raw | None = None
+    in_element: bool = False  # indentation below an opening tag is layout, not code
 
 
 class Line(NamedTuple):
+    kind: Kind
     start: int | None  # where the prose begins, if the line has any
-    mark: str  # the mark of a new block, or "" if the line continues a paragraph
     after: Block
+    level: int = 0  # of a heading
+
+    @property
+    def depth(self) -> int:
+        """How many list items and tables the line stands in."""
+        items = sum(container.indent > 0 for container in self.after.containers)
+        return items + (self.kind is Kind.ROW)
 
 
-_MAYBE_FRONT_MATTER = "?"
-_FRONT_MATTER = ("---", "+++")
+_QUOTATION = Container(marker=">")
+_TAB = 4  # also the indentation that makes code
+_DEEPEST_NESTING = 32
+_REMEMBERED = (Kind.ROW, Kind.DIRECTIVE)
 _SCISSORS = "# ------------------------ >8"
-_MARGIN = re.compile(r"\ufeff?((?:[ \t]*>[ ]?)*+)([ \t]*)")
-_LIST_MARKER = re.compile(r"(?:[-+*:•]|\d{1,9}[.)]|\[\^[^\]\s]+\]:)(?:[ \t]+|$)")
-_TASK_OR_QUOTE = re.compile(r"(?:\[[ xX/-]?(?:\](?:[ \t]+|$)|$)|>[ \t]*)*+")
-_FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
-_HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)")
-_NOT_PROSE = re.compile(r"(?:[-=_*|:][ \t]*+){3,}+$|=+$|\[(?!\^)[^\]]+\]:|:::")
-_ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?|===) ")
-_SETTING = re.compile(r"[\s#\[{-]|\S*$|[^:=.,]{1,40}[:=]")
-_LONGEST_NESTING = 32
+_LIST_MARKER = re.compile(r"(?:[-+*:•]|(?P<number>\d{1,9})[.)]|(?P<note>\[\^[^\]\s]++\]:))(?P<gap>[ \t]+|$)")
+_TASK = re.compile(r"\[[^\]\[^@]\](?: +|$)|\[[ xX]?$")
+_BARE_FENCE = re.compile(r"(`{3,}+|~{3,}+) *$")
+_OPENING_TAG = re.compile(r"<(?!(?:img|br|hr|input|link|meta)\b)[a-zA-Z][\w.-]*+(?=[ >]|$)(?!.*(?:</|/>))")
+_SIMPLE_MARGIN = re.compile(r"[-*+>#.\d \t]{1,40}+(?!import |export )(?=[^\W\d_])")
+_MDX_KEYWORDS = ("import ", "export ")
+_INDENT = re.compile(" *")
+_LEAVES_BY_START = {
+    start: [leaf for leaf in LEAVES if start in leaf.starts] for leaf in LEAVES for start in leaf.starts
+}
 
 
 def read_line(text: str, block: Block) -> Line:
     """`text` has no line ending."""
-    if not block.fence and (not text or text[0].isalpha()):
-        return _read_unmarked(bool(text), block)
-    return _read_any(text, block)
+    # Most lines are a few markers and then words, and which words makes no difference.
+    if not block.raw and "|" not in text:
+        if text[:1].isalpha() and not text.startswith(_MDX_KEYWORDS):
+            return _read_common("a", block)
+        if margin := _SIMPLE_MARGIN.match(text):
+            return _read_common(margin[0] + "a", block)
+    return _read(text, block)
 
 
-@lru_cache(maxsize=256)
-def _read_unmarked(has_text: bool, block: Block) -> Line:
-    """Most lines are empty or start with a letter, and then their text makes no difference."""
-    return _read_any("a" * has_text, block)
+def skip_margin(text: str, block: Block) -> int | None:
+    """Where the content starts, if the line stays in all the containers of the line above."""
+    spaced = text.expandtabs(_TAB)
+    kept, at = _continue_containers(spaced, block.containers)
+    return _offset_of(text, _skip_spaces(spaced, at)) if kept == block.containers else None
 
 
-def _read_any(text: str, block: Block) -> Line:
+def _read(text: str, block: Block) -> Line:
     if block.syntax is not Syntax.MARKDOWN:
         return _read_plain(text, block)
-    if block.at_top:
-        block = Block(block.syntax)
-        if text.lstrip("\ufeff").rstrip() in _FRONT_MATTER:
-            return Line(None, "", block._replace(fence=_MAYBE_FRONT_MATTER))
-    return _read_fenced(text, block) if block.fence else _read_marked(text, block)
+    if "\t" not in text:
+        return _read_markdown(text, block)
+    line = _read_markdown(text.expandtabs(_TAB), block)
+    return line._replace(start=_offset_of(text, line.start)) if line.start else line
 
 
-def _read_margin(text: str) -> tuple[int, int, int]:
-    """The depth of quotation, the indentation after it, and where the content starts."""
-    margin = _MARGIN.match(text)
-    assert margin
-    return margin[1].count(">"), len(margin[2].expandtabs(4)), margin.end()
+_read_common = lru_cache(maxsize=1024)(_read)
 
 
-def _read_marked(text: str, block: Block) -> Line:
-    quotes, column, start = _read_margin(text)
-    items = tuple(item for item in block.items if item <= column)
-    in_paragraph = block.in_paragraph and quotes <= block.quotes
-    too_deep = column - (items[-1] if items else 0) >= 4
-    if start == len(text):
-        return Line(None if too_deep and not in_paragraph else start, BOUNDARY_MARK, _closed(block))
-    if too_deep and not in_paragraph:
-        return Line(None, "", _closed(block))
-
-    after = Block(block.syntax, items=items, quotes=quotes)
-    if _ADMONITION.match(text, start):
-        return Line(None, "", after._replace(items=(*items, column + 4)))
-    if _NOT_PROSE.match(text, start):
-        return Line(None, "", after)
-    mark = "" if in_paragraph else BOUNDARY_MARK
-    while len(after.items) < _LONGEST_NESTING and (marker := _LIST_MARKER.match(text, start)):
-        column += min(max(len(marker[0]), 2), 4)
-        after = after._replace(items=(*after.items, column))
-        task = _TASK_OR_QUOTE.match(text, marker.end())
-        assert task
-        start, mark = task.end(), ITEM_MARK
-    if fence := _FENCE.match(text, start):
-        return Line(None, "", after._replace(fence=fence[0], fence_column=column))
-    if heading := _HEADING.match(text, start):
-        return Line(heading.end(), BOUNDARY_MARK, after)
-    return Line(start, mark, after._replace(in_paragraph=True) if mark else block)
+def _offset_of(text: str, column: int) -> int:
+    offset = reached = 0
+    while reached < column:
+        reached += _TAB - reached % _TAB if text[offset] == "\t" else 1
+        offset += 1
+    return offset
 
 
-def _closed(block: Block) -> Block:
-    return block._replace(in_paragraph=False) if block.in_paragraph else block
+def _skip_spaces(text: str, at: int) -> int:
+    indent = _INDENT.match(text, at)
+    assert indent
+    return indent.end()
 
 
-def _read_fenced(text: str, block: Block) -> Line:
-    outside = Block(block.syntax, items=block.items)
-    if block.fence == _MAYBE_FRONT_MATTER:
-        # A rule at the top, followed by prose, is not front matter.
-        if not text.strip():
-            return Line(None, "", block)
-        if not _SETTING.match(text):
-            return read_line(text, outside)
-        block = block._replace(fence=_FRONT_MATTER[0])
-    if block.fence in _FRONT_MATTER:
-        return Line(None, "", outside if text.rstrip() in (*_FRONT_MATTER, "...") else block)
-    if not block.quotes and block.fence not in text:
-        return Line(None, "", block)
-    quotes, column, start = _read_margin(text)
-    if quotes < block.quotes:
-        return read_line(text, outside)
-    closes = text.startswith(block.fence, start) and not text[start:].rstrip().strip(block.fence[0])
-    return Line(None, "", outside if closes and column < block.fence_column + 4 else block)
+def _read_markdown(text: str, block: Block) -> Line:
+    kept, at = _continue_containers(text, block.containers)
+    if block.raw:
+        if line := _read_raw(text, at, block, block.raw, kept):
+            return line
+        block = block._replace(raw=None)
+    return _read_content(text, at, block, kept)
+
+
+def _continue_containers(text: str, containers: tuple[Container, ...]) -> tuple[tuple[Container, ...], int]:
+    """The containers that the line stays in, and where their markers end."""
+    at = 0
+    for count, container in enumerate(containers):
+        start = _skip_spaces(text, at)
+        if container == _QUOTATION:
+            if not text.startswith(">", start):
+                return containers[:count], at
+            at = _after_quotation_mark(text, start)
+        elif start - at >= container.indent or start == len(text):
+            at = min(start, at + container.indent)
+        else:
+            return containers[:count], at
+    return containers, at
+
+
+def _after_quotation_mark(text: str, start: int) -> int:
+    return start + (2 if text.startswith("> ", start) else 1)
+
+
+def _read_raw(text: str, at: int, block: Block, raw: Raw, kept: tuple[Container, ...]) -> Line | None:
+    """None if the raw block ended above this line."""
+    left = block.containers[len(kept) :]
+    start = min(_skip_spaces(text, at), at + raw.indent) if raw.indent else at
+    # A closer counts even if it is not indented as its list item asks. It would open a new block otherwise.
+    if _QUOTATION not in left and (closer := compiled(raw.closer).match(text, start)):
+        if text[closer.end() :].strip():
+            return Line(Kind.PARAGRAPH, closer.end(), block._replace(raw=None, above=Kind.PARAGRAPH))
+        return Line(raw.kind, None, block._replace(raw=None))
+    if left or (raw.holds and not compiled(raw.holds).match(text, at)):
+        return None
+    if not text and raw.holds and raw.kind is Kind.CODE:
+        return Line(Kind.BLANK, 0, block)  # prose may well start here
+    return Line(raw.kind, None, block)
+
+
+def _read_content(text: str, at: int, block: Block, containers: tuple[Container, ...]) -> Line:
+    """Opens the containers that start on this line, and reads what is in them."""
+    start = _skip_spaces(text, at)
+    in_element = block.in_element and (start > at or start == len(text))
+    may_wrap = block.above is Kind.PARAGRAPH
+    above = block.above if containers == block.containers else Kind.BLANK
+    kind = Kind.PARAGRAPH
+    while True:
+        start = _skip_spaces(text, at)
+        is_deep = start - at >= _TAB and not in_element
+        in_element = in_element or bool(not is_deep and _OPENING_TAG.match(text, start))
+        inside = Block(block.syntax, Kind.BLANK, containers, None, in_element)
+        if is_deep and not may_wrap:
+            return Line(Kind.CODE if start < len(text) else Kind.BLANK, None, inside)
+        if start == len(text):
+            return Line(Kind.ITEM if kind is Kind.ITEM else Kind.BLANK, start, inside)
+        if not is_deep and (line := _read_leaf(text, start, start - at, above, inside)):
+            return line
+        if len(containers) >= _DEEPEST_NESTING:
+            break
+        if text[start] == ">" and not is_deep:
+            containers, at = (*containers, _QUOTATION), _after_quotation_mark(text, start)
+        elif item := _open_item(text, at, start, above):
+            containers, at, kind = (*containers, item[0]), item[1], Kind.ITEM
+        else:
+            break
+        may_wrap, above = False, Kind.BLANK
+
+    if may_wrap:
+        return Line(Kind.WRAPPED, start, block._replace(in_element=in_element))
+    if above is Kind.ROW and "|" in text:
+        return Line(Kind.ROW, start, inside._replace(above=Kind.ROW))
+    return Line(kind, start, inside._replace(above=Kind.PARAGRAPH))
+
+
+def _open_item(text: str, at: int, start: int, above: Kind) -> tuple[Container, int] | None:
+    """The list item whose marker is at `start`, and where its content begins."""
+    marker = _LIST_MARKER.match(text, start)
+    if not marker or (above is Kind.PARAGRAPH and marker["number"] not in (None, "1")):
+        return None  # a number that a wrap put at the start of a line is no marker
+    content = marker.end() if 0 < len(marker["gap"]) <= _TAB else marker.start("gap") + 1
+    indent = _TAB if marker["note"] else content - at
+    task = _TASK.match(text, content)
+    return Container(indent), task.end() if task else min(content, len(text))
+
+
+def _read_leaf(text: str, start: int, indent: int, above: Kind, inside: Block) -> Line | None:
+    if fence := _BARE_FENCE.match(text, start):
+        for count, container in reversed(list(enumerate(inside.containers))):
+            if container.marker and fence[1].startswith(container.marker):
+                return Line(Kind.MARKUP, None, inside._replace(containers=inside.containers[:count]))
+    for leaf in _LEAVES_BY_START.get(text[start], ()):
+        if leaf.follows and above not in leaf.follows:
+            continue
+        if opener := compiled(leaf.pattern).match(text, start):
+            return _open_leaf(leaf, opener, indent, inside)
+    return None
+
+
+def _open_leaf(leaf: Leaf, opener: re.Match[str], indent: int, after: Block) -> Line | None:
+    if leaf.raw:
+        raw = leaf.raw._replace(closer=with_name(leaf.raw.closer, opener), indent=indent)
+        if compiled(raw.closer).match(opener.string, opener.end()) and not _BARE_FENCE.match(opener[0]):
+            return None  # it is all on this line, so it is inline markup
+        after = after._replace(raw=raw)
+    if leaf.kind in _REMEMBERED:
+        after = after._replace(above=leaf.kind)
+    if (leaf.body_indent or leaf.is_fenced) and len(after.containers) < _DEEPEST_NESTING:
+        body = Container(marker=opener["name"]) if leaf.is_fenced else Container(indent + leaf.body_indent)
+        after = after._replace(containers=(*after.containers, body))
+    return Line(leaf.kind, opener.end() if leaf.has_prose else None, after, _level(leaf, opener))
+
+
+def _level(leaf: Leaf, opener: re.Match[str]) -> int:
+    if leaf.kind is Kind.UNDERLINE:
+        return 1 if opener[0][0] == "=" else 2
+    return len(opener["level"]) if leaf.kind is Kind.HEADING else 0
 
 
 def _read_plain(text: str, block: Block) -> Line:
-    if block.fence or (block.syntax is Syntax.COMMIT and text.startswith("#")):
-        return Line(None, "", Block(block.syntax, fence=block.fence or "#" * text.startswith(_SCISSORS)))
-    start = len(text) - len(text.lstrip("\ufeff \t>"))
-    after = Block(block.syntax, in_paragraph=start < len(text))
+    """Plain text has paragraphs and lists. A commit message also has comments, and a diff at its end."""
+    if block.raw:
+        return Line(Kind.CODE, None, block)
+    if block.syntax is Syntax.COMMIT and text.startswith("#"):
+        diff = Raw() if text.startswith(_SCISSORS) else None
+        return Line(Kind.CODE, None, Block(block.syntax, Kind.BLANK, raw=diff))
+    start = len(text) - len(text.lstrip(" \t>"))
+    if start == len(text):
+        return Line(Kind.BLANK, start, Block(block.syntax, Kind.BLANK))
     if marker := _LIST_MARKER.match(text, start):
-        return Line(marker.end(), ITEM_MARK, after)
-    return Line(start, "" if block.in_paragraph and after.in_paragraph else BOUNDARY_MARK, after)
+        item = Container(marker.end())
+        return Line(Kind.ITEM, marker.end(), Block(block.syntax, Kind.PARAGRAPH, (item,)))
+    if block.above is Kind.PARAGRAPH:
+        return Line(Kind.WRAPPED, start, block)
+    return Line(Kind.PARAGRAPH, start, Block(block.syntax, Kind.PARAGRAPH))

@@ -3,92 +3,76 @@
 Something that is not closed yet counts too, because that is how it looks while it is typed.
 """
 
+import html
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from nextword_lsp.text.tokens import CODE_MARK
+from nextword_lsp.text.constructs import CONSTRUCTS, NOTE_END, NOTE_START, Construct
+from nextword_lsp.text.patterns import compiled, with_name
 
 
 class Span(NamedTuple):
     start: int
     end: int
-    stands_for: str  # what takes its place in the prose
-    awaits: str | None = None  # set if it is not closed: the closer to look for on later lines, if any
+    construct: Construct
+    is_open: bool = False  # the line ends before its closer
 
 
-_RAW_TAGS = "script|style|pre|code|kbd|svg|math"
-_SPECIAL = re.compile(r"[\\`$<\[\]{&%]")  # much quicker to search for than _OPENER
-_OPENER = re.compile(
-    rf"""(?P<code> `+ | \$\$ | \[\[ | \{{[{{%] | \\\( )
-      | (?P<comment> <!-- | %%(?=\s|\w|$) )
-      | <(?P<raw> {_RAW_TAGS} )(?=[\s>])
-      | (?P<tag> <(?=[a-zA-Z/!?]) )
-      | (?P<maths> (?<!\w)\$(?=\S) )
-      | (?P<target> \]\( (?:[^()]++|\([^()]*+\))*+ (?:\([^()]*+$)? )
-      | (?P<label> \]\[ | \[(?=[\^!@](?!\[)) | \{{(?=\S|.{{1,80}}?\}}) )
-      | (?P<entity> &\#?\w{{1,30}}; )
-      | \\[^\w\s]""",
-    re.VERBOSE,
-)
-_BACKTICKS = re.compile("`+")
-_END_OF_MATHS = re.compile(r"[^$]*+(?<![\s\\])\$(?!\d)")
-_VARIABLE = re.compile(r"[^\W\d]\w{2,}+(?=[.,;:)]? (?![-+=<>\\]))")  # as in "set $HOME to"
-_CLOSERS = {"[[": "]]", "{{": "}}", "{%": "%}", "\\(": "\\)", "<!--": "-->", "<": ">", "{": "}"}
-_ONE_LINE = ("]]", "\\)")
-_ENTITIES = {"&nbsp;": " ", "&amp;": "&", "&mdash;": "—", "&ndash;": "—", "&rsquo;": "'", "&#39;": "'"}
+_CONSTRUCTS_BY_START = {
+    start: [construct for construct in CONSTRUCTS if start in construct.starts]
+    for construct in CONSTRUCTS
+    for start in construct.starts
+}
+_ANY_START = re.compile(f"[{re.escape(''.join(_CONSTRUCTS_BY_START))}]")
+_NOTE_TEXT = re.compile(r"(?:[^\[\].!?]++|[.!?](?!\])|\[[^\[\]]*+\])*+(?P<end>[.!?]?\])")
 
 
-def outlasts_paragraph(closer: str) -> bool:
-    return closer in ("-->", "$$") or closer.startswith("</")
-
-
-def find_spans(text: str, start: int, awaited: str) -> Iterator[Span]:
-    """`awaited` is the closer of a span that an earlier line left open."""
+def find_spans(text: str, start: int, awaited: Construct | None = None) -> list[Span]:
+    """`awaited` is a construct that an earlier line left open."""
+    spans = []
     if awaited:
-        span = _close(text, start, start, awaited, "")
-        yield span
-        start = span.end
-    while special := _SPECIAL.search(text, start):
-        opener = _OPENER.match(text, special.start())
-        if found := opener and _read_span(text, opener):
-            yield found
-        start = found.end if found else special.end()
+        spans.append(_close(text, start, start, awaited))
+        start = spans[-1].end
+    note_end = None
+    while found := _ANY_START.search(text, start):
+        if note_end and found.end() >= note_end.end:
+            if start <= note_end.start:
+                spans.append(note_end)
+                start = note_end.end
+            note_end = None
+        elif span := _read_span(text, found.start()):
+            spans.append(span)
+            start = span.end
+            if span.construct is NOTE_START and (note := _NOTE_TEXT.match(text, start)):
+                note_end = Span(*note.span("end"), NOTE_END)
+        else:
+            start = found.end()
+    return spans
 
 
-def _read_span(text: str, opener: re.Match[str]) -> Span | None:
-    start, end = opener.span()
-    closer = _CLOSERS.get(opener[0], opener[0])
-    match opener.lastgroup:
-        case "code":
-            span = _close(text, start, end, closer, CODE_MARK)
-            return span._replace(awaits="") if span.awaits in _ONE_LINE else span
-        case "comment" | "tag":
-            return _close(text, start, end, closer, " " if text.startswith("<br", start) else "")
-        case "raw":
-            return _close(text, start, end, f"</{opener['raw']}>", CODE_MARK)
-        case "maths":
-            if closed := _END_OF_MATHS.match(text, end):
-                return Span(start, closed.end(), CODE_MARK)
-            if variable := _VARIABLE.match(text, end):
-                return Span(start, variable.end(), CODE_MARK)
-            is_money = not text[end].isalpha() and text[end] not in "\\({|"
-            return None if is_money else Span(start, len(text), CODE_MARK, "")
-        case "target":
-            return Span(start, end + 1, "") if text[end : end + 1] == ")" else Span(start, len(text), "", "")
-        case "label":
-            span = _close(text, start, end, "}" if opener[0] == "{" else "]", "")
-            return span._replace(awaits="") if span.awaits else span
-        case "entity":
-            return Span(start, end, _ENTITIES.get(opener[0], " "))
-    return Span(start, end, opener[0][1])
+def prose_of(text: str, span: Span) -> str:
+    """What takes the span's place in prose."""
+    construct = span.construct
+    if construct.prose is None:
+        spelled = html.unescape(text[span.start : span.end].removeprefix("\\"))
+        return " " if spelled.isspace() else spelled
+    if construct.is_aside and text[span.end : span.end + 1].isalpha() and text[span.start] != "]":
+        return construct.prose + " "  # but a link may end within a word
+    return construct.prose
 
 
-def _close(text: str, start: int, inside: int, closer: str, stands_for: str) -> Span:
-    if closer[0] == "`":  # a longer run of backticks is part of the code
-        end = next((run.start() for run in _BACKTICKS.finditer(text, inside) if run[0] == closer), -1)
-    else:
-        end = text.find(closer, inside)
-    return (
-        Span(start, end + len(closer), stands_for) if end >= 0 else Span(start, len(text), stands_for, closer)
-    )
+def _read_span(text: str, start: int) -> Span | None:
+    for construct in _CONSTRUCTS_BY_START[text[start]]:
+        if opener := compiled(construct.opener).match(text, start):
+            if not construct.closer:
+                return Span(start, opener.end(), construct)
+            if "NAME" in construct.closer:
+                construct = construct._replace(closer=with_name(construct.closer, opener))
+            return _close(text, start, opener.end(), construct)
+    return None
+
+
+def _close(text: str, start: int, inside: int, construct: Construct) -> Span:
+    if closer := compiled(construct.closer).match(text, inside):
+        return Span(start, closer.end(), construct)
+    return Span(start, len(text), construct, is_open=True)

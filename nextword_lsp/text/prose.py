@@ -5,10 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.text.blocks import Block, Line, Syntax, read_line
-from nextword_lsp.text.inline import find_spans, outlasts_paragraph
-from nextword_lsp.text.secrets import hide_secrets
-from nextword_lsp.text.tokens import CODE_MARK
+from nextword_lsp.text.blocks import Block, Line, Syntax, read_line, skip_margin
+from nextword_lsp.text.constructs import CITATION, Construct
+from nextword_lsp.text.inline import Span, find_spans
+from nextword_lsp.text.labels import may_hold_label
+from nextword_lsp.text.leaves import Kind
+from nextword_lsp.text.patterns import compiled
+from nextword_lsp.text.render import as_prose, as_written, for_labels, hide, without_notes
+from nextword_lsp.text.secrets import NOTHING, Hiding, Stretch, find_secrets, hiding_in_file
+from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK
 
 LINE_END = re.compile(r"\r\n?|\n")
 
@@ -17,8 +22,8 @@ class State(NamedTuple):
     """All that a line needs to know of the text above it."""
 
     block: Block
-    closer: str = ""
-    secret: bool = False
+    awaited: Construct | None = None  # inline markup that is still open
+    hiding: Hiding = NOTHING
     mid_line: Line | None = None  # set between the parts of a line that is read in parts
 
 
@@ -41,12 +46,18 @@ class Split(NamedTuple):
     is_hidden: bool = False  # what is typed here is a secret. `before` then holds it, for the model alone
 
 
+_BOM = "\ufeff"
+_MARKS = dict.fromkeys(Kind, BOUNDARY_MARK) | {Kind.WRAPPED: "", Kind.ITEM: ITEM_MARK}
+_LONGEST_CLOSER = len(">}}")
+_LONGEST_TERM = 100
+_NAME_OR_TAG = re.compile(r"""(?<![^\s(\[;*_"“-])(?:@(?:\w[\w.:/-]*)?|#[\w/-]*)$""")
+
 # Few states occur, so the lines of a long document share them.
 _shared_state = lru_cache(maxsize=1024)(State)
 
 
 def initial_state(syntax: Syntax, file_name: str = "") -> State:
-    return State(Block(syntax, at_top=True))
+    return State(Block(syntax), hiding=hiding_in_file(file_name) if file_name else NOTHING)
 
 
 def extract_prose(text: str, syntax: Syntax, file_name: str = "") -> str:
@@ -63,59 +74,122 @@ def read_lines(text: str, syntax: Syntax, file_name: str = "") -> Iterator[Readi
 
 def read_prose(text: str, state: State, ends_line: bool = True) -> Reading:
     """The prose of one line, or of a part of one, and the state after it."""
-    line, closer = _enter(text, state)
+    return _read(text.removeprefix(_BOM), state, ends_line) if text else _read_empty(state, ends_line)
+
+
+@lru_cache(maxsize=1024)
+def _read_empty(state: State, ends_line: bool) -> Reading:
+    return _read("", state, ends_line)
+
+
+def _read(text: str, state: State, ends_line: bool) -> Reading:
+    line, awaited = _enter(text, state)
+    start, hiding = line.start, state.hiding
     mid_line = None if ends_line else line
-    if line.start is None:
-        return Reading("", CODE_MARK, _shared_state(line.after, "", False, mid_line))
-    if line.start == len(text):
-        return Reading("", text, _shared_state(line.after, closer, state.secret, mid_line))
-    prose, closer = _strip_spans(text, line.start, len(text), closer)
-    shown, secret = hide_secrets(prose, state.secret)
-    verbatim = text if shown == prose else CODE_MARK
-    return Reading(f"{line.mark} {shown}", verbatim, _shared_state(line.after, closer, secret, mid_line))
+    if start is None or start == len(text):
+        if hiding != NOTHING or text.startswith("title"):
+            _, hiding = find_secrets(text, line, hiding)
+        verbatim = (
+            "" if line.kind is Kind.BLANK and not text.strip() else CODE_MARK if start is None else text
+        )
+        return Reading("", verbatim, _shared_state(line.after, None, hiding, mid_line))
+
+    spans = find_spans(text, start, awaited)
+    awaited = _left_open(spans, ends_line) if spans else None
+    if hiding != NOTHING or may_hold_label(text):
+        secrets, hiding = find_secrets(for_labels(text, spans), line, hiding)
+        spans = hide(text, start, spans, secrets)
+    after = _shared_state(line.after, awaited, hiding, mid_line)
+    if not spans:
+        return Reading(f"{_MARKS[line.kind]} {text[start:]}", text, after)
+    prose = as_prose(text, spans, start, len(text))
+    return Reading(f"{_MARKS[line.kind]} {prose}", as_written(text, spans, 0, len(text)), after)
 
 
 def split_prose(text: str, column: int, state: State) -> Split | None:
-    """The prose on either side of a cursor in a line, or None if the cursor is not in prose."""
-    line, closer = _enter(text, state)
-    if line.start is None or column < line.start:
+    """A line on either side of a cursor, or None if the cursor is neither in prose nor in a term."""
+    if text.startswith(_BOM):
+        text, column = text[1:], max(0, column - 1)
+    # A blank line would end its paragraph, but this one is about to be written on.
+    line, awaited = _enter(text if text.strip(" \t>") else text + "x", state)
+    start = line.start
+    if start is None or column < start or _lacks_space(text, column, line):
         return None
-    if 0 < column == line.start and text[column - 1] not in " \t>\ufeff":
-        return None  # a marker that still lacks its space
-    for span in find_spans(text, line.start, closer):
-        is_inside = span.start < column or (closer and span.start == line.start)
-        if is_inside and (column < span.end or span.awaits is not None):
+
+    spans = find_spans(text, start, awaited)
+    if not (spans or "@" in text or "#" in text or state.hiding != NOTHING or may_hold_label(text)):
+        return Split(f"{_MARKS[line.kind]} {text[start:column]}", text[column:], text[:column], text[column:])
+    if awaited and (column < spans[0].end or spans[0].is_open):
+        return None
+    around = next((s for s in spans if s.start < column and (column < s.end or s.is_open)), None)
+    term = _term_at(text, column, around)
+    secrets = _secrets_around(text, column, line, spans, state.hiding)
+    is_hidden = any(first <= column <= last for first, last in secrets)
+    if (around and not term) or (term and is_hidden):
+        return None
+
+    shown = hide(text, start, spans, secrets)
+    context = without_notes(spans if is_hidden else shown, column)
+    before = as_prose(text, context, start, column)
+    if any(span.end == column and span.construct.is_aside for span in context):
+        # With no space at its end, a word that is put here brings its own.
+        before = before.rstrip()
+        if not before:
             return None
-    before, _ = _strip_spans(text, line.start, column, closer)
-    after, _ = _strip_spans(text, column, len(text), "")
-    # A letter stands in for the word to come, to see whether that word would be hidden.
-    before, _ = hide_secrets(before + "x", state.secret)
-    if not before.endswith("x"):
-        return None
-    if after:
-        whole, _ = hide_secrets(before[:-1] + after, False)
-        after = whole[len(before) - 1 :]
-    # Only a blank line ends a paragraph, and this one is about to be written on.
-    is_wrapped = line.start == len(text) and state.block.in_paragraph and not text.strip(" \t>")
-    return Split(f"{'' if is_wrapped else line.mark} {before[:-1]}", after, text[:column], text[column:])
+    return Split(
+        f"{_MARKS[line.kind]} {before}",
+        as_prose(text, shown, column, len(text)),
+        as_written(text, shown, 0, column),
+        as_written(text, shown, column, len(text)),
+        term,
+        is_hidden,
+    )
 
 
-def _enter(text: str, state: State) -> tuple[Line, str]:
-    """The line's place in the block structure, and the closer that it still awaits."""
+def _enter(text: str, state: State) -> tuple[Line, Construct | None]:
+    """The line's place in the block structure, and the inline markup that goes on in it."""
+    awaited = state.awaited
     if state.mid_line:
-        return Line(None if state.mid_line.start is None else 0, "", state.block), state.closer
-    if state.closer and outlasts_paragraph(state.closer):
-        return Line(0, "", state.block), state.closer
+        if state.mid_line.start is None:
+            return state.mid_line, None
+        return Line(Kind.WRAPPED, 0, state.block), awaited
+    if not awaited:
+        return read_line(text, state.block), None
+    if not awaited.is_term and (start := skip_margin(text, state.block)) is not None:
+        # A closer such as ">" or "$$" would otherwise start a block.
+        closer = compiled(awaited.closer).match(text, start, start + _LONGEST_CLOSER)
+        if closer and state.block.above is Kind.PARAGRAPH:
+            return Line(Kind.WRAPPED, start, state.block), awaited
     line = read_line(text, state.block)
-    return line, "" if line.mark else state.closer
+    goes_on = line.kind is Kind.WRAPPED and compiled(awaited.wraps).match(text)
+    return line, awaited if goes_on else None
 
 
-def _strip_spans(text: str, start: int, end: int, closer: str) -> tuple[str, str]:
-    parts, awaits = [], None
-    for span in find_spans(text, start, closer):
-        if span.start >= end:
-            break
-        parts += [text[start : span.start], span.stands_for]
-        start, awaits = span.end, span.awaits
-    parts.append(text[start:end])
-    return "".join(parts), awaits or ""
+def _left_open(spans: list[Span], ends_line: bool) -> Construct | None:
+    last = spans[-1]
+    return last.construct if last.is_open and (last.construct.wraps or not ends_line) else None
+
+
+def _lacks_space(text: str, column: int, line: Line) -> bool:
+    """Whether the cursor touches a marker such as "1." or "##"."""
+    return 0 < column == line.start and text[column - 1] not in ' \t>"' and not text.endswith("[", 0, column)
+
+
+def _term_at(text: str, column: int, around: Span | None) -> str:
+    if around and around.construct.is_term:
+        return text[around.start : column]
+    if around and around.construct is not CITATION:
+        return ""
+    name = _NAME_OR_TAG.search(text, max(0, column - _LONGEST_TERM), column)
+    return name[0] if name else ""
+
+
+def _secrets_around(text: str, column: int, line: Line, spans: list[Span], hiding: Hiding) -> list[Stretch]:
+    """The line's secrets as they will be once a letter is typed at the cursor."""
+    if hiding == NOTHING and not may_hold_label(text):
+        return []
+    masked = for_labels(text, spans)
+    if masked[column - 1 : column].isalpha():
+        return find_secrets(masked, line, hiding)[0]
+    secrets, _ = find_secrets(f"{masked[:column]}x{masked[column:]}", line, hiding)
+    return [(first - (first > column), last - (last > column)) for first, last in secrets]

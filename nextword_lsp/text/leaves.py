@@ -1,0 +1,158 @@
+"""The kinds of line in Markdown and its dialects, as a table. `blocks.py` applies it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    TOP = "top"  # no line at all: what stands above the first one
+    BLANK = "blank"
+    PARAGRAPH = "paragraph"  # its first line
+    WRAPPED = "wrapped"  # its other lines
+    ITEM = "item"
+    ROW = "row"
+    HEADING = "heading"
+    UNDERLINE = "underline"  # makes the line above it a heading
+    RULE = "rule"
+    TITLE = "title"  # of an admonition, a callout or a tab
+    DIRECTIVE = "directive"  # the same, but options may follow
+    MARKUP = "markup"  # says something about the prose around it
+    CODE = "code"
+    SETTING = "setting"  # front matter
+
+
+class Raw(NamedTuple):
+    """A block without prose. Its patterns are matched at the start of each line."""
+
+    closer: str = "(?!)"  # NAME stands for the opener's group `name`
+    holds: str = ""  # if set, the block also ends before any line that does not match this
+    kind: Kind = Kind.CODE
+    indent: int = 0  # of its opener
+
+
+class Leaf(NamedTuple):
+    """What a line can be, once its quotation marks and list markers are taken off."""
+
+    starts: str  # the characters that the pattern can start with
+    pattern: str
+    kind: Kind
+    has_prose: bool = False  # after the pattern
+    raw: Raw | None = None  # opens this, unless the line also closes it
+    follows: tuple[Kind, ...] = ()  # if set, the line above must be of one of these kinds
+    body_indent: int = 0  # its body is indented by this much
+    is_fenced: bool = False  # its body is prose, up to a fence like the group `name`
+
+
+# MyST directives that hold prose. In a code fence any other name means code, as in Quarto's ```{r}.
+_PROSE_DIRECTIVES = """admonition | attention | caution | danger | error | hint | important | note | seealso
+    | tip | todo | warning | aside | margin | sidebar | topic | epigraph | highlights | pull-quote
+    | blockquote | card | grid | grid-item | grid-item-card | dropdown | toggle | tab-set | tab-item
+    | glossary | table | list-table | exercise | solution | proof | prf:\\w+"""
+_PROSE_DIRECTIVES_UNTITLED = """figure | figure-md | container | div | only | versionadded | versionchanged
+    | versionremoved | deprecated"""
+# In a colon fence it is the other way round.
+_CODE_DIRECTIVES = """code | code-block | code-cell | sourcecode | literalinclude | math | mermaid | graphviz
+    | raw | toctree | eval-rst | csv-table | bibliography"""
+
+_OUTSIDE_PARAGRAPH = (Kind.TOP, Kind.BLANK, Kind.DIRECTIVE)
+_FENCE = r"(?P<name> `{3,}+ (?=[^`]*+$) | ~{3,}+ )"
+_FENCED = Raw(r"\ {0,3}NAME+\ *$")
+_YAML_LINE = r"""[\s\#\[\]{}"'-] | \S*+\s*+$ | [^:=,]{1,40}[:=]"""  # so a rule above prose opens nothing
+_IMPORT = r"""import \s+ (?:type\s+)? (?: [{*'"] | [A-Z]\w*+$
+    | [\w$]++ \s*+ (?: ,\s*[{*] | from \s* (?:['"]|$) ) )"""
+_EXPORT = r"""export \s+ (?: [{*] | default\b | (?:async\s+)? function\b | class\s+[A-Z]
+    | (?:const|let|var) \s+ (?: [{\[] | [\w$]*+ \s*+ (?:[=:]|$) ) )"""
+_CODE_TAGS = "highlight | comment | codeblock | mermaid | plantuml"
+
+
+def _until(closer: str) -> Raw:
+    return Raw(rf".*? (?:{closer})")
+
+
+# The first row that matches counts. Patterns are verbose, so a space is written "\ ".
+LEAVES = (
+    # Front matter in YAML, TOML and JSON, and the options of a MyST directive
+    Leaf(
+        "-",
+        r"---\ *$",
+        Kind.SETTING,
+        raw=Raw(r"(?:---|\.\.\.)\ *$", _YAML_LINE, Kind.SETTING),
+        follows=(Kind.TOP, Kind.DIRECTIVE),
+    ),
+    Leaf("+", r"\+\+\+\ *$", Kind.SETTING, raw=Raw(r"\+\+\+\ *$", "", Kind.SETTING), follows=(Kind.TOP,)),
+    Leaf("{", r"\{\ *$", Kind.SETTING, raw=Raw(r"\}\ *$", r'[\s"]|$', Kind.SETTING), follows=(Kind.TOP,)),
+    Leaf(":", r":[\w-]++ (?::|$)", Kind.DIRECTIVE, follows=(Kind.DIRECTIVE,)),
+    # CommonMark, with tables
+    Leaf("#", r"(?P<level>\#{1,6}) (?:\ +|$)", Kind.HEADING, has_prose=True),
+    Leaf("=-", r"(?: =++\ * | -{2,}+\ * | - ) $", Kind.UNDERLINE, follows=(Kind.PARAGRAPH,)),
+    Leaf("-*_=", r"(?P<name>[-*_=]) \ *+ (?: (?P=name)\ *+ ){2,}+ $", Kind.RULE),
+    Leaf("|:-+", r"(?=.*[|+]) (?=.*[-=]{2} | \|\ ?:?-:?\ ?\|) [-=+|:\ ]++ $", Kind.ROW),
+    Leaf("|", r"(?=\|)", Kind.ROW, has_prose=True),
+    Leaf("[", r"""\[ (?!\^) (?:\\.|[^\]])++ \]: \ *+ (?:<[^>]*+>|\S*+) \ *+ (?:["'(]|$)""", Kind.MARKUP),
+    # Fences that hold prose: MyST and Obsidian's admonitions
+    Leaf(
+        "`~",
+        rf"{_FENCE} \ ? \{{ (?:{_PROSE_DIRECTIVES}) \}} \ *",
+        Kind.DIRECTIVE,
+        has_prose=True,
+        is_fenced=True,
+    ),
+    Leaf(
+        "`~",
+        rf"{_FENCE} \ ? (?: \{{ (?:{_PROSE_DIRECTIVES_UNTITLED}) \}} | ad-\w )",
+        Kind.DIRECTIVE,
+        is_fenced=True,
+    ),
+    Leaf("`~", _FENCE, Kind.CODE, raw=_FENCED),
+    # Colon fences: MyST, Docusaurus, VitePress, Quarto and Pandoc
+    Leaf(":", rf"(?P<name>:{{3,}}+) \ ? \{{ (?:{_CODE_DIRECTIVES}) \}}", Kind.CODE, raw=_FENCED),
+    Leaf(":", rf":{{3,}}+ \ ? \{{ (?:{_PROSE_DIRECTIVES}) \}} \ *", Kind.DIRECTIVE, has_prose=True),
+    Leaf(":", r":{3,}+ \ ? \{\w", Kind.DIRECTIVE),
+    Leaf(":", r""":{3,}+ \ * (?: [\w-]++ (?:\[|\ +(?!\{)) | \{.*?title=" )""", Kind.TITLE, has_prose=True),
+    Leaf(":", r":::", Kind.MARKUP),
+    # MkDocs: admonitions, tabs, blocks, snippets and abbreviations
+    Leaf("!?=", r'(?:!!!|\?\?\?\+?|===[+!]?) \ [\w\ -]*+ "', Kind.TITLE, has_prose=True, body_indent=4),
+    Leaf("!?", r"(?:!!!|\?\?\?\+?) \ ", Kind.MARKUP, body_indent=4),
+    Leaf("/", r"/{3,}+ [\w\ -]++ \| \ *", Kind.TITLE, has_prose=True),
+    Leaf("/-*[", r"/// | -+8<- | \*\[[^\]]++\]: | \[TOC\]\ *$", Kind.MARKUP),
+    # Callouts of Obsidian and GitHub
+    Leaf("[", r"\[! [\w|-]++ \] [+-]? (?:\ +|$)", Kind.TITLE, has_prose=True),
+    # MyST: targets, comments and cell breaks
+    Leaf("(+", r"\([\w:.-]++\)= \ *$ | \+\+\+ (?:\ |$)", Kind.MARKUP),
+    Leaf("%", r"%\ ", Kind.MARKUP, follows=_OUTSIDE_PARAGRAPH),
+    # MDX
+    Leaf("ie", f"{_IMPORT} | {_EXPORT}", Kind.CODE, raw=Raw(holds=r"[\s})\]]|$"), follows=_OUTSIDE_PARAGRAPH),
+    Leaf("<", r"</? [A-Z][\w.]*+ (?:\ [^<>]*+)? /?> \ *$", Kind.MARKUP),
+    # Comments
+    Leaf("<", r"<!--", Kind.MARKUP, raw=_until("-->")),
+    Leaf("%", r"%%(?!%)", Kind.MARKUP, raw=_until("%%")),
+    Leaf("{", r"\{/\*", Kind.MARKUP, raw=_until(r"\*/\ *\}")),
+    # Display maths
+    Leaf("$", r"\$\$ (?= \ *$ | [^$]*[\\=^_] )", Kind.CODE, raw=_until(r"\$\$")),
+    Leaf("\\", r"\\\\?\[ (?= \ *$ | .*[\\=^_] )", Kind.CODE, raw=_until(r"\\\]")),
+    Leaf("\\", r"\\begin\{ (?!document) (?P<name>\w+\*?) \}", Kind.CODE, raw=_until(r"\\end\{NAME\}")),
+    # HTML that holds code
+    Leaf(
+        "<",
+        r"(?:<[^<>]*+>\ *+)*? <(?P<name>(?i:pre|script|style|textarea)) (?=[\ >]|$) (?![^<>]*/>)",
+        Kind.CODE,
+        raw=_until("(?i:</NAME>)"),
+    ),
+    Leaf(
+        "<",
+        r"<(?P<name>svg|math|code) (?=[\ >]|$) [^<>]*+ (?<!/) (?: $ | >\ *+(?=<|$) )",
+        Kind.CODE,
+        raw=_until("</NAME>"),
+    ),
+    Leaf("<", r"<\?php", Kind.CODE, raw=_until(r"\?>")),
+    Leaf("<", r"<!\[CDATA\[", Kind.CODE, raw=_until(r"\]\]>")),
+    # Jekyll and Hugo
+    Leaf("{", rf"\{{%-? \ * (?P<name>{_CODE_TAGS}) \b", Kind.CODE, raw=_until(r"\{%-?\ *endNAME\ *-?%\}")),
+    Leaf(
+        "{",
+        rf"\{{\{{[<%] \ * (?P<name>{_CODE_TAGS}) \b (?! [^{{}}]*/\ *[>%]\}} )",
+        Kind.CODE,
+        raw=_until(r"\{\{[<%]\ */\ *NAME\ *[>%]\}\}"),
+    ),
+    Leaf("{", r"(?: \{% [^{}]*+ \} | \{\{[<%] [^{}]*+ \}\} ) \ *$", Kind.MARKUP),
+)
