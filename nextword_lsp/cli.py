@@ -111,9 +111,45 @@ def main() -> None:
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors always pass it
 def serve() -> None:
     """Run the language server on standard input and output."""
-    from nextword_lsp.lsp.server import create_server
+    from nextword_lsp.lsp.server import run_server
 
-    create_server().serve()
+    run_server()
+
+
+_model_option = click.option(
+    "--model", type=Path, help="The model file.  [default: your own, else the shipped one]"
+)
+_neural_path_option = click.option(
+    "--neural-path", type=Path, metavar="FOLDER", help="Use the network that is installed in this folder."
+)
+
+
+@main.command("try")
+@click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@_model_option
+@_neural_path_option
+def try_(folders: Sequence[Path], model: Path | None, neural_path: Path | None) -> None:
+    """Write in the terminal, with ghost text and the list.
+
+    It learns from the Markdown files in FOLDERS, and uses the network if that is installed. Nothing is saved.
+
+    Example: nextword try ~/notes
+    """
+    from nextword_lsp.model.reader import Model
+    from nextword_lsp.settings import Settings
+    from nextword_lsp.terminal import run_prompt
+
+    if model:
+        Model(model.expanduser()).close()  # the engine would go on with the shipped one
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        raise click.ClickException('nextword try needs a terminal. In a script, use: nextword predict "TEXT"')
+    settings = Settings(model_path=_as_setting(model), neural_path=_as_setting(neural_path))
+    run_prompt(settings, [folder.resolve() for folder in folders])
+
+
+def _as_setting(path: Path | None) -> str:
+    """A relative path in a setting would start at the first folder."""
+    return str(path.expanduser().absolute()) if path else ""
 
 
 def _query_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -123,7 +159,7 @@ def _query_options(command: Callable[..., None]) -> Callable[..., None]:
             "--table", is_flag=True, help="Every candidate, with its probability, n-gram and count."
         ),
         click.option("--top", type=click.IntRange(1), help="How many words to print.  [default: 5]"),
-        click.option("--model", type=Path, help="The model file.  [default: your own, else the shipped one]"),
+        _model_option,
         click.argument("text"),
     ):
         command = option(command)
@@ -162,12 +198,19 @@ def predict(
 
 @main.command()
 @_query_options
-def complete(text: str, model: Path | None, top: int | None, table: bool, as_json: bool) -> None:
+def complete(
+    text: str,
+    model: Path | None,
+    top: int | None,
+    table: bool,
+    as_json: bool,
+) -> None:
     """Print the likeliest completions of the last word.
 
     Example: nextword complete "go to the sta"
     """
-    _print(nextword_lsp.Predictor(model).complete(text, top or (None if table else 5)), table, as_json)
+    predictor = nextword_lsp.Predictor(model)
+    _print(predictor.complete(text, top or (None if table else 5)), table, as_json)
 
 
 def _print(suggestions: Sequence["nextword_lsp.Suggestion"], table: bool, as_json: bool) -> None:

@@ -9,12 +9,12 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from nextword_lsp.complete.offers import Offer
+from nextword_lsp.engine import Change
 from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place, Width
 
 T = TypeVar("T")
-Change = tuple[tuple[Place, Place] | None, str]  # without a span, the text is the whole document
 
 _SYNTAXES = {
     **dict.fromkeys(("plaintext", "text", "txt"), Syntax.PLAIN),

@@ -70,7 +70,7 @@ class Inbox:
 
     def _add(self, body: bytearray) -> None:
         try:
-            message = json.loads(body.decode("utf-8", "surrogatepass"))
+            message = json.loads(body.decode("utf-8", "replace"))
             if subject := _subject_outdated_by(message):
                 self._outdated[subject] += 1
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -12,6 +12,7 @@ from nextword_lsp.engine import Status
 
 STATUS = "nextword/status"
 _REPLY_SECONDS = 5
+_PERCENT_A_STEP = 5  # each step is a message
 
 
 class Messenger:
@@ -21,7 +22,7 @@ class Messenger:
         self._noticed: set[str] = set()
         self._tokens = count()
         self._bars: dict[int, tuple[str | None, int]] = {}  # by thread: the token, and the percentage shown
-        self._status: dict[str, object] = {}
+        self._sent: dict[str, object] = {}
         self._engine_status, self._settings_problem = Status("", "", False), ""
         self._lock = Lock()
 
@@ -37,33 +38,43 @@ class Messenger:
 
     def status(self, status: Status) -> None:
         self._engine_status = status
-        self.settings_problem(self._settings_problem)
+        self._send_status()
 
     def settings_problem(self, problem: str) -> None:
-        """It is the status's error while the engine has none."""
-        status, self._settings_problem = self._engine_status, problem
-        self._update(model=status.model, error=status.error or problem, neural=status.neural)
-
-    def _update(self, **changes: object) -> None:
-        with self._lock:
-            if self.shows_status and (status := self._status | changes) != self._status:
-                self._status = status
-                self._server.protocol.notify(STATUS, status)
+        """A new one gets a message. It is also the status's error while the engine has none."""
+        if problem and problem != self._settings_problem:
+            self.warn(problem)
+        self._settings_problem = problem
+        self._send_status()
 
     def progress(self, share: float | None) -> None:
+        """Only for background threads: it waits for a reply, which the main one has to read."""
         bars, thread = self._server.work_done_progress, get_ident()
         if thread not in self._bars:
             self._bars[thread] = self._begin(), 0
         token, shown = self._bars[thread]
+        percentage = int((share or 0) * 100) // _PERCENT_A_STEP * _PERCENT_A_STEP
         if share is None:
             del self._bars[thread]
             if token:
                 bars.end(token, types.WorkDoneProgressEnd())
                 bars.tokens.pop(token, None)
-        elif token and (percentage := int(share * 20) * 5) > shown:
+        elif token and percentage > shown:
             self._bars[thread] = token, percentage
             bars.report(token, types.WorkDoneProgressReport(percentage=percentage))
-        self._update(indexing=bool(self._bars))
+        self._send_status()
+
+    def _send_status(self) -> None:
+        with self._lock:
+            status: dict[str, object] = {
+                "model": self._engine_status.model,
+                "error": self._engine_status.error or self._settings_problem,
+                "indexing": bool(self._bars),
+                "neural": self._engine_status.neural,
+            }
+            if self.shows_status and status != self._sent:
+                self._sent = status
+                self._server.protocol.notify(STATUS, status)
 
     def _begin(self) -> str | None:
         if self.shows_progress:

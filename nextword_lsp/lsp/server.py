@@ -18,7 +18,7 @@ class Handlers:
         self._server, self._messenger = server, Messenger(server)
         self._names: dict[str, str] = {}  # by URI
         self._folder_uris: set[str] = set()
-        self._problem, self._is_watching = "", False
+        self._is_watching = False
 
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
@@ -35,6 +35,10 @@ class Handlers:
     def initialized(self, params: types.InitializedParams) -> None:
         self._is_watching = watch_files(self._server)
         self._configuration.start()
+
+    def shut_down(self) -> None:
+        if self._server.is_initialized:
+            self._engine.shut_down()
 
     def settings_changed(self, params: types.DidChangeConfigurationParams) -> None:
         self._configuration.changed(params.settings)
@@ -92,22 +96,18 @@ class Handlers:
     def _configure(self) -> None:
         configuration = self._configuration
         settings, problem = parse_settings(configuration.section())
-        if problem and problem != self._problem:
-            self._messenger.warn(problem)
-        self._problem = problem
         folders = configuration.folders()
         # An editor may report a file under the folder's real name, or under the link that it opened.
         self._folder_uris = {*configuration.folder_uris(), *(folder.as_uri() for folder in folders)}
         self._engine.configure(settings, folders, may_read=configuration.is_settled)
         self._messenger.settings_problem(problem)
-        self._after_request()
 
     def _after_request(self) -> None:
         if not self._is_watching:
             self._engine.rescan_if_due()
 
 
-def create_server() -> QuietServer:
+def run_server() -> None:
     server = QuietServer("nextword", __version__)
     handlers = Handlers(server)
     server.on(types.INITIALIZE, handlers.initialize)
@@ -123,4 +123,7 @@ def create_server() -> QuietServer:
     server.listen(types.TEXT_DOCUMENT_DID_CLOSE, handlers.closed)
     inline = types.InlineCompletionOptions()
     server.answer(types.TEXT_DOCUMENT_INLINE_COMPLETION, handlers.complete_inline, [], inline)
-    return server
+    try:
+        server.serve()
+    finally:
+        handlers.shut_down()

@@ -46,7 +46,7 @@ class QuietServer(LanguageServer):
         super().__init__(name, version)
         self._listeners: dict[str, Callable[[Json], None]] = {types.CANCEL_REQUEST: lambda params: None}
         self._answerers: dict[str, _Answerer] = {}
-        self._is_initialized = self._is_shut_down = False
+        self.is_initialized = self._is_shut_down = False
 
     def on(self, method: str, handler: Handler, options: object = None) -> None:
         """Runs `handler` with typed parameters, after whatever pygls does itself."""
@@ -101,16 +101,16 @@ class QuietServer(LanguageServer):
             self._reply(message, "result", self._find_answer(message, self._answerers[method]))
         else:
             self.protocol.handle_message(_parse(self.protocol.structure_message, message))
-            self._is_initialized |= method == types.INITIALIZE
+            self.is_initialized |= method == types.INITIALIZE
             self._is_shut_down |= method == types.SHUTDOWN
 
     def _check_stage(self, method: str) -> None:
         if self._is_shut_down:
             raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server has been shut down")
         if method == types.INITIALIZE:
-            if self._is_initialized:
+            if self.is_initialized:
                 raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server is already initialized")
-        elif not self._is_initialized:
+        elif not self.is_initialized:
             raise _RefusalError(types.ErrorCodes.ServerNotInitialized, "The server is not initialized")
 
     def _find_answer(self, request: Json, answerer: _Answerer) -> object:

@@ -54,8 +54,8 @@ class Editor:
             self.open(text)
         return [item.label for item in await self.items()]
 
-    async def ghost(self):
-        context = types.InlineCompletionContext(types.InlineCompletionTriggerKind.Automatic)
+    async def ghost(self, trigger=types.InlineCompletionTriggerKind.Automatic):
+        context = types.InlineCompletionContext(trigger)
         document = types.TextDocumentIdentifier(self.uri)
         params = types.InlineCompletionParams(context=context, text_document=document, position=self.cursor)
         return await self.client.text_document_inline_completion_async(params)

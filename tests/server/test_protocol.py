@@ -16,21 +16,44 @@ async def test_items_replace_exactly_the_typed_letters(start, encoding):
     assert (first.filter_text, first.detail) == ("de\u0301", "this document")
 
 
-async def test_ghost_text_chains_only_straight_after_an_accept(start):
+async def test_ghost_text_is_a_suffix_at_the_cursor(start):
     editor = await start()
     editor.open("Thank you very m$0")
     [item] = await editor.ghost()
     assert item.insert_text.startswith("uch") and item.range == types.Range(editor.cursor, editor.cursor)
-    for _ in range(3):
-        editor.type(item.insert_text)
-        accept = types.ExecuteCommandParams(item.command.command, item.command.arguments)
-        await editor.client.workspace_execute_command_async(accept)
-        [item] = await editor.ghost()
-        assert item.insert_text.startswith(" ")
-    editor.change(types.TextDocumentContentChangeWholeDocument(editor.before))
-    assert not [item for item in await editor.ghost() if item.insert_text.startswith(" ")]
     editor.type("\n")
     assert list(await editor.ghost()) == []
+
+
+async def test_ghost_text_that_is_asked_for_comes_however_unsure(start):
+    editor = await start(ghostConfidence=1)
+    editor.open("Thank you very$0")
+    assert list(await editor.ghost()) == []
+    [item] = await editor.ghost(types.InlineCompletionTriggerKind.Invoked)
+    assert item.insert_text == " much"
+
+
+async def test_the_status_is_whole_and_follows_a_wrong_setting(start):
+    editor = await start(status=True)
+    editor.configure(learnFrom="none")
+    await editor.until("Thank you very $0", lambda _: editor.statuses and editor.statuses[-1].error)
+    [message] = editor.messages
+    assert message.startswith("nextword: nextword.learnFrom must be")
+    error = message.removeprefix("nextword: ")
+    expected = {"model": "shipped", "error": error, "indexing": False, "neural": False}
+    assert editor.statuses[-1]._asdict() == expected
+    editor.configure(learnFrom="document")
+    await editor.until("Thank you very $0", lambda _: not editor.statuses[-1].error)
+
+
+async def test_a_wrong_privacy_setting_keeps_the_workspace_unread(start, tmp_path):
+    (tmp_path / "a.md").write_text("We like Orvenna. They like Orvenna.")
+    editor = await start(tmp_path)
+    for wrong in ({"learnFrom": "none"}, {"exclude": "journal"}):
+        editor.configure(maxItems=5)
+        await editor.until("Ask Orv$0", lambda words: "Orvenna" in words)
+        editor.configure(**wrong)
+        await editor.until("Ask Orv$0", lambda words: "Orvenna" not in words)
 
 
 async def test_the_space_opens_the_list_only_in_list_mode(start):

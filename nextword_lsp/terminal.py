@@ -1,0 +1,170 @@
+"""`nextword try`: a small editor in the terminal, on the engine that the server uses."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+from pathlib import Path
+
+from prompt_toolkit import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, is_done
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
+from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
+from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
+
+from nextword_lsp.complete.offers import Offer
+from nextword_lsp.engine import Engine, Status
+from nextword_lsp.settings import Settings
+from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.buffer import Place
+
+_NAME = "untitled"
+_GREY = "fg:ansibrightblack"
+_KEYS = "Tab: accept, or ask for a word   Shift+Tab: choose in the list   Ctrl+D: quit"
+_FIRST_WORD = re.compile(r"\W*\w*")
+_ESCAPE_SECONDS = 0.05  # how long Esc waits to see whether it began another key
+
+
+def run_prompt(settings: Settings, folders: Sequence[Path]) -> None:
+    prompt = Prompt(settings, folders)
+    try:
+        prompt.application.run()
+    finally:
+        prompt.draft.engine.shut_down()
+
+
+class Draft:
+    """The text, and what the engine offers at its cursor."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.buffer = engine, Buffer(multiline=True)
+        self.ghost = ""
+        self.offers: list[Offer] = []
+        self.chosen: int | None = None  # in the list
+        self.has_news = True  # the engine may now offer more for the same text
+        self._seen = Document()
+        engine.open(_NAME, "", Syntax.MARKDOWN)
+
+    def update(self) -> None:
+        """Called before drawing and not at each key, so that a burst of keys costs one question."""
+        document = self.buffer.document
+        if document == self._seen and not self.has_news:
+            return
+        if document.text != self._seen.text:
+            kept = len(commonprefix([document.text, self._seen.text]))  # noqa: RUF071 (these are not paths)
+            span = _place(self._seen, kept), _place(self._seen, len(self._seen.text))
+            self.engine.edit(_NAME, [(span, document.text[kept:])])
+        self._seen, self.has_news, self.chosen = document, False, None
+        self.offers = self.engine.list_words(_NAME, _place(document, document.cursor_position))
+        self._find_ghost(is_invoked=False)
+
+    def press_tab(self) -> None:
+        self.update()
+        if self.chosen is not None:
+            offer = self.offers[self.chosen]
+            self.buffer.delete_before_cursor(len(offer.replaced))
+            self.buffer.delete(len(offer.replaced_after))
+            self.buffer.insert_text(offer.inserted)
+            self.chosen = None
+        elif self.ghost:
+            self.buffer.insert_text(self.ghost)
+        else:
+            self._find_ghost(is_invoked=True)
+
+    def has_ghost(self) -> bool:
+        self.update()
+        return bool(self.ghost)
+
+    def accept_word(self) -> None:
+        self.buffer.insert_text(_FIRST_WORD.findall(self.ghost)[0])
+
+    def choose_next(self) -> None:
+        self.update()
+        if self.offers:
+            self.chosen = 0 if self.chosen is None else (self.chosen + 1) % len(self.offers)
+
+    def dismiss(self) -> None:
+        self.update()
+        self.ghost, self.chosen = "", None
+
+    def _find_ghost(self, is_invoked: bool) -> None:
+        document, self.ghost = self._seen, ""
+        if document.is_cursor_at_the_end_of_line:  # the only place where it is drawn
+            self.ghost = self.engine.ghost_text(_NAME, _place(document, document.cursor_position), is_invoked)
+
+
+def _place(document: Document, offset: int) -> Place:
+    return Place(*document.translate_index_to_position(offset))
+
+
+class Prompt:
+    """Draws a draft, and is the engine's observer."""
+
+    def __init__(self, settings: Settings, folders: Sequence[Path]) -> None:
+        self._message = self._model = self._progress = ""
+        engine = Engine(self)
+        self.draft = Draft(engine)
+        self.application = Application[None](
+            self._lay_out(), key_bindings=self._bind_keys(), before_render=lambda _: self.draft.update()
+        )
+        self.application.ttimeoutlen = _ESCAPE_SECONDS
+        engine.configure(settings, folders)
+
+    def warn(self, message: str) -> None:
+        self._message = message
+        self.application.invalidate()
+
+    notice = warn
+
+    def status(self, status: Status) -> None:
+        model = "the shipped model" if status.model == "shipped" else Path(status.model).name
+        self._model = f"Using {model} and the network." if status.neural else f"Using {model}."
+        self.application.invalidate()
+
+    def progress(self, share: float | None) -> None:
+        self._progress = "" if share is None else f" Reading: {share:.0%}"
+        if share is None:
+            self.draft.has_news = True
+        self.application.invalidate()
+
+    def _lay_out(self) -> Layout:
+        text = BufferControl(self.draft.buffer, input_processors=[_GhostText(self.draft)])
+        below = Window(FormattedTextControl(self._describe), wrap_lines=True, dont_extend_height=True)
+        writing = Window(text, wrap_lines=True, dont_extend_height=True, get_line_prefix=lambda *_: "> ")
+        return Layout(HSplit([writing, ConditionalContainer(below, ~is_done), Window(height=0)]))
+
+    def _describe(self) -> StyleAndTextTuples:
+        parts: StyleAndTextTuples = [("", "\n ")]
+        for number, offer in enumerate(self.draft.offers):
+            parts.append(("reverse" if number == self.draft.chosen else "fg:ansicyan", f" {offer.word} "))
+        parts.append((_GREY, f"\n\n  {_KEYS}\n  {self._model}{self._progress}"))
+        if self._message:
+            parts.append(("fg:ansiyellow", f"\n  {self._message}"))
+        return parts
+
+    def _bind_keys(self) -> KeyBindings:
+        keys, draft = KeyBindings(), self.draft
+        keys.add("tab")(lambda _: draft.press_tab())
+        keys.add("c-right", filter=Condition(draft.has_ghost))(lambda _: draft.accept_word())
+        keys.add("escape", eager=True)(lambda _: draft.dismiss())
+        keys.add("c-z", save_before=lambda _: False)(lambda _: draft.buffer.undo())
+        for key in ("s-tab", "c-space"):
+            keys.add(key)(lambda _: draft.choose_next())
+        for key in ("c-c", "c-d"):
+            keys.add(key)(lambda event: event.app.exit())
+        return keys
+
+
+class _GhostText(Processor):
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    def apply_transformation(self, line: TransformationInput) -> Transformation:
+        # Tab takes a word chosen in the list, and what stays on the screen at the end is the text alone.
+        is_hidden = self._draft.chosen is not None or is_done()
+        if is_hidden or line.lineno != line.document.cursor_position_row:
+            return Transformation(line.fragments)
+        return Transformation([*line.fragments, (_GREY, self._draft.ghost)])
