@@ -1,18 +1,16 @@
 """Chooses the likeliest next step of ghost text: a word, a mark, or an echo of the writer's own text."""
 
-import re
-
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.phrases import Step
 from nextword_lsp.complete.spot import Spot
 from nextword_lsp.ranking.echo import Echo, Use, find_echoes
-from nextword_lsp.text.tokens import fold, is_secret, is_word, normalize, split_chunk
+from nextword_lsp.text.public import secret_spans
+from nextword_lsp.text.tokens import fold, is_word, normalize, split_chunk
 
 _SURE_ECHO = 0.9  # the other sources are not asked, which keeps a long line quick
 _OFFERED_MARKS = frozenset(",.?:")
 _OWN_MATCH = 8  # bytes. A shorter match says nothing of whose line it is
 _AROUND = 150  # bytes on either side of an echo that are checked for secrets
-_LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){8}")  # of a telephone, a card or an account
 
 
 def finish_word(completer: Completer, spot: Spot, least_confidence: float) -> Step | None:
@@ -90,10 +88,7 @@ def _touches_a_secret(use: Use, unit: str) -> bool:
     before = use.text[max(0, use.at - _AROUND) : use.at].decode(errors="ignore")
     text = before + use.text[use.at : use.at + _AROUND].decode(errors="ignore")
     start, end = len(before), len(before) + len(unit)
-    if any(found.start() < end and found.end() > start for found in _LONG_NUMBER.finditer(text)):
-        return True
-    chunks = [found[0] for found in re.finditer(r"\S+", text) if found.start() < end and found.end() > start]
-    return any("://" in chunk or is_secret(chunk) for chunk in chunks)
+    return any(first < end and last > start for first, last in secret_spans(text))
 
 
 def _plain(text: str) -> str:
