@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import duckdb
 import numpy as np
-import pyarrow as pa
 
-from model_build.options import MOST_WEIGHTS, BuildError
+from model_build.ngram.sort import sort_pairs
+from model_build.options import MOST_WEIGHTS
 from nextword_lsp.model.format import Flags, Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 
@@ -83,13 +82,13 @@ def count_ngrams(
     if order == 1:
         return levels
 
-    def windows() -> Iterator[pa.RecordBatch]:
+    def windows() -> Iterator[tuple[Ints, Ints]]:
         for text in texts():
             yield _make_windows(text, order, weights.index(text.weight))
             advance(len(text.words) / total / 2)
 
     counter = _RunCounter(keep_singles, np.array(weights))
-    for first, second in _whole_bigrams(_sort(windows(), memory, scratch)):
+    for first, second in _whole_bigrams(sort_pairs(windows(), _BATCH, int(memory * _ENGINE_SHARE), scratch)):
         counter.add(first, second)
         advance(len(first) / total / 2)
     for level in counter.levels():
@@ -124,7 +123,7 @@ def _count_unigrams(texts: Iterable[Text], size: int) -> tuple[Level, list[float
     return Level(root, np.arange(size, dtype=np.int32), counts, mean_weights, root > 0, root), sorted(weights)
 
 
-def _make_windows(text: Text, order: int, weight: int) -> pa.RecordBatch:
+def _make_windows(text: Text, order: int, weight: int) -> tuple[Ints, Ints]:
     length = len(text.words) - 1
     words, capitals = np.pad(text.words.astype(np.uint64), (0, order)), np.pad(text.capitals, (0, order))
     keys = [words[:length] << _SHIFTS[0], np.full(length, weight << _WEIGHT_SHIFT, np.uint64)]
@@ -134,31 +133,7 @@ def _make_windows(text: Text, order: int, weight: int) -> pa.RecordBatch:
         keys[offset // 3] |= np.where(ended, _PADDING, column) << _SHIFTS[offset % 3]
         keys[1] |= capitals[offset : offset + length].view(np.uint8) << offset - 1
         ended |= column == BOUNDARY_ID
-    return pa.record_batch(keys, names=["first", "second"])
-
-
-def _sort(windows: Iterator[pa.RecordBatch], memory: int, scratch: Path) -> Iterator[tuple[Ints, Ints]]:
-    limit = int(memory * _ENGINE_SHARE)
-    schema = pa.schema({"first": pa.uint64(), "second": pa.uint64()})
-    with duckdb.connect(
-        config={"memory_limit": f"{limit}B", "temp_directory": str(scratch / "sort")}
-    ) as engine:
-        [(cores,)] = engine.sql("select current_setting('threads')").fetchall()
-        engine.sql(
-            f"set threads = {max(1, min(cores, limit // 100_000_000))}; set enable_progress_bar = false"
-        )
-        try:
-            unsorted = engine.from_arrow(pa.RecordBatchReader.from_batches(schema, windows))
-            for batch in unsorted.order("first, second").to_arrow_reader(_BATCH):
-                yield batch["first"].to_numpy(), batch["second"].to_numpy()
-        except duckdb.OutOfMemoryException:
-            raise BuildError(
-                "counting ran out of memory or of disk space; free some, or raise --memory"
-            ) from None
-        except (duckdb.Error, OSError, RuntimeError) as error:
-            if "interrupt" in str(error).lower():  # DuckDB catches Ctrl+C, and raises errors of its own
-                raise KeyboardInterrupt from None
-            raise BuildError(f"counting failed: {str(error).splitlines()[0]}") from None
+    return keys[0], keys[1]
 
 
 def _whole_bigrams(batches: Iterable[tuple[Ints, Ints]]) -> Iterator[tuple[Ints, Ints]]:

@@ -55,7 +55,8 @@ GLOBS = [
     *FOLDERS,
     *NOTES,
     *"* ** *.md *.private.* ?.md ??.md docs DOCS* b.MD [a-c].md [!a].md [^ab]*".split(),  # noqa: SIM905
-    *r"[[:upper:]]* c[[:digit:]].md [ [] \#n.md \!n.md \[a\].md x\ y a**".split(),  # noqa: SIM905
+    *r"[[:upper:]]* c[[:digit:]].md [ [] \#n.md \!n.md \[a\].md x\ ?**".split(),  # noqa: SIM905
+    r"x\ y",
 ]
 
 
