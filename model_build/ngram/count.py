@@ -23,7 +23,7 @@ _PADDING = (1 << _BITS) - 1
 _SHIFTS = (46, 28, 10)
 _WEIGHT_SHIFT = 5
 _COLUMN_TYPES = ("i4", "i4", "i4", "f2", "?")
-_BATCH = 1 << 18
+_BATCH = 122_880  # one row group of DuckDB
 _ENGINE_SHARE = 0.3  # of --memory; the rest is for the counts and the libraries
 
 
