@@ -11,54 +11,38 @@ import click
 
 from model_build.command import force_option, user_path
 from model_build.options import METHODS, MOST_WEIGHTS, Options
+from model_build.sizes import format_size, parse_size
 from nextword_lsp.model.format import HIGHEST_ORDER, LARGEST_VOCABULARY
 
 _LEAST_MEMORY = 200_000_000
 
 
-class Size:
-    _UNITS = "kmg"
-
-    @classmethod
-    def parse(cls, text: str) -> int:
-        if not (size := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([kmg])(i?))?b?", text.lower())):
-            raise ValueError("expected a size such as 500kB, 10MB or 1GB")
-        power = cls._UNITS.index(size[2]) + 1 if size[2] else 0
-        return int(float(size[1]) * (1024 if size[3] else 1000) ** power)
-
-    @staticmethod
-    def format(size: int) -> str:
-        return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
-
-
 def _memory(text: str) -> int:
-    if (size := Size.parse(text)) < _LEAST_MEMORY:
-        raise ValueError(f"the least is {Size.format(_LEAST_MEMORY)}")
+    size = parse_size(text)
+    if size < _LEAST_MEMORY:
+        raise ValueError(f"the least is {format_size(_LEAST_MEMORY)}")
     return size
 
 
 def _min_counts(text: str) -> tuple[int, ...]:
-    counts = tuple(map(int, text.split(","))) if re.fullmatch(r"\d+(, ?\d+)*", text) else (0,)
-    if min(counts) < 1 or list(counts[1:]) != sorted(counts[1:]):
-        raise ValueError(
-            "expected a count such as 2, or counts that never fall after order 2, such as 1,1,2,2,3"
-        )
-    return counts
+    if re.fullmatch(r"\d+(, ?\d+)*", text):
+        counts = [int(count) for count in text.split(",")]
+        if min(counts) >= 1 and counts[1:] == sorted(counts[1:]):
+            return tuple(counts)
+    raise ValueError("expected a count such as 2, or counts that never fall after order 2, such as 1,1,2,2,3")
 
 
 def _split(text: str) -> tuple[float, ...]:
-    shares = (
-        [float(share) for share in text.split("/")] if re.fullmatch(r"[\d.]+/[\d.]+/[\d.]+", text) else [0]
-    )
-    if not shares[0] or not math.isclose(sum(shares), 100):
-        raise ValueError(
-            "expected training, validation and test percentages that add up to 100, such as 90/5/5"
-        )
-    return tuple(share / 100 for share in shares)
+    if re.fullmatch(r"[\d.]+/[\d.]+/[\d.]+", text):
+        percentages = [float(part) for part in text.split("/")]
+        if percentages[0] and math.isclose(sum(percentages), 100):
+            return tuple(percentage / 100 for percentage in percentages)
+    raise ValueError("expected training, validation and test percentages that add up to 100, such as 90/5/5")
 
 
 def _share(text: str) -> float:
-    if not 0 < (share := float(text[:-1]) / 100 if text.endswith("%") else float(text)) <= 1:
+    share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    if not 0 < share <= 1:
         raise ValueError("expected a share above 0 and up to 1")
     return share
 
@@ -82,7 +66,7 @@ _OPTIONS = (
         type=click.FloatRange(0, 1, min_open=True, max_open=True),
         help=f"What each order takes in fixed-backoff.  [default: {Options.backoff_share}]",
     ),
-    click.option("--max-size", type=Size.parse, metavar="SIZE", help="Prune to fit this.  [default: 40MB]"),
+    click.option("--max-size", type=parse_size, metavar="SIZE", help="Prune to fit this.  [default: 40MB]"),
     click.option(
         "--min-count",
         type=_min_counts,
@@ -122,7 +106,9 @@ _OPTIONS = (
         default=True,
         help="In English text, mend misspellings and pool British and American spellings.  [default: clean]",
     ),
-    click.option("--memory", type=_memory, metavar="SIZE", help="Count on disk beyond this.  [default: 1GB]"),
+    click.option(
+        "--memory", type=_memory, metavar="SIZE", help="Stay within this, or stop and say what is needed."
+    ),
     force_option,
 )
 
@@ -132,11 +118,12 @@ def build_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(no_blocklist: bool, **arguments: Any) -> None:
-        values = {
-            field.name: value for field in fields(Options) if (value := arguments.pop(field.name)) is not None
-        }
-        if no_blocklist and values.setdefault("blocklist", None):
+        given = {field.name: arguments.pop(field.name) for field in fields(Options)}
+        values = {name: value for name, value in given.items() if value is not None}
+        if no_blocklist and "blocklist" in values:
             raise click.UsageError("--blocklist and --no-blocklist contradict each other")
+        if no_blocklist:
+            values["blocklist"] = None
         options = Options(**values)
         if len(options.min_count) > options.order:
             raise click.UsageError(f"--min-count has more values than the {options.order} orders")

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
-from model_build.arguments import Size, build_options
+from model_build.arguments import build_options
 from model_build.command import builder_command, force_option, inputs_argument, json_option, user_path
 from model_build.corpus.read import find_sources
 from model_build.evaluate.command import evaluate
 from model_build.options import Options
 from model_build.output import ARPA, REPORT, TABLES, replacing
+from model_build.sizes import format_size
 from model_build.train.command import train
 from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
@@ -41,7 +42,7 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
         test = build_model(find_sources(inputs), output, options, stages)
     ngrams = sum(Model(output).info["ngrams"])
     click.echo(
-        f"Wrote {click.format_filename(output)}: {ngrams:,} n-grams, {Size.format(output.stat().st_size)}"
+        f"Wrote {click.format_filename(output)}: {ngrams:,} n-grams, {format_size(output.stat().st_size)}"
     )
     if options.split[2] and (figures := measure(output, test)):
         del figures["peak_memory_mb"]  # it would be the build's

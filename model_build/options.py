@@ -1,11 +1,16 @@
 """What a build can be told."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
 DEFAULT_BLOCKLIST = Path(__file__).parent / "corpus" / "blocklist.txt"
 METHODS = ("stupid", "fixed-backoff", "interpolated", "absolute", "katz", "kneser-ney")
 MOST_WEIGHTS = 32
+# Below so many tokens, these minimum counts. A small text cannot spare what it has only once.
+_MIN_COUNTS = ((1_000_000, (1,)), (8_000_000, (2, 1, 1, 1, 2)), (math.inf, (2,)))
+_USUAL_VOCABULARY = 100_000
+_FILE_BYTES_PER_WORD = 50  # so that a small model has room for n-grams too
 
 
 class BuildError(Exception):
@@ -27,14 +32,13 @@ class Options:
     weights: tuple[tuple[str, float], ...] = ()
     blocklist: Path | None = DEFAULT_BLOCKLIST
     clean: bool = True
-    memory: int = 1_000_000_000
+    memory: int | None = None  # None: no limit
     force: bool = False
 
     def min_counts(self, tokens: int) -> tuple[int, ...]:
         """One value for each order."""
-        small, medium, large = (1,), (2, 1, 1, 1, 2), (2,)
-        given = self.min_count or (small if tokens < 1_000_000 else medium if tokens < 8_000_000 else large)
-        return (given + given[-1:] * self.order)[: self.order]
+        given = self.min_count or next(counts for below, counts in _MIN_COUNTS if tokens < below)
+        return tuple(given[min(at, len(given) - 1)] for at in range(self.order))
 
     def vocabulary_size(self) -> int:
-        return self.vocabulary or min(100_000, self.max_size // 50)
+        return self.vocabulary or min(_USUAL_VOCABULARY, self.max_size // _FILE_BYTES_PER_WORD)

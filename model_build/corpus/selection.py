@@ -43,7 +43,8 @@ class Selection:
         self.documents, self.lines = [0] * len(sources), [0] * len(sources)
         self.weights = [1.0] * len(sources)
         for pattern, weight in options.weights:
-            if not (matches := [at for at, source in enumerate(sources) if fnmatch(source.name, pattern)]):
+            matches = [at for at, source in enumerate(sources) if fnmatch(source.name, pattern)]
+            if not matches:
                 raise BuildError(f"--weight {pattern} matches no input file")
             for at in matches:
                 self.weights[at] = weight
@@ -60,12 +61,14 @@ class Selection:
                 if not sampled:
                     continue
                 if draw >= options.split[0]:
-                    (self.test if draw >= 1 - options.split[2] else self.validation).add(draw, document)
+                    held_out = self.test if draw >= 1 - options.split[2] else self.validation
+                    held_out.add(draw, document)
                     continue
                 self.documents[at] += 1
                 self.lines[at] += sum(1 for line in document.text.split("\n") if line and not line.isspace())
                 part.documents.append(document)
-                if (characters := characters + len(document.text)) > _PART_CHARACTERS:
+                characters += len(document.text)
+                if characters > _PART_CHARACTERS:
                     yield part
                     part, characters = Part(at, []), 0
             if part.documents:

@@ -1,7 +1,9 @@
 """Stage 1: documents become a stream of numbered tokens, kept on disk."""
 
 import os
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model_build.corpus.read import Passage
+from model_build.memory import Memory
 from model_build.workers import worker_pool
 from nextword_lsp.model.format import Flags, Ints
 from nextword_lsp.text.prose import extract_prose
@@ -43,9 +46,12 @@ class Stream:
     parts: list[tuple[int, int]] = field(default_factory=list)  # source, tokens
 
     def __iter__(self) -> Iterator[tuple[int, Ints]]:
-        with self.path.open("rb") as file:
-            for source, length in self.parts:
-                yield source, np.frombuffer(file.read(4 * length), np.uint32)
+        offset = 0
+        for source, length in self.parts:
+            # No file stays open, as Windows could not then remove it after an error.
+            tokens = np.fromfile(self.path, np.uint32, length, offset=offset)
+            offset += tokens.nbytes
+            yield source, tokens
 
     def __len__(self) -> int:
         return sum(length - 1 for _, length in self.parts)
@@ -54,15 +60,17 @@ class Stream:
         return np.array([is_word(form) for form in self.forms])
 
 
-def tokenize(parts: Iterable[Part], path: Path) -> Stream:
+def tokenize(parts: Iterable[Part], path: Path, memory: Memory) -> Stream:
     stream, seen = Stream(path), np.zeros(_REMEMBERED_BLOCKS, np.uint64)
-    renumberings: dict[int, Ints] = {}
-    with path.open("wb") as file:
-        for part in _encode_all(iter(parts)):
+    renumberings: dict[int, array[int]] = {}  # from each worker's numbers to the stream's
+    with path.open("wb") as file, closing(_encode_all(iter(parts), memory.workers)) as encoded:
+        for part in encoded:
             new = [stream.forms.setdefault(form, len(stream.forms)) for form in part.new_forms]
-            known = renumberings.get(part.worker, np.zeros(1, np.uint32))
-            renumberings[part.worker] = renumbering = np.concatenate([known, np.array(new, np.uint32)])
-            tokens = _drop_repeats(renumbering[np.frombuffer(part.tokens, np.uint32)], seen)
+            memory.check_forms(len(stream.forms))
+            renumbering = renumberings.setdefault(part.worker, array("I", [0]))
+            renumbering.extend(new)
+            tokens = np.asarray(renumbering)[np.frombuffer(part.tokens, np.uint32)]
+            tokens = _drop_repeats(tokens, seen)
             file.write(tokens.tobytes())
             stream.parts.append((part.source, len(tokens)))
     return stream
@@ -72,9 +80,8 @@ def _drop_repeats(tokens: Ints, seen: Ints) -> Ints:
     """Drops empty blocks, and boilerplate: a long block counts only the first time."""
     starts = np.flatnonzero(tokens == 0)
     lengths = np.diff(starts, append=len(tokens))
-    pairs = (tokens.astype(np.uint64) << 32 | np.roll(tokens, -1)) * np.uint64(0x9E3779B97F4A7C15)
-    hashes = np.add.reduceat((pairs ^ pairs >> 29) * np.uint64(0xBF58476D1CE4E5B9), starts)
-    slots = hashes >> 32 & len(seen) - 1
+    hashes = _hash_blocks(tokens, starts)
+    slots = (hashes >> 32) % len(seen)
     is_new = np.zeros(len(starts), bool)
     is_new[np.unique(hashes, return_index=True)[1]] = True
     is_new &= seen[slots] != hashes
@@ -82,6 +89,15 @@ def _drop_repeats(tokens: Ints, seen: Ints) -> Ints:
     seen[slots[is_long]] = hashes[is_long]
     keep = (lengths > 1) & (is_new | ~is_long)
     return np.append(tokens[np.repeat(keep, lengths)], np.uint32(0))
+
+
+def _hash_blocks(tokens: Ints, starts: Ints) -> Ints:
+    """The sum of each block's pairs of tokens, each scrambled by two large odd multipliers."""
+    pairs = (tokens.astype(np.uint64) << 32) | np.roll(tokens, -1)
+    scrambled = pairs * np.uint64(0x9E3779B97F4A7C15)
+    scrambled = (scrambled ^ (scrambled >> 29)) * np.uint64(0xBF58476D1CE4E5B9)
+    hashes: Ints = np.add.reduceat(scrambled, starts)
+    return hashes
 
 
 class _Worker:
@@ -111,18 +127,18 @@ def _encode_in_child(part: Part) -> _Encoded:
     return _WORKER.encode(part)
 
 
-def _encode_all(parts: Iterator[Part]) -> Iterator[_Encoded]:
+def _encode_all(parts: Iterator[Part], workers: int) -> Generator[_Encoded, None, None]:
     # Small inputs are done before a child process would have started.
     worker, characters = _Worker(), 0
     for part in parts:
         yield worker.encode(part)
         characters += sum(len(document.text) for document in part.documents)
-        if characters > _WORTH_CHILDREN:
-            yield from _encode_in_parallel(parts)
+        if characters > _WORTH_CHILDREN and workers > 1:
+            yield from _encode_in_parallel(parts, workers)
 
 
-def _encode_in_parallel(parts: Iterator[Part]) -> Iterator[_Encoded]:
+def _encode_in_parallel(parts: Iterator[Part], workers: int) -> Iterator[_Encoded]:
     if not (first := list(islice(parts, 1))):
         return
-    with worker_pool() as pool:
+    with worker_pool(workers) as pool:
         yield from pool.map(_encode_in_child, chain(first, parts))

@@ -56,7 +56,7 @@ def read_ngrams(model: Model) -> Iterator[Batch]:
 
 def _sum_gaps(gaps: Ints, fanouts: Ints) -> Ints:
     """The sums start again at each context."""
-    sums = np.append(0, gaps.cumsum())
+    sums = np.concatenate([[0], gaps.cumsum()])
     firsts = fanouts.cumsum() - fanouts
     words: Ints = sums[1:] - sums[firsts].repeat(fanouts)
     return words

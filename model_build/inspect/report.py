@@ -4,13 +4,17 @@ import io
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 from jinja2 import Environment
 from matplotlib.figure import Figure
 
-from model_build.inspect.summary import summarize
+from model_build.inspect.summary import file_name, summarize
 from nextword_lsp.model.reader import Model
 
 _TEMPLATE = Path(__file__).with_name("report.html")
+_RANK, _TIMES_SEEN, _SHARE_COVERED = range(3)  # a point of a curve
+_SMALLEST_WORD, _LARGEST_WORD = 0.85, 4.0  # in the cloud, in em
+_BLACK = "#000000"
 
 
 def render_report(model: Model) -> str:
@@ -19,28 +23,41 @@ def render_report(model: Model) -> str:
     template = environment.from_string(_TEMPLATE.read_text("utf-8"))
     with model.reporting_damage():
         corpus = model.info["corpus"]
-        orders, words = corpus["orders"], corpus["orders"][0]["top"]
-        most = max((count for _, count in words), default=1)
+        orders = corpus["orders"]
         return template.render(
-            name=model.path.name,
+            name=file_name(model),
             summary=summarize(model),
             inputs=corpus["inputs"],
+            words=corpus.get("words"),  # the first release did not record these
             orders=[order | {"kept": kept} for order, kept in zip(orders, model.info["ngrams"], strict=True)],
-            cloud=[(word, count, 0.8 + 3.6 * (count / most) ** 0.5) for word, count in sorted(words)],
-            frequency=_plot(orders, 1, "times seen", "log"),
-            coverage=_plot(orders, 2, "share of the text covered", "linear"),
+            cloud=_cloud(orders[0]["top"]),
+            frequency=_plot(orders, _TIMES_SEEN, "times seen", "log"),
+            coverage=_plot(orders, _SHARE_COVERED, "share of all occurrences", "linear"),
         )
 
 
+def _cloud(words: list[tuple[str, int]]) -> list[tuple[str, int, float]]:
+    """Each word with its count and its size."""
+    most = max((count for _, count in words), default=1)
+    growth = _LARGEST_WORD - _SMALLEST_WORD
+    in_order = sorted(words, key=lambda entry: entry[0].casefold())
+    return [(word, count, _SMALLEST_WORD + growth * (count / most) ** 0.5) for word, count in in_order]
+
+
 def _plot(orders: list[dict[str, Any]], column: int, label: str, scale: str) -> str:
-    figure = Figure(figsize=(5.2, 3.6), layout="constrained")
+    figure = Figure(figsize=(4.6, 3.4), layout="constrained")
     axes = figure.subplots()
     for length, order in enumerate(orders, 1):
-        ranks, values = ([float(point[at]) for point in order["curve"]] for at in (0, column))
-        axes.plot(ranks, values, label=f"{length}-grams")
+        if curve := order["curve"]:
+            ranks = [float(point[_RANK]) for point in curve]
+            axes.plot(ranks, [float(point[column]) for point in curve], label=f"{length}-grams")
     axes.set(xscale="log", yscale=scale, xlabel="n-grams, commonest first", ylabel=label)
     axes.grid(alpha=0.25)
     axes.legend(frameon=False)
-    svg = io.StringIO()
-    figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    return svg.getvalue()[svg.getvalue().index("<svg") :]
+
+    file = io.StringIO()
+    no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    with matplotlib.rc_context({"svg.hashsalt": label}):  # else its ids are random
+        figure.savefig(file, format="svg", transparent=True, metadata=no_metadata)
+    svg = file.getvalue().replace(_BLACK, "currentColor")  # so that it follows the page's theme
+    return svg[svg.index("<svg") :]

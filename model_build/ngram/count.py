@@ -5,13 +5,15 @@ order are then neighbours, so one pass over the result counts them all.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from model_build.ngram.sort import sort_pairs
+from model_build.memory import Memory
+from model_build.ngram.sort import Pairs, join_pairs, sort_pairs
 from model_build.options import MOST_WEIGHTS
 from nextword_lsp.model.format import Flags, Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
@@ -24,10 +26,9 @@ _SHIFTS = (46, 28, 10)
 _WEIGHT_SHIFT = 5
 _COLUMN_TYPES = ("i4", "i4", "i4", "f2", "?")
 _BATCH = 122_880  # one row group of DuckDB
-_ENGINE_SHARE = 0.3  # of --memory; the rest is for the counts and the libraries
 
 
-class Text(NamedTuple):
+class Blocks(NamedTuple):
     """Whole blocks, with a boundary at each end."""
 
     words: Ints
@@ -69,10 +70,10 @@ def sum_by(groups: Ints, values: Floats | Ints, size: int) -> Floats:
 
 
 def count_ngrams(
-    texts: Callable[[], Iterable[Text]],
+    texts: Callable[[], Iterable[Blocks]],
     size: int,
     keep_singles: Sequence[bool],
-    memory: int,
+    memory: Memory,
     scratch: Path,
     advance: Callable[[float], None],
 ) -> list[Level]:
@@ -82,21 +83,22 @@ def count_ngrams(
     if order == 1:
         return levels
 
-    def windows() -> Iterator[tuple[Ints, Ints]]:
+    def windows() -> Iterator[Pairs]:
         for text in texts():
             yield _make_windows(text, order, weights.index(text.weight))
             advance(len(text.words) / total / 2)
 
-    counter = _RunCounter(keep_singles, np.array(weights))
-    for first, second in _whole_bigrams(sort_pairs(windows(), _BATCH, int(memory * _ENGINE_SHARE), scratch)):
-        counter.add(first, second)
-        advance(len(first) / total / 2)
+    counter = _RunCounter(keep_singles, np.array(weights), memory)
+    with closing(sort_pairs(windows(), _BATCH, memory.for_sorting, scratch)) as sorted_windows:
+        for first, second in _whole_bigrams(sorted_windows):
+            counter.add(first, second)
+            advance(len(first) / total / 2)
     for level in counter.levels():
         lower = levels[-1]
-        is_bigram = lower is unigrams
-        level.suffixes = (
-            level.words if is_bigram else _find(lower, lower.suffixes[level.parents], level.words)
-        )
+        if lower is unigrams:
+            level.suffixes = level.words
+        else:
+            level.suffixes = _find(lower, lower.suffixes[level.parents], level.words)
         levels.append(level)
     return levels
 
@@ -109,7 +111,7 @@ def _find(level: Level, parents: Ints, words: Ints) -> Ints:
     return found
 
 
-def _count_unigrams(texts: Iterable[Text], size: int) -> tuple[Level, list[float]]:
+def _count_unigrams(texts: Iterable[Blocks], size: int) -> tuple[Level, list[float]]:
     counts, weighted, weights = np.zeros(size, np.int64), np.zeros(size), set()
     for text in texts:
         seen = np.bincount(text.words[1:], minlength=size)
@@ -119,77 +121,97 @@ def _count_unigrams(texts: Iterable[Text], size: int) -> tuple[Level, list[float
     # Every token needs some probability, the unknown one too.
     weighted[counts == 0], counts[counts == 0] = 1, 1
     root = np.zeros(size, np.int32)
-    mean_weights = (weighted / counts).astype(np.float32)
-    return Level(root, np.arange(size, dtype=np.int32), counts, mean_weights, root > 0, root), sorted(weights)
+    unigrams = Level(
+        parents=root,
+        words=np.arange(size, dtype=np.int32),
+        counts=counts,
+        weights=(weighted / counts).astype(np.float32),
+        capitals=np.zeros(size, bool),
+        suffixes=root,
+    )
+    return unigrams, sorted(weights)
 
 
-def _make_windows(text: Text, order: int, weight: int) -> tuple[Ints, Ints]:
+def _place(offset: int) -> tuple[int, int]:
+    """Which key of a window holds the token at this offset, and how far it is shifted."""
+    key, slot = divmod(offset, len(_SHIFTS))
+    return key, _SHIFTS[slot]
+
+
+def _make_windows(text: Blocks, order: int, weight: int) -> Pairs:
+    """A window ends with its block, and is padded from there."""
     length = len(text.words) - 1
-    words, capitals = np.pad(text.words.astype(np.uint64), (0, order)), np.pad(text.capitals, (0, order))
+    words = np.pad(text.words.astype(np.uint64), (0, order))
+    capitals = np.pad(text.capitals, (0, order)).view(np.uint8)
     keys = [words[:length] << _SHIFTS[0], np.full(length, weight << _WEIGHT_SHIFT, np.uint64)]
     ended = np.zeros(length, bool)
     for offset in range(1, order):
+        key, shift = _place(offset)
         column = words[offset : offset + length]
-        keys[offset // 3] |= np.where(ended, _PADDING, column) << _SHIFTS[offset % 3]
-        keys[1] |= capitals[offset : offset + length].view(np.uint8) << offset - 1
+        keys[key] |= np.where(ended, _PADDING, column) << shift
+        keys[1] |= capitals[offset : offset + length] << (offset - 1)
         ended |= column == BOUNDARY_ID
     return keys[0], keys[1]
 
 
-def _whole_bigrams(batches: Iterable[tuple[Ints, Ints]]) -> Iterator[tuple[Ints, Ints]]:
+def _whole_bigrams(batches: Iterable[Pairs]) -> Iterator[Pairs]:
     """Cuts the sorted windows again, so that no bigram is shared by two batches."""
-    firsts, seconds = list[Ints](), list[Ints]()
+    waiting: list[Pairs] = []
     for first, second in batches:
-        if cut := int(first.searchsorted(first[-1] >> _SHIFTS[1] << _SHIFTS[1])):
-            yield np.concatenate([*firsts, first[:cut]]), np.concatenate([*seconds, second[:cut]])
-            firsts, seconds = [], []
-        firsts.append(first[cut:])
-        seconds.append(second[cut:])
-    if firsts:
-        yield np.concatenate(firsts), np.concatenate(seconds)
+        last_bigram = (first[-1] >> _SHIFTS[1]) << _SHIFTS[1]
+        if cut := int(first.searchsorted(last_bigram)):
+            yield join_pairs([*waiting, (first[:cut], second[:cut])])
+            waiting = []
+        waiting.append((first[cut:], second[cut:]))
+    if waiting:
+        yield join_pairs(waiting)
 
 
 class _RunCounter:
-    def __init__(self, keep_singles: Sequence[bool], weights: Floats) -> None:
-        self._keep_singles, self._weights = keep_singles[1:], weights
+    """In sorted windows, each n-gram is a run. Its lists have an item for each order from 2 on."""
+
+    def __init__(self, keep_singles: Sequence[bool], weights: Floats, memory: Memory) -> None:
+        self._keep_singles, self._weights, self._memory = keep_singles[1:], weights, memory
         # Byte arrays grow in place, where a list of pieces would need all the memory twice.
         self._columns = [[bytearray() for _ in _COLUMN_TYPES] for _ in self._keep_singles]
         self._lengths, self._singles = [0] * len(self._columns), [0] * len(self._columns)
 
-    def add(self, first: Ints, second: Ints) -> None:
-        extras = second.astype(np.uint16)
-        sums = _running_sum(self._weights[extras >> _WEIGHT_SHIFT & MOST_WEIGHTS - 1])
-        changes = [key[1:] ^ key[:-1] for key in (first, second)]
-        is_start = np.ones(len(first) + 1, bool)
-        is_start[1:-1] = False
-        parent_starts, parent_base = np.empty(0, np.intp), 0
+    def add(self, *keys: Ints) -> None:
+        extras = keys[1].astype(np.uint16)
+        weight_sums = _running_sum(self._weights[(extras >> _WEIGHT_SHIFT) % MOST_WEIGHTS])
+        changes = [key[1:] ^ key[:-1] for key in keys]
+        is_edge = np.zeros(len(extras) + 1, bool)
+        is_edge[[0, -1]] = True
+        parent_starts, first_parent = np.empty(0, np.intp), 0
         for at, keep_singles in enumerate(self._keep_singles):
-            half, shift = (at + 1) // 3, _SHIFTS[(at + 1) % 3]
-            is_start[1:-1] |= changes[half] >= 1 << shift
-            edges = np.flatnonzero(is_start)
-            words = ((first, second)[half][edges[:-1]] >> shift).astype(np.int32) & _PADDING
+            key, shift = _place(at + 1)
+            is_edge[1:-1] |= changes[key] >= (1 << shift)
+            edges = np.flatnonzero(is_edge)
+            words = (keys[key][edges[:-1]] >> shift).astype(np.int32) & _PADDING
             is_real = words != _PADDING
             kept = np.flatnonzero(is_real if keep_singles else is_real & (np.diff(edges) > 1))
+
             starts, ends = edges[kept], edges[kept + 1]
             counts = ends - starts
-            parents = (
-                parent_starts.searchsorted(starts, "right") + parent_base - 1
-                if at
-                else first[starts] >> _SHIFTS[0]
-            )
-            raised = _running_sum(extras >> at & 1)
-            weights, capitals = (
-                (sums[ends] - sums[starts]) / counts,
-                2 * (raised[ends] - raised[starts]) > counts,
-            )
-            values = (parents, words[kept], counts, weights, capitals)
-            for column, added, kind in zip(self._columns[at], values, _COLUMN_TYPES, strict=True):
-                column += added.astype(kind).tobytes()
+            weights = (weight_sums[ends] - weight_sums[starts]) / counts
+            capital_sums = _running_sum((extras >> at) & 1)
+            capitals = 2 * (capital_sums[ends] - capital_sums[starts]) > counts
+            if at:
+                parents = first_parent + parent_starts.searchsorted(starts, "right") - 1
+            else:
+                parents = keys[0][starts] >> _SHIFTS[0]
+
+            parent_starts, first_parent = starts, self._lengths[at]
             self._singles[at] += int(np.count_nonzero(is_real)) - len(kept)
-            parent_starts, parent_base = starts, self._lengths[at]
             self._lengths[at] += len(kept)
+            # Past the limit the counting goes on, to tell how much memory is needed.
+            if self._memory.holds(sum(self._lengths)):
+                values = (parents, words[kept], counts, weights, capitals)
+                for column, added, kind in zip(self._columns[at], values, _COLUMN_TYPES, strict=True):
+                    column += added.astype(kind).tobytes()
 
     def levels(self) -> Iterator[Level]:
+        self._memory.check_ngrams(sum(self._lengths))
         for columns, singles in zip(self._columns, self._singles, strict=True):
             arrays: list[Any] = list(map(np.frombuffer, columns, _COLUMN_TYPES))
             parents, words, counts, weights, capitals = arrays

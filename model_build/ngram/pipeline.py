@@ -6,13 +6,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import click
 import numpy as np
 
 from model_build.corpus.read import Passage, Source, input_paths
 from model_build.corpus.selection import Selection
 from model_build.corpus.tokenize import tokenize
 from model_build.corpus.vocabulary import choose_vocabulary
-from model_build.ngram.count import Level, Text, count_ngrams
+from model_build.memory import Memory
+from model_build.ngram.count import Blocks, Level, count_ngrams
 from model_build.ngram.interpolation import fit_weights
 from model_build.ngram.prune import Pruner
 from model_build.ngram.smoothing import estimate
@@ -26,16 +28,19 @@ from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary
 from nextword_lsp.text.prose import extract_prose
 
-Counter = Callable[[Callable[[], Iterable[Text]], str], list[Level]]
+_FIT_HELD_OUT = 0.05
+_FIT_TOKENS = 5000  # from each part of the text, at most
+
+_Count = Callable[[Callable[[], Iterable[Blocks]], str], list[Level]]
 
 
 def build_model(
     sources: Sequence[Source], output: Path, options: Options, stage: Stages = silent_stages
 ) -> list[Passage]:
     """Returns a sample of the test documents, if the options split any off."""
-    selection = Selection(sources, options)
+    selection, memory = Selection(sources, options), Memory(options.memory, options.max_size)
     with replacing(output, MODEL, input_paths(sources, options), options.force) as draft:
-        stream = tokenize(selection.training_parts(stage("Reading")), draft.with_name("tokens"))
+        stream = tokenize(selection.training_parts(stage("Reading")), draft.with_name("tokens"), memory)
         if not stream.parts and (options.sample < 1 or options.split[0] < 1):
             raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
         min_counts = options.min_counts(len(stream))
@@ -44,15 +49,13 @@ def build_model(
         words, tokens = describe_text(stream, numbering)
         stream.forms.clear()  # frees memory for the counts
 
-        def texts() -> Iterator[Text]:
+        def texts() -> Iterator[Blocks]:
             for source, forms in stream:
-                yield Text(numbering.words[forms], numbering.capitals[forms], selection.weights[source])
+                yield Blocks(numbering.words[forms], numbering.capitals[forms], selection.weights[source])
 
-        def count(texts: Callable[[], Iterable[Text]], title: str) -> list[Level]:
+        def count(texts: Callable[[], Iterable[Blocks]], title: str) -> list[Level]:
             keep_singles = [least == 1 for least in min_counts]
-            return count_ngrams(
-                texts, len(vocabulary), keep_singles, options.memory, draft.parent, stage(title)
-            )
+            return count_ngrams(texts, len(vocabulary), keep_singles, memory, draft.parent, stage(title))
 
         validation, fitted = selection.validation.documents(), None
         if options.smoothing == "interpolated" and not validation:
@@ -70,19 +73,23 @@ def build_model(
     return selection.test.documents()
 
 
-def _fit_on_a_twentieth(texts: Callable[[], Iterable[Text]], count: Counter) -> Floats:
+def _fit_on_a_twentieth(texts: Callable[[], Iterable[Blocks]], count: _Count) -> Floats:
     """Without a validation split, some text is held out to fit on, and counted afterwards."""
 
-    def cut(text: Text) -> int:
-        boundaries = np.flatnonzero(text.words[: int(0.95 * len(text.words)) + 1] == BOUNDARY_ID)
+    def cut(text: Blocks) -> int:
+        boundaries = np.flatnonzero(
+            text.words[: int((1 - _FIT_HELD_OUT) * len(text.words)) + 1] == BOUNDARY_ID
+        )
         return int(boundaries[-1]) or len(text.words)
 
-    def rest() -> Iterator[Text]:
-        return (
-            Text(text.words[: cut(text) + 1], text.capitals[: cut(text) + 1], text.weight) for text in texts()
-        )
+    def rest() -> Iterator[Blocks]:
+        for text in texts():
+            end = cut(text) + 1
+            yield Blocks(text.words[:end], text.capitals[:end], text.weight)
 
-    held_out = np.concatenate([[BOUNDARY_ID], *(text.words[cut(text) + 1 :][:5000] for text in texts())])
+    held_out = np.concatenate(
+        [[BOUNDARY_ID], *(text.words[cut(text) + 1 :][:_FIT_TOKENS] for text in texts())]
+    )
     return fit_weights(count(rest, "Fitting weights"), held_out)
 
 
@@ -95,7 +102,8 @@ def _describe(options: Options, min_counts: Sequence[int]) -> dict[str, Any]:
     settings = asdict(options) | {
         "min_count": min_counts,
         "vocabulary": options.vocabulary_size(),
-        "blocklist": options.blocklist and options.blocklist.name,
+        "weights": [(click.format_filename(pattern), weight) for pattern, weight in options.weights],
+        "blocklist": options.blocklist and click.format_filename(options.blocklist.name),
     }
     del settings["memory"], settings["force"]  # they do not change the result
     return {

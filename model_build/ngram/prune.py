@@ -10,6 +10,7 @@ from model_build.ngram.smoothing import STUPID_BACKOFF
 from nextword_lsp.model.format import Flags, Floats, Ints, to_steps
 
 _TINY = 1e-7
+_CHANCE_COUNT = np.float32(0.8)  # most of a first sighting is chance, and will not recur
 
 
 class Kept(NamedTuple):
@@ -31,7 +32,7 @@ class Pruner:
         self._worth: list[Floats] = [np.full(len(levels[0]), np.inf, np.float32)]
         for at, level in enumerate(levels[1:], 1):
             gain = np.abs(np.log(estimates[at] / estimates[at - 1][level.suffixes])) + np.float32(_TINY)
-            worth = (level.counts.astype(np.float32) - np.float32(0.8)) * level.weights * gain
+            worth = (level.counts.astype(np.float32) - _CHANCE_COUNT) * level.weights * gain
             worth[level.counts < min_counts[at]] = 0
             self._worth.append(worth)
         # An n-gram is reached through its prefix and backs off to its suffix, so those outlive it.
@@ -46,9 +47,9 @@ class Pruner:
         is_context = np.ones(1, bool)
         for at, level in enumerate(self._levels):
             is_kept = self._worth[at] > threshold
-            places, contexts = is_context.cumsum(dtype=np.int32), int(np.count_nonzero(is_context))
-            parents, probabilities = places[level.parents[is_kept]] - 1, self._estimates[at][is_kept]
-            del places
+            contexts = int(np.count_nonzero(is_context))
+            parents = is_context.cumsum(dtype=np.int32)[level.parents[is_kept]] - 1
+            probabilities = self._estimates[at][is_kept]
             fanouts = np.bincount(parents, minlength=contexts).astype(np.int32)
             backoffs: Floats = np.full(contexts, STUPID_BACKOFF if at else 1, np.float32)
             if at and not self._is_stupid:
@@ -56,7 +57,8 @@ class Pruner:
                 backoffs = (1 - sum_by(parents, probabilities, contexts)).clip(_TINY)
                 backoffs /= (1 - sum_by(parents, lower, contexts)).clip(_TINY)
             backoffs[fanouts == 0] = 1
-            scores, counts = to_steps(probabilities.clip(1e-30, 1)), level.counts[is_kept].clip(max=2**31 - 1)
+            scores = to_steps(probabilities.clip(1e-30, 1))
+            counts = level.counts[is_kept].clip(max=np.iinfo(np.int32).max)
             yield Kept(
                 fanouts, to_steps(backoffs), level.words[is_kept], scores, counts, level.capitals[is_kept]
             )

@@ -69,9 +69,10 @@ def _inputs(selection: Selection, numbering: Numbering) -> list[list[Any]]:
 def _coverage(counts: Ints, singles: int = 0) -> Facts:
     """`singles` are further items that were seen once."""
     times_seen, items = np.unique(counts[counts > 0], return_counts=True)
-    times_seen, items = np.append(times_seen[::-1], 1), np.append(items[::-1], singles)
-    ranks = np.append(0, items.cumsum())
-    covered = np.append(0, (times_seen * items).cumsum())
+    times_seen = np.concatenate([times_seen[::-1], [1]])
+    items = np.concatenate([items[::-1], [singles]])
+    ranks = np.concatenate([[0], items.cumsum()])
+    covered = np.concatenate([[0], (times_seen * items).cumsum()])
     total = int(covered[-1])
     if not total:
         return {"distinct": 0, "total": 0, "cover_50": 0, "cover_90": 0, "curve": []}

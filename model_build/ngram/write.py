@@ -20,7 +20,13 @@ from nextword_lsp.model.vocabulary import Vocabulary
 # A look-up unpacks one whole page: larger pages compress better, and answer later.
 _NGRAMS_PER_PAGE = 384
 _SQLITE_PAGE_BYTES = 512
+_CONTEXTS_PER_NGRAM = 4  # in the space that they take
 _SAMPLED_PAGES = 150
+_SQLITE_OVERHEAD = 1.06
+# Bytes for each n-gram: at the least, as a guess with nothing to measure, and so many that all surely fit.
+_LEAST_BYTES, _GUESSED_BYTES, _AMPLE_BYTES = 4, 10, 20
+# How much of the room to aim for, at first and after a miss. A miss costs a whole new file.
+_FIRST_AIM, _NEXT_AIM = 0.995, 0.985
 
 
 def write_model(
@@ -37,50 +43,53 @@ def write_model(
     if (smallest := path.stat().st_size) > max_size:
         raise BuildError(f"the words alone take {smallest:,} bytes; raise --max-size or lower --vocabulary")
     room = max_size - smallest
-    budget = min(pruner.available, room // 4)
-    for _ in range(2 if pruner.available > room // 20 else 0):
-        budget = min(pruner.available, int(0.995 * room / _estimate_bytes_per_ngram(pruner.keep(budget))))
-        advance(0.25)
+    budget = min(pruner.available, room // _LEAST_BYTES)
+    if pruner.available > room // _AMPLE_BYTES:
+        for _ in range(2):  # the bytes for each n-gram depend on how many are kept
+            bytes_per_ngram = _estimate_bytes_per_ngram(pruner.keep(budget))
+            budget = min(pruner.available, int(_FIRST_AIM * room / bytes_per_ngram))
+            advance(0.25)
     while True:
         _write(path, pruner.keep(budget), arrays, info)
         if (size := path.stat().st_size) <= max_size:
             return
-        budget = int(budget * 0.985 * room / (size - smallest))
+        budget = int(budget * _NEXT_AIM * room / (size - smallest))
 
 
 def _estimate_bytes_per_ngram(levels: Iterable[Kept]) -> float:
     size, ngrams = 0.0, 0
     for level in islice(levels, 1, None):
+        if not len(level.words):
+            continue
         pages = _Pages(level, 0)
         # Evenly spaced n-grams pick the pages, so a page is picked in proportion to its size.
-        picked = (
-            pages.rows.searchsorted(np.linspace(0, len(level.words), _SAMPLED_PAGES, endpoint=False), "right")
-            - 1
-        )
-        if len(level.words):
-            rates = {
-                at: len(pages.pack(at)) / (pages.rows[at + 1] - pages.rows[at]) for at in set(picked.tolist())
-            }
-            size += len(level.words) * math.fsum(rates[at] for at in picked.tolist()) / _SAMPLED_PAGES
-            ngrams += len(level.words)
-    return 1.06 * size / ngrams if ngrams else 10
+        rows = np.linspace(0, len(level.words), _SAMPLED_PAGES, endpoint=False)
+        picked = (pages.rows.searchsorted(rows, "right") - 1).tolist()
+        rates = {at: len(pages.pack(at)) / (pages.rows[at + 1] - pages.rows[at]) for at in set(picked)}
+        size += len(level.words) * math.fsum(rates[at] for at in picked) / _SAMPLED_PAGES
+        ngrams += len(level.words)
+    return _SQLITE_OVERHEAD * size / ngrams if ngrams else _GUESSED_BYTES
 
 
 class _Pages:
     def __init__(self, level: Kept, first_node: int) -> None:
         self._level, self._first_node = level, first_node
         self._offsets = np.insert(level.fanouts.cumsum(dtype=np.int32), 0, 0)
-        filled = (self._offsets[:-1] + np.arange(len(level.fanouts), dtype=np.int32) // 4) // _NGRAMS_PER_PAGE
+        contexts = np.arange(len(level.fanouts), dtype=np.int32)
+        filled = (self._offsets[:-1] + contexts // _CONTEXTS_PER_NGRAM) // _NGRAMS_PER_PAGE
+        del contexts
         # A large context starts a page, so that its small neighbours need not unpack it.
         is_start = (np.diff(filled, prepend=np.int32(-1)) > 0) | (level.fanouts > _NGRAMS_PER_PAGE)
-        self.starts: Ints = np.append(np.flatnonzero(is_start), len(level.fanouts))
+        self.starts: Ints = np.concatenate([np.flatnonzero(is_start), [len(level.fanouts)]])
         self.rows: Ints = self._offsets[self.starts]
         firsts = self._offsets[:-1][level.fanouts > 0]
         self._gaps = np.diff(level.words, prepend=np.int32(0))
         self._gaps[firsts] = level.words[firsts]
 
     def pack(self, at: int) -> bytes:
-        level, contexts, rows = self._level, slice(*self.starts[at : at + 2]), slice(*self.rows[at : at + 2])
+        level = self._level
+        contexts = slice(self.starts[at], self.starts[at + 1])
+        rows = slice(self.rows[at], self.rows[at + 1])
         return pack_columns(
             Page(
                 np.array([self._first_node + rows.start]),

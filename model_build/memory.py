@@ -1,0 +1,56 @@
+"""Shares out `--memory`, and refuses a figure that cannot be met.
+
+The model never depends on the figure, so nothing is dropped to meet it. The numbers here are fitted to
+the peaks of builds of 1 to 45 million words, and rounded up.
+"""
+
+import math
+from typing import NamedTuple
+
+from model_build.options import BuildError
+from model_build.workers import WORKERS
+
+_MB = 1_000_000
+_AIM = 1000 * _MB  # without a limit
+_LIBRARIES = 155 * _MB  # with the vocabulary and one batch of work
+_PER_FORM = 300  # for each different spelling, until the vocabulary is chosen
+_PER_COUNTED_NGRAM = 43
+_PER_WRITTEN_NGRAM = 28  # on top of that
+_FILE_BYTES_PER_NGRAM = 6
+_PER_WORKER = 130 * _MB
+_NOT_FOR_SORTING = 80 * _MB
+_SORTING_SHARE = 0.33  # of the rest, as the counts grow beside it
+_ADVICE_STEP = 50 * _MB
+
+
+class Memory(NamedTuple):
+    limit: int | None
+    max_size: int  # of the model
+
+    @property
+    def for_sorting(self) -> int:
+        return int(((self.limit or _AIM) - _NOT_FOR_SORTING) * _SORTING_SHARE)
+
+    @property
+    def workers(self) -> int:
+        """How many children can tokenize. The parent takes as much as one of them."""
+        return min(WORKERS, ((self.limit or _AIM) - _LIBRARIES) // _PER_WORKER - 1)
+
+    def holds(self, ngrams: int) -> bool:
+        return not self.limit or self._needed_for(ngrams) <= self.limit
+
+    def check_ngrams(self, ngrams: int) -> None:
+        if not self.holds(ngrams):
+            megabytes = math.ceil(self._needed_for(ngrams) / _ADVICE_STEP) * _ADVICE_STEP // _MB
+            raise BuildError(
+                f"these {ngrams:,} n-grams need --memory {megabytes}MB; "
+                "a higher --min-count or a lower --order makes fewer"
+            )
+
+    def check_forms(self, forms: int) -> None:
+        if self.limit and _LIBRARIES + forms * _PER_FORM > self.limit:
+            raise BuildError(f"the text has over {forms:,} different words, which need a higher --memory")
+
+    def _needed_for(self, ngrams: int) -> int:
+        written = min(ngrams, self.max_size // _FILE_BYTES_PER_NGRAM)
+        return _LIBRARIES + ngrams * _PER_COUNTED_NGRAM + written * _PER_WRITTEN_NGRAM
