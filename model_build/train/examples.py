@@ -47,8 +47,8 @@ class Target(NamedTuple):
 def find_target(moment: Moment) -> Target | None:
     """None if no token starts here, or if the server would not predict one."""
     spot, token = moment.spot, moment.token
-    found = spot.at_next_word() if token and spot.learned and not spot.split.term else None
-    if not found:
+    found = spot.at_next_word() if token and not spot.split.term else None
+    if not (found and found[1].learned):
         return None
     space, spot = found
     if token.isspace():
