@@ -13,9 +13,10 @@ import pytest
 HERE = Path(__file__).parent
 DOCS = HERE.parents[1] / "docs" / "editors.md"
 VOYAGE = "We reached Zephyrine Bay in the spring.\n\n" * 3
+CLOSING = "Minutes taken by Ottoline Brackwater for the harbour committee.\n"
 
 pytestmark = pytest.mark.skipif(
-    not shutil.which("nvim") and not os.environ.get("NEXTWORD_REQUIRE_NVIM"), reason="nvim is not on PATH"
+    not shutil.which("nvim") and not os.environ.get("NEXTWORD_REQUIRE_EDITORS"), reason="nvim is not on PATH"
 )
 
 
@@ -25,19 +26,21 @@ def configuration(heading: str) -> str:
     return block[1]
 
 
-def write(folder: Path, init: str, steps: str, name: str = "draft.md") -> list[str]:
+def write(folder, init, steps, name="draft.md", *, marker=".git", start_in=".", home="home") -> list[str]:
     """Runs `steps`, which are Lua for typist.lua, and returns the buffer's lines."""
     workspace = folder / "writing"
-    (workspace / ".git").mkdir(parents=True)
-    (workspace / "journey.md").write_text(VOYAGE)
+    (workspace / marker).mkdir(parents=True)
+    (workspace / "inner").mkdir()
+    for number in range(8):
+        (workspace / f"{number}.md").write_text(VOYAGE + CLOSING)
     (folder / "init.lua").write_text(init)
     (folder / "steps.lua").write_text(steps)
     own = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     result = subprocess.run(
         ["nvim", "--clean", "-l", HERE / "typist.lua", folder / "init.lua", folder / "steps.lua", name],
-        cwd=workspace,
-        env={**os.environ, **own, "PATH": path},
+        cwd=workspace / start_in,
+        env={**os.environ, **own, "PATH": path, "HOME": str(folder / home)},
         capture_output=True,
         text=True,
         timeout=180,
@@ -46,14 +49,54 @@ def write(folder: Path, init: str, steps: str, name: str = "draft.md") -> list[s
     return json.loads(result.stdout)
 
 
-def test_tab_accepts_ghost_text_and_writes_on(tmp_path: Path) -> None:
-    steps = "keys('Thank you very m') ghost('^uch') keys('<Tab>') ghost('^ %a') keys('<Tab>') settle()"
+def test_tab_after_an_accept_asks_for_a_word_and_the_next_takes_it(tmp_path: Path) -> None:
+    steps = """
+        keys('Thank you very ') no_ghost() keys('<C-l>') ghost('^much') keys('<Tab>') line('much')
+        no_ghost() keys('<Tab>') ghost('^ ?%S') keys('<Tab>') line('much ?%S')
+    """
+    never_sure = configuration("Ghost text").replace("maxItems = 5", "ghostConfidence = 1")
+    [line] = write(tmp_path, never_sure, steps)
+    assert re.fullmatch(r"Thank you very much( ?\S+)+", line)
+
+
+def test_quick_tabs_insert_no_white_space(tmp_path: Path) -> None:
+    steps = "keys('Thank you very m') ghost('^uch') burst('<Tab><Tab><Tab>') keys('<Tab><Tab><Tab>') settle()"
     [line] = write(tmp_path, configuration("Ghost text"), steps)
-    assert re.match(r"Thank you very much \w", line)
+    assert line.startswith("Thank you very much") and line == " ".join(line.split())
+
+
+@pytest.mark.parametrize("key", ["<C-Right>", "<M-Right>"])
+def test_a_key_takes_one_word_and_leaves_the_rest(tmp_path: Path, key: str) -> None:
+    steps = f"""
+        keys('Minutes taken by Ott') retype('t', '^oline Brackwater for')
+        keys('{key}') ghost('^ Brackwater for') keys('{key}') ghost('^ for')
+    """
+    assert write(tmp_path, configuration("Ghost text"), steps) == ["Minutes taken by Ottoline Brackwater"]
+
+
+def test_letters_typed_through_ghost_text_are_not_doubled(tmp_path: Path) -> None:
+    steps = "keys('Thank you very m') ghost('^uch') burst('u<Tab>') line('much')"
+    [line] = write(tmp_path, configuration("Ghost text"), steps)
+    assert re.fullmatch(r"Thank you very much( \w+)*", line)
+
+
+@pytest.mark.parametrize(
+    ("name", "marker", "start_in"),
+    [("draft.md", ".obsidian", "inner"), ("draft.qmd", ".git", "inner"), ("draft.md", "unmarked", ".")],
+)
+@pytest.mark.parametrize("mode", ["Ghost text", "List"])
+def test_the_folder_of_notes_is_found(tmp_path: Path, mode, name, marker, start_in) -> None:
+    steps = "root('/writing$')"
+    write(tmp_path, configuration(mode), steps, name, marker=marker, start_in=start_in)
+
+
+@pytest.mark.parametrize("mode", ["Ghost text", "List"])
+def test_the_home_folder_is_not_taken_for_one(tmp_path: Path, mode) -> None:
+    write(tmp_path, configuration(mode), "root('^none$')", marker="unmarked", home="writing")
 
 
 def test_ghost_text_leaves_enter_and_tab_after_a_marker_alone(tmp_path: Path) -> None:
-    steps = "keys('Thank you very m') ghost('^uch') keys('<CR>- ') settle() keys('<Tab>')"
+    steps = "keys('Thank you very m') ghost('^uch') keys('<CR>- ') no_ghost() keys('<Tab>')"
     first, second = write(tmp_path, configuration("Ghost text"), steps)
     assert (first, second.expandtabs(4)) == ("Thank you very m", "-   ")
 
@@ -64,7 +107,7 @@ def test_the_list_opens_on_request(tmp_path: Path) -> None:
 
 
 def test_a_name_is_learned_and_placed_after_wide_characters(tmp_path: Path) -> None:
-    steps = "keys('Café 🙂. We reached Zeph') retype('h', '^yrine') keys('<Tab>') settle()"
+    steps = "keys('Café 🙂. We reached Zeph') retype('h', '^yrine') keys('<Tab>') line('yrine')"
     [line] = write(tmp_path, configuration("Ghost text"), steps)
     assert line.startswith("Café 🙂. We reached Zephyrine")
 
@@ -72,7 +115,7 @@ def test_a_name_is_learned_and_placed_after_wide_characters(tmp_path: Path) -> N
 @pytest.mark.parametrize("name", ["note.txt", "COMMIT_EDITMSG"])
 def test_plain_text_and_commit_messages(tmp_path: Path, name: str) -> None:
     init = configuration("Ghost text").replace("'markdown'", "'markdown', 'text', 'gitcommit'")
-    [line] = write(tmp_path, init, "keys('Thank you very m') ghost('^uch') keys('<Tab>') settle()", name)
+    [line] = write(tmp_path, init, "keys('Thank you very m') ghost('^uch') keys('<Tab>') line('much')", name)
     assert line.startswith("Thank you very much")
 
 

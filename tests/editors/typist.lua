@@ -27,6 +27,19 @@ function actions.keys(text)
   end
 end
 
+-- Keys that arrive together, before the editor has drawn or asked anything.
+function actions.burst(text)
+  vim.rpcrequest(editor, 'nvim_input', text)
+end
+
+function actions.line(pattern)
+  wait_for('return vim.api.nvim_get_current_line()', pattern)
+end
+
+function actions.root(pattern)
+  wait_for("return vim.lsp.get_clients()[1].root_dir or 'none'", pattern, 0)
+end
+
 function actions.ghost(pattern, milliseconds)
   wait_for([[
     local text = ''
@@ -56,6 +69,11 @@ end
 -- Outlasts the delay before Neovim asks, so that a suggestion that should not come has had its chance.
 function actions.settle()
   vim.wait(600)
+end
+
+function actions.no_ghost()
+  actions.settle()
+  actions.ghost('^$')
 end
 
 wait_for('return #vim.lsp.get_clients({ bufnr = 0 })', '1')

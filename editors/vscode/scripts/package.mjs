@@ -31,11 +31,14 @@ function bundleServer() {
   copyFileSync(join(project, "LICENSE"), join(server, "LICENSE"));
   copyFileSync(join(project, "nextword_lsp", "data", "DATA_CARD.md"), join(server, "DATA_CARD.md"));
 
-  const names = readdirSync(server);
-  const wheel = names.find((name) => name.startsWith("nextword_lsp-"));
-  const pip = names.find((name) => name.startsWith("pip-"));
+  const wheel = findInServer("nextword_lsp-");
+  const pip = findInServer("pip-");
   const ids = { core: digest(wheel, "core.txt"), neural: digest(wheel, "neural.txt") };
   writeFileSync(join(server, "bundle.json"), JSON.stringify({ ids, wheel, pip }));
+}
+
+function findInServer(start) {
+  return readdirSync(server).find((name) => name.startsWith(start));
 }
 
 function digest(...names) {
@@ -55,6 +58,8 @@ function stageManifest() {
 // VS Code's page for an extension shows images only from the web, so there the transcript stands alone.
 function stagePage() {
   const page = readFileSync(join(extension, "README.md"), "utf8");
+  if (!page.includes(`server/${findInServer("nextword_lsp-")}`))
+    throw new Error("README.md names another wheel.");
   writeFileSync(join(staged, "README.md"), page.replace(/^!\[.*\s+/m, ""));
   copyFileSync(join(extension, "icon.png"), join(staged, "icon.png"));
 }

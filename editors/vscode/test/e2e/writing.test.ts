@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { after, before, beforeEach } from "node:test";
+import { after, before } from "node:test";
 import { Editor } from "./editor";
 import { EXTENSION, Machine, readJson } from "./machine";
 import { packNeighbour } from "./neighbour";
@@ -16,11 +16,9 @@ const CELL = { cell_type: "markdown", metadata: {}, source: [] };
 const machine = new Machine({
   "security.workspace.trust.enabled": false,
   "nextword.blockedWords": ["Marrowgate"],
-  // A local window's path, which must not reach this remote one.
-  "nextword.modelPath": "C:\\models\\mine.sqlite",
 });
 let editor: Editor;
-const step = steps(() => editor);
+const step = steps(() => editor, startAfresh);
 
 before(async () => {
   for (const name of ["draft.md", "SKILL.md", "review.prompt.md"]) machine.write(name, "");
@@ -36,16 +34,16 @@ before(async () => {
   editor = await Editor.open(await machine.start([], [await packNeighbour(machine)]));
 });
 
-beforeEach(async () => {
-  machine.configure({});
-  await editor.openFile("draft.md");
-  await editor.shows("status", /Suggestions are on.*the one that nextword comes with/s);
-});
-
 after(async () => {
   await editor?.close();
   await machine.stop();
 });
+
+async function startAfresh(): Promise<void> {
+  machine.configure({});
+  await editor.openFile("draft.md");
+  await editor.shows("status", /Suggestions are on.*the one that nextword comes with/s);
+}
 
 /** Leaves the cursor after an accept, with no ghost text showing. */
 async function acceptThenDismiss(start: string): Promise<string> {
