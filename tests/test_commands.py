@@ -94,6 +94,15 @@ def test_a_wildcard_in_the_text_is_text():
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_a_model_in_use_can_be_deleted_and_no_copy_stays(pets, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    opening = "import os, sys; from nextword_lsp import Predictor; predictor = Predictor(sys.argv[1]);"
+    python(opening + "os._exit(1)", pets, TMPDIR=str(temporary))
+    asking = "os.remove(sys.argv[1]); print(predictor.predict('my')[0].word)"
+    assert python(opening + asking, pets, TMPDIR=str(temporary)).stdout == "cat\n"
+    assert not [path for path in temporary.rglob("*") if path.is_file()]
+
+
 def test_a_model_in_format_1_opens_whole(nextword):
     model = Path(__file__).parent / "data" / "format-1.sqlite"
     [first, *_] = Predictor(model).predict("Thank you very")

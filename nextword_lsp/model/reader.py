@@ -3,11 +3,12 @@
 import json
 import os
 import sqlite3
+import weakref
 import zlib
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from urllib.parse import quote
 
 import numpy as np
 
+from nextword_lsp.model.copies import copying, delete_unused_copies
 from nextword_lsp.model.format import (
     APPLICATION_ID,
     HIGHEST_ORDER,
@@ -75,7 +77,7 @@ class Match(NamedTuple):
 class Model:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._database = _connect(path)
+        self._open(path)
         try:
             with self.reporting_damage():
                 self._load()
@@ -85,7 +87,7 @@ class Model:
         self._followers = lru_cache(maxsize=_CACHED_CONTEXTS)(self._find_followers)
 
     def close(self) -> None:
-        self._database.close()
+        self._close_database()
 
     def match(self, context: Sequence[int]) -> list[Followers]:
         """The followers of the last word, of the last two, and so on while the model has any."""
@@ -124,11 +126,15 @@ class Model:
             for number in range(len(self._page_starts) - 1):
                 yield self._read_page(number)
 
+    def _open(self, path: Path) -> None:
+        self._database = _connect(path)
+        self._close_database = weakref.finalize(self, _disconnect, self._database)  # at the latest, at exit
+
     def _load(self) -> None:
-        self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
         self.version = self._check_identity()
         if _LOCKS_OPEN_FILES and self.path != SHIPPED_MODEL:
             self._move_to_copy()
+        self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
         self.info: dict[str, Any] = {key: json.loads(value) for key, value in self._rows("info")}
         arrays = dict(self._rows("arrays"))
         self.vocabulary = Vocabulary.unpack(arrays)
@@ -142,17 +148,12 @@ class Model:
         self.unigrams = unigrams
 
     def _move_to_copy(self) -> None:
-        """Lets go of the file, so that it can be rebuilt or deleted.
-
-        A database with no name is a temporary file, which the system deletes however the process ends.
-        """
-        with closing(self._database) as original:
-            self._database = sqlite3.connect("", check_same_thread=False)
-            self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
-            try:
-                original.backup(self._database)
-            except sqlite3.OperationalError as error:
-                raise ModelError(self.path, f"the file cannot be copied for reading ({error})") from error
+        self.close()
+        try:
+            with copying(self.path) as copy:
+                self._open(copy)
+        except OSError as error:
+            raise ModelError(self.path, f"the file cannot be copied for reading ({error})") from error
 
     def _find_followers(self, context: tuple[int, ...]) -> Followers | None:
         parent = self._followers(context[:-1]) if len(context) > 1 else self.unigrams
@@ -238,3 +239,9 @@ def _connect(path: Path) -> sqlite3.Connection:
         return sqlite3.connect(f"file:{name}?mode=ro&immutable=1", uri=True, check_same_thread=False)
     except (OSError, ValueError, sqlite3.Error) as error:
         raise ModelError(path, f"the file cannot be read ({error})") from error
+
+
+def _disconnect(database: sqlite3.Connection) -> None:
+    database.close()
+    if _LOCKS_OPEN_FILES:
+        delete_unused_copies()
