@@ -34,7 +34,15 @@ OPTIONAL_COMMANDS = {
     "neural": _Optional("nextword_lsp.neural.commands", "neural", "Install or remove the network."),
 }
 BUILDER_COMMANDS = [name for name, command in OPTIONAL_COMMANDS.items() if command.extra == "build"]
-_NEURAL_LIBRARIES = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers")
+_NEURAL_LIBRARIES = (
+    "filelock",
+    "huggingface_hub",
+    "ml_dtypes",
+    "onnx",
+    "onnxruntime",
+    "safetensors",
+    "tokenizers",
+)
 # Our matrices are tiny. A pool of threads would only slow numpy's import and spin while idle.
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _NOTHING = "No suggestions."

@@ -74,9 +74,9 @@ def test_cancelled_and_overtaken_requests_get_no_work(converse):
         editing("On the other h"),
         asking(3),
         asking(4),
+        editing("Another document, too long for one read. " * 5000, "untitled:b"),
         cancelling(3),
         cancelling(99),
-        editing("Another document", "untitled:b"),
     )
     assert replies == {1: {"isIncomplete": True, "items": []}, 2: [], 3: -32800, 4: "hand"}
 
