@@ -55,8 +55,11 @@ _SCISSORS = "# ------------------------ >8"
 _LIST_MARKER = re.compile(r"(?:[-+*:•]|(?P<number>\d{1,9})[.)]|(?P<note>\[\^[^\]\s]++\]:))(?P<gap>[ \t]+|$)")
 _TASK = re.compile(r"\[[^\]\[^@]\](?: +|$)|\[[ xX]?$")
 _BARE_FENCE = re.compile(r"(`{3,}+|~{3,}+) *$")
-_OPENING_TAG = re.compile(r"<(?!(?:img|br|hr|input|link|meta)\b)[a-zA-Z][\w.-]*+(?=[ >]|$)(?!.*(?:</|/>))")
-_SIMPLE_MARGIN = re.compile(r"[-*+>#.\d \t]{1,40}+(?!import |export )(?=[^\W\d_])")
+_TAGS_WITHOUT_PROSE = "img|br|hr|input|link|meta|pre|script|style|textarea|svg|math"
+_OPENING_TAG = re.compile(rf"<(?!(?:{_TAGS_WITHOUT_PROSE})\b)[a-zA-Z][\w.-]*+(?=[ >]|$)(?!.*(?:</|/>))")
+_SIMPLE_MARGIN = re.compile(
+    r"""[-*+>#.\d \t"“'_]{0,40}+(?:\[\[?(?=\w\w)(?!TOC|.*\]:))?(?!import |export )(?=[^\W\d_])"""
+)
 _MDX_KEYWORDS = ("import ", "export ")
 _INDENT = re.compile(" *")
 _LEAVES_BY_START = {
@@ -67,12 +70,14 @@ _LEAVES_BY_START = {
 def read_line(text: str, block: Block) -> Line:
     """`text` has no line ending."""
     # Most lines are a few markers and then words, and which words makes no difference.
-    if not block.raw and "|" not in text:
-        if text[:1].isalpha() and not text.startswith(_MDX_KEYWORDS):
-            return _read_common("a", block)
-        if margin := _SIMPLE_MARGIN.match(text):
-            return _read_common(margin[0] + "a", block)
+    if not block.raw and "|" not in text and (margin := _SIMPLE_MARGIN.match(text)):
+        return _read_common(margin[0] + "a", block)
     return _read(text, block)
+
+
+def has_no_margin(text: str, block: Block) -> bool:
+    """A quick test that the line takes the place that any line of plain words would."""
+    return text[:1].isalpha() and not (block.raw or "|" in text or text.startswith(_MDX_KEYWORDS))
 
 
 def skip_margin(text: str, block: Block) -> int | None:
@@ -109,7 +114,7 @@ def _skip_spaces(text: str, at: int) -> int:
 
 
 def _read_markdown(text: str, block: Block) -> Line:
-    kept, at = _continue_containers(text, block.containers)
+    kept, at = _continue_containers(text, block.containers) if block.containers else ((), 0)
     if block.raw:
         if line := _read_raw(text, at, block, block.raw, kept):
             return line

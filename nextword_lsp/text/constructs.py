@@ -21,6 +21,7 @@ _NEVER = "(?!)"
 _PARENTHESES = r"\( (?: [^()]++ | \([^()]*+\) )*+ \)"
 _TARGET_END = rf"(?: <[^<>]*+> | [^()] | {_PARENTHESES} )*+ \)"
 _WRAPPED_TARGET = r"""\s*+ (?: [^\s()"]*+ \s*+ "[^"]*+" | [^\s()]*+ ) \s*+ \)"""
+_EXPRESSION_END = r"(?: [^{}]++ | \{[^{}]*+\} )*+ \}"
 _TAG_NAME_END = r"(?=[\s/>]|$)"
 _TAG_END = r"""(?: "[^"]*+" | (?<==)'[^']*+' | \{[^{}]*+\} | => | [^>] )*+ >"""
 # What tells a tag from "less than": it is closed, it has a value, or it is just being begun.
@@ -93,7 +94,7 @@ CONSTRUCTS = (
     _code("<", r"<(?P<name>[%?]) (?=[=\s\w])", "NAME>"),
     Construct("{", r"\{ [\w:-]++ \} (?=`)", verbatim=None),
     Construct("{", r"\{ (?= [:=] | \ ?[\#.][^\W\d] | \ ?[\w-]++= | -\} )", r"[^}]*+\}", is_aside=True),
-    Construct("{", r"\{ (?= \S | [^{}]{1,80}+\} )", r"(?: [^{}]++ | \{[^{}]*+\} )*+ \}", CODE_MARK),
+    Construct("{", r"\{ (?= \S | [^{}]{1,80}+\} )", _EXPRESSION_END, CODE_MARK, wraps=r"\s{2} | [)}]"),
     # Maths. Dollars are also prices, ratings and the shell's variables.
     Construct("$", r"\${3,}+", verbatim=None),
     _code("$", r"\$\$ (?= [\w\\] | \ *$ | [^$|]*+\$\$ | [^$|]{0,80}[\\=^_] )", r"\$\$", _ANY_LINE),

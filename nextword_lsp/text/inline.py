@@ -24,7 +24,13 @@ _CONSTRUCTS_BY_START = {
     for start in construct.starts
 }
 _ANY_START = re.compile(f"[{re.escape(''.join(_CONSTRUCTS_BY_START))}]")
+_ORDINARY_BYTES = bytes(byte for byte in range(256) if chr(byte) not in _CONSTRUCTS_BY_START)
 _NOTE_TEXT = re.compile(r"(?:[^\[\].!?]++|[.!?](?!\])|\[[^\[\]]*+\])*+(?P<end>[.!?]?\])")
+
+
+def may_hold_markup(text: str) -> bool:
+    """A quick test that most lines fail."""
+    return bool(text.encode("utf-8", "replace").translate(None, _ORDINARY_BYTES))
 
 
 def find_spans(text: str, start: int, awaited: Construct | None = None) -> list[Span]:

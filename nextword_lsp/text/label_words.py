@@ -81,20 +81,23 @@ UNSPACED_NOUNS = _either_form(
     リカバリーコード バックアップコード アクセストークン 비밀번호 패스워드 암호 비번"""
 )
 
-# Beside a noun, these show that passwords are the subject, and that none is given.
+# Beside a noun, these show that passwords are the subject, and that none is given: "Choosing passwords".
 TOPICS = _words(
     """reset resets resetting change changes changing changed forgot forgotten forget lost choose choosing
-    create creating enter entering update updating store storing storage rotate rotating rotation manage
-    managing manager managers management generate generating generator hash hashes hashing hashed policy
-    policies rules requirements strength length complexity security safety hygiene protection protected
-    recovery expiry expiration expired reuse sharing cracking attack attacks theft leak leaks field fields
-    prompt form page authentication validation format tips advice guide guidelines best strong weak secure use
-    using setting getting handling required based flow scopes exchange less free support problem problems
+    create creating enter entering updating storing rotate rotating manage managing generate generating
+    hashing hashed expired reuse sharing cracking strong weak using setting getting handling problem problems
     cryptography zurücksetzen ändern vergessen richtlinie richtlinien sichere réinitialiser réinitialisation
     oublié changer modifier politique gestionnaire restablecer restablecimiento cambiar cambio olvidada
     recuperar política gestor redefinir redefinição alterar esqueci reimpostare reimpostazione dimenticata
-    cambiare vergeten wijzigen herstellen glömt återställ zmiana resetowanie сброс смена восстановление
-    забыли"""
+    cambiare vergeten wijzigen herstellen glömt återställ zmiana resetowanie сброс смена восстановление забыли
+    good bad common use"""
+)
+# These show it only after the noun: "Password security", but "Home security password".
+TOPICS_AFTER = _words(
+    """storage rotation manager managers management generator hash hashes policy policies rules requirements
+    strength length complexity security safety hygiene protection protected recovery expiry expiration attack
+    attacks theft leak leaks field fields prompt form page authentication validation format tips advice guide
+    guidelines best required based flow scopes exchange less free support history store update secure"""
 )
 UNSPACED_TOPICS = _either_form(
     "重置 重設 忘记 忘記 如何 修改 更改 找回 关于 關於 输入 輸入 安全な 忘れ 変更 再設定 변경 재설정"
@@ -112,11 +115,14 @@ LINKS = _words(
     """for to of on at in and or für fürs vom von zum zur und pour de du des et para del y do da e per di
     della voor van en för till dla для от к и"""
 )
+# After these, a heading may be an essay's: "Passwords in practice".
+LOOSE_LINKS = _words("of in on to")
 # Verbs that give a value: "the password is ...".
 COPULAS = _words("is was are ist lautet est es é è är er jest")
 UNSPACED_COPULAS = _either_form("是 为 為 は 는 은")
 # After a title, these change nothing: "Password list".
 LISTINGS = _words("list lists etc liste 列表 一覧 本")
+INDEFINITES = _words("a an each every any")
 # What follows a copula when it gives none. So do sentence words, links and topics.
 PREDICATES = _words(
     """the too very only also often usually already more most much one set sent kept known shown given written

@@ -41,7 +41,7 @@ _SMALL_WORDS = known.SENTENCE_WORDS | {"the", "to", "of", "and", "in", "for"}
 # Where a noun's last word is a very common one, its first word is the clue.
 _COMMON_WORDS = {"word", "words", "number", "name", "question", "questions", "answer", "answers", "details"}
 _CLUES = (_LAST_WORDS - _COMMON_WORDS) | {"seed", "recovery", "backup", "wallet", "security", "maiden"}
-_CLUES_IN_WORDS = ("pass", "wort", "woord", "senord", "skode", "salasana", "key", "token", "secret", "?")
+_CLUES_IN_WORDS = ("pass", "nnwort", "woord", "senord", "skode", "salasana", "key", "token", "secret", "?")
 _FOREIGN_LETTER = b"?"
 
 
@@ -64,6 +64,8 @@ _SEPARATOR = rf"""(?P<between> (?: [^:=：＝.!?;,。，] | [.!?](?=\w) ){{0,{_R
 _SUFFIX = rf"(?: _\w++ | \s?\#?\d++ | \s?\([^()]*+\) )? {_WRAPPING}"  # "TOKEN_PROD", "Key 2", "PIN (bank)"
 _VALUE_IN_SENTENCE = rf"""\ (?= ["“'`]\w ) | \ ?(?:{"|".join(known.UNSPACED_COPULAS)}) (?= \s*+ [!-~「“] )"""
 _GIVEN_AS = r"\b (?: (?:re)?set | changed? ) \ (?:\S+\ ){0,3} $"
+_GAP = r"[*_`\]]*+ (?: \s | (?<![a-zA-Z])[a-zA-Z\d] )"  # Chinese and Japanese need no space
+_PUNCTUATION = r"""[*_`"”]*+ [.!?,;。]"""
 _SENTENCE_END = r"""[^\W\d] [)"”’*_]*+ [.!?…] [)"”’*_]*+ (?:\s|$) | [。！？]"""
 
 
@@ -87,6 +89,8 @@ def find_labels(text: str, is_heading: bool = False) -> Iterator[Label]:
             label = _in_sentence(text, noun, lead)
         if not label and noun.start <= _REACH:
             label = _standing_alone(text, noun, is_heading)
+        if not label and noun.is_clear:
+            label = _before_last_word(text, noun, lead)
         if label:
             yield label
 
@@ -104,7 +108,7 @@ def is_sentence(text: str) -> bool:
 
 
 def _find_nouns(text: str) -> list[_Noun]:
-    nouns = []
+    nouns: list[_Noun] = []
     words = list(_WORD.finditer(text))
     for at, word in enumerate(words):
         if _may_end_noun(word[0]) and (noun := _longest_noun(words[max(0, at + 1 - _LONGEST_NOUN) : at + 1])):
@@ -148,6 +152,12 @@ def _is_name(words: list[str]) -> bool:
     return known.SENTENCE_WORDS.isdisjoint(words) and known.TOPICS.isdisjoint(words)
 
 
+def _is_qualifier(words: list[str]) -> bool:
+    """Whether the words after a noun can tell which secret is meant, as "for the bank" can."""
+    named = [word for word in words if word not in known.LINKS]
+    return _is_name(words) and known.TOPICS_AFTER.isdisjoint(named[:1])
+
+
 def _has_value(text: str, start: int) -> bool:
     return compiled(r"[^\W_]").search(text, start) is not None
 
@@ -163,29 +173,31 @@ def _before_separator(text: str, noun: _Noun, lead: list[str]) -> Label | None:
     if not noun.is_clear:
         goes_on_as_prose = bool(lead) and not _SMALL_WORDS.isdisjoint(text[end : end + _REACH].split())
         is_label = has_only_suffix and bool(separator["colon"]) and not goes_on_as_prose
-        return Label(end, False, is_title) if is_label else None
+        return Label(end, is_sure=False, is_title=is_title) if is_label else None
     if between and between[-1] in known.COPULAS:
         between.pop()
-    if _is_name(lead) and (has_only_suffix or _is_name(between)):
-        return Label(end, True, is_title)
+    if _is_name(lead) and (has_only_suffix or _is_qualifier(between)):
+        return Label(end, is_sure=True, is_title=is_title)
     is_linked = has_only_suffix or not between or between[0] in known.LINKS
     if separator["colon"] and is_linked and len(between) <= _LONGEST_NAME:
-        return Label(end, False, is_title)
+        return Label(end, is_sure=False, is_title=is_title)
     return None
 
 
 def _in_sentence(text: str, noun: _Noun, lead: list[str]) -> Label | None:
     """As in "the password for the router is ..." and "I changed the PIN to ..."."""
     if given := compiled(_VALUE_IN_SENTENCE).match(text, noun.end):
-        return Label(given.end(), False, False)
-    if {"a", "an", "each", "every", "any"} & set(lead[-2:]):
-        return None
+        return Label(given.end(), is_sure=False, is_title=False)
     following = list(compiled(r"\S+").finditer(text, noun.end, noun.end + _REACH))
     following = [word for word in following if _has_value(word[0], 0)]
     words = [search_key(word[0].strip("*_,.;!?")) for word in following]
     if "with" in lead[-2:] and words and _is_value(words) and following[0].start() == noun.end + 1:
-        return Label(noun.end, False, False)
-    verbs = known.COPULAS if lead else known.COPULAS - {"are"}
+        return Label(noun.end, is_sure=False, is_title=False)
+    verbs = known.COPULAS
+    if not lead:
+        verbs -= {"are"}  # "Passwords are ..."
+    if not known.INDEFINITES.isdisjoint(lead[-2:]):
+        verbs -= {"is", "was"}  # "A password is ..."
     if compiled(_GIVEN_AS).search(" ".join([*lead, ""])):
         verbs |= {"to"}
     for at, word in enumerate(words[: _LONGEST_NAME + 1]):
@@ -193,14 +205,16 @@ def _in_sentence(text: str, noun: _Noun, lead: list[str]) -> Label | None:
             break
         if word in verbs and (at == 0 or words[0] in known.LINKS):
             value = words[at + 1 :]
-            return Label(following[at].end(), False, not value) if not value or _is_value(value) else None
+            if value and not _is_value(value):
+                return None
+            return Label(following[at].end(), is_sure=False, is_title=not value)
     return None
 
 
 def _is_value(words: list[str]) -> bool:
     """Whether the words after "the password is" may be one, as "stored in a file" may not."""
     first = words[0]
-    if first in known.PREDICATES or first in known.LINKS or not _is_name([first]):
+    if first in known.PREDICATES or first in known.LINKS or not _is_qualifier([first]):
         return False
     goes_on = len(words) > 1 and (words[1] in _SMALL_WORDS or words[1] in known.LINKS)
     is_adverb = first.endswith("ly") and len(words) > 1 and words[1].endswith(("ed", "ing", "al", "ive"))
@@ -214,18 +228,33 @@ def _standing_alone(text: str, noun: _Noun, is_heading: bool) -> Label | None:
         return None
     tail = [word for word in _words_of(rest[: 2 * _REACH]) if word not in known.LISTINGS]
     if not tail or compiled(_SUFFIX).fullmatch(rest):
-        if compiled(r"[.!?,;。]").match(rest.lstrip('*_`"”')) or (not noun.is_clear and len(lead) > 1):
-            return None
-        is_activity = bool(lead) and lead[0].endswith("ing")  # "Salting passwords", but "Banking passwords"
-        has_number = noun.is_clear and compiled(r"\d{3}").search(rest) is not None and not is_heading
-        end = noun.end if has_number else len(text)
-        return Label(end, noun.is_clear and not is_activity, not has_number)
-    is_apart = compiled(r"[*_`\]]*+ (?: \s | (?<![a-zA-Z])[a-zA-Z\d] )").match(text, noun.end)
-    if not noun.is_clear or not is_apart or not _is_name(tail[:1]):
+        return _ending_line(text, noun, lead, is_heading)
+    if not noun.is_clear or not compiled(_GAP).match(text, noun.end) or not _is_qualifier(tail[:1]):
         return None
-    is_closed = compiled(_SENTENCE_END).search(rest) is not None
-    if is_sentence(text) and (is_closed or not _is_name(tail)):
-        return Label(noun.end, False, False) if len(rest.split()) == 1 else None
+    if is_sentence(text) and (compiled(_SENTENCE_END).search(rest) or not _is_name(tail)):
+        return None
     if tail[0] in known.LINKS:
-        return Label(noun.end, is_heading, True) if _is_name(tail) else None
-    return Label(noun.end, not is_heading, is_heading)
+        is_sure = is_heading and tail[0] not in known.LOOSE_LINKS
+        return Label(noun.end, is_sure, is_title=True) if _is_qualifier(tail) else None
+    if is_heading:
+        # "Password sprawl" is about sprawl, but a plural is no such modifier: "Passwords old".
+        return Label(noun.end, is_sure=text[noun.end - 1] in "sS" and len(tail) == 1, is_title=True)
+    return Label(noun.end, is_sure=True, is_title=False)
+
+
+def _ending_line(text: str, noun: _Noun, lead: list[str], is_heading: bool) -> Label | None:
+    rest = text[noun.end :]
+    if compiled(_PUNCTUATION).match(rest) or (not noun.is_clear and len(lead) > 1):
+        return None
+    if noun.is_clear and not is_heading and compiled(r"\d{3}").search(rest):
+        return Label(noun.end, is_sure=True, is_title=False)  # the number is its value
+    may_be_activity = bool(lead) and lead[0].endswith("ing")  # "Salting passwords", but "Banking passwords"
+    return Label(len(text), is_sure=noun.is_clear and not may_be_activity, is_title=True)
+
+
+def _before_last_word(text: str, noun: _Noun, lead: list[str]) -> Label | None:
+    """As in "The network is Home, password ..."."""
+    last = compiled(r"\ ++ (\S++) \s*+ $").match(text, noun.end)
+    if last and _is_name(lead) and _is_value(_words_of(last[1]) or [""]):
+        return Label(noun.end, is_sure=False, is_title=False)
+    return None

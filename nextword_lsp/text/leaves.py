@@ -106,6 +106,7 @@ LEAVES = (
     Leaf("`~", _FENCE, Kind.CODE, raw=_FENCED),
     # Colon fences: MyST, Docusaurus, VitePress, Quarto and Pandoc
     Leaf(":", rf"(?P<name>:{{3,}}+) \ ? \{{ (?:{_CODE_DIRECTIVES}) \}}", Kind.CODE, raw=_FENCED),
+    Leaf(":", r"(?P<name>:{3,}+) \ ? (?:mermaid|math) \ *$", Kind.CODE, raw=_FENCED),
     Leaf(":", rf":{{3,}}+ \ ? \{{ (?:{_PROSE_DIRECTIVES}) \}} \ *", Kind.DIRECTIVE, has_prose=True),
     Leaf(":", r":{3,}+ \ ? \{\w", Kind.DIRECTIVE),
     Leaf(":", r""":{3,}+ \ * (?: [\w-]++ (?:\[|\ +(?!\{)) | \{.*?title=" )""", Kind.TITLE, has_prose=True),
@@ -122,11 +123,11 @@ LEAVES = (
     Leaf("%", r"%\ ", Kind.MARKUP, follows=_OUTSIDE_PARAGRAPH),
     # MDX
     Leaf("ie", f"{_IMPORT} | {_EXPORT}", Kind.CODE, raw=Raw(holds=r"[\s})\]]|$"), follows=_OUTSIDE_PARAGRAPH),
-    Leaf("<", r"</? [A-Z][\w.]*+ (?:\ [^<>]*+)? /?> \ *$", Kind.MARKUP),
     # Comments
     Leaf("<", r"<!--", Kind.MARKUP, raw=_until("-->")),
     Leaf("%", r"%%(?!%)", Kind.MARKUP, raw=_until("%%")),
     Leaf("{", r"\{/\*", Kind.MARKUP, raw=_until(r"\*/\ *\}")),
+    Leaf("{", r"\{::comment\}", Kind.MARKUP, raw=_until(r"\{:/(?:comment)?\}")),
     # Display maths
     Leaf("$", r"\$\$ (?= \ *$ | [^$]*[\\=^_] )", Kind.CODE, raw=_until(r"\$\$")),
     Leaf("\\", r"\\\\?\[ (?= \ *$ | .*[\\=^_] )", Kind.CODE, raw=_until(r"\\\]")),
@@ -146,6 +147,8 @@ LEAVES = (
     ),
     Leaf("<", r"<\?php", Kind.CODE, raw=_until(r"\?>")),
     Leaf("<", r"<!\[CDATA\[", Kind.CODE, raw=_until(r"\]\]>")),
+    # A component's tag on a line of its own
+    Leaf("<", r"</? [A-Z][\w.]*+ (?:\ [^<>]*+)? /?> \ *$", Kind.MARKUP),
     # Jekyll and Hugo
     Leaf("{", rf"\{{%-? \ * (?P<name>{_CODE_TAGS}) \b", Kind.CODE, raw=_until(r"\{%-?\ *endNAME\ *-?%\}")),
     Leaf(
@@ -153,6 +156,12 @@ LEAVES = (
         rf"\{{\{{[<%] \ * (?P<name>{_CODE_TAGS}) \b (?! [^{{}}]*/\ *[>%]\}} )",
         Kind.CODE,
         raw=_until(r"\{\{[<%]\ */\ *NAME\ *[>%]\}\}"),
+    ),
+    Leaf(
+        "{",
+        r"\{\{< \ * (?P<name>code|math|katex|chart) \ [^{}]*+ \}\} \ *$",
+        Kind.CODE,
+        raw=Raw(r".*? \{\{<\ */\ *NAME\ *>\}\}", holds=r"\s*\S"),  # themes differ in whether these are closed
     ),
     Leaf("{", r"(?: \{% [^{}]*+ \} | \{\{[<%] [^{}]*+ \}\} ) \ *$", Kind.MARKUP),
 )

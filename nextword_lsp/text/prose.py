@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.text.blocks import Block, Line, Syntax, read_line, skip_margin
+from nextword_lsp.text.blocks import Block, Line, Syntax, has_no_margin, read_line, skip_margin
 from nextword_lsp.text.constructs import CITATION, Construct
-from nextword_lsp.text.inline import Span, find_spans
+from nextword_lsp.text.inline import Span, find_spans, may_hold_markup
 from nextword_lsp.text.labels import may_hold_label
 from nextword_lsp.text.leaves import Kind
 from nextword_lsp.text.patterns import compiled
@@ -74,15 +74,24 @@ def read_lines(text: str, syntax: Syntax, file_name: str = "") -> Iterator[Readi
 
 def read_prose(text: str, state: State, ends_line: bool = True) -> Reading:
     """The prose of one line, or of a part of one, and the state after it."""
-    return _read(text.removeprefix(_BOM), state, ends_line) if text else _read_empty(state, ends_line)
+    if not text:
+        return _read_common(text, state, ends_line)
+    if _is_plain(text, state):
+        prose, _, after = _read_common("a", state, ends_line)
+        return Reading(prose[:-1] + text, text, after)
+    return _read(text, state, ends_line)
 
 
-@lru_cache(maxsize=1024)
-def _read_empty(state: State, ends_line: bool) -> Reading:
-    return _read("", state, ends_line)
+def _is_plain(text: str, state: State) -> bool:
+    """Whether the line is only words, with nothing open or hidden above it. Most lines are."""
+    block, awaited, hiding, mid_line = state
+    if awaited or mid_line or hiding != NOTHING or not has_no_margin(text, block):
+        return False
+    return not may_hold_markup(text) and not may_hold_label(text)
 
 
 def _read(text: str, state: State, ends_line: bool) -> Reading:
+    text = text.removeprefix(_BOM)
     line, awaited = _enter(text, state)
     start, hiding = line.start, state.hiding
     mid_line = None if ends_line else line
@@ -106,6 +115,9 @@ def _read(text: str, state: State, ends_line: bool) -> Reading:
     return Reading(f"{_MARKS[line.kind]} {prose}", as_written(text, spans, 0, len(text)), after)
 
 
+_read_common = lru_cache(maxsize=1024)(_read)
+
+
 def split_prose(text: str, column: int, state: State) -> Split | None:
     """A line on either side of a cursor, or None if the cursor is neither in prose nor in a term."""
     if text.startswith(_BOM):
@@ -116,7 +128,7 @@ def split_prose(text: str, column: int, state: State) -> Split | None:
     if start is None or column < start or _lacks_space(text, column, line):
         return None
 
-    spans = find_spans(text, start, awaited)
+    spans = find_spans(text, start, awaited) if awaited or may_hold_markup(text) else []
     if not (spans or "@" in text or "#" in text or state.hiding != NOTHING or may_hold_label(text)):
         return Split(f"{_MARKS[line.kind]} {text[start:column]}", text[column:], text[:column], text[column:])
     if awaited and (column < spans[0].end or spans[0].is_open):
@@ -158,7 +170,8 @@ def _enter(text: str, state: State) -> tuple[Line, Construct | None]:
     if not awaited.is_term and (start := skip_margin(text, state.block)) is not None:
         # A closer such as ">" or "$$" would otherwise start a block.
         closer = compiled(awaited.closer).match(text, start, start + _LONGEST_CLOSER)
-        if closer and state.block.above is Kind.PARAGRAPH:
+        is_quotation = text.rstrip().startswith("> ", start)
+        if closer and state.block.above is Kind.PARAGRAPH and not is_quotation:
             return Line(Kind.WRAPPED, start, state.block), awaited
     line = read_line(text, state.block)
     goes_on = line.kind is Kind.WRAPPED and compiled(awaited.wraps).match(text)
@@ -172,7 +185,9 @@ def _left_open(spans: list[Span], ends_line: bool) -> Construct | None:
 
 def _lacks_space(text: str, column: int, line: Line) -> bool:
     """Whether the cursor touches a marker such as "1." or "##"."""
-    return 0 < column == line.start and text[column - 1] not in ' \t>"' and not text.endswith("[", 0, column)
+    return 0 < column == line.start and text[column - 1] not in (
+        '"[ \t' if line.kind is Kind.TITLE else " \t>"
+    )
 
 
 def _term_at(text: str, column: int, around: Span | None) -> str:

@@ -172,7 +172,8 @@ def _end_of_value(text: str, start: int, wrap: Wrap) -> tuple[int, Wrap]:
 
 def _find_in_cells(text: str, start: int, columns: frozenset[int]) -> tuple[list[Stretch], frozenset[int]]:
     """A cell that is a label may head a column or a row, so it governs both."""
-    stretches, found = [], set()
+    stretches: list[Stretch] = []
+    found: set[int] = set()
     for column, cell in enumerate(text[start:].removeprefix("|").split("|")):
         start += column > 0 or text.startswith("|", start)
         end = start + len(cell)

@@ -1,6 +1,56 @@
-import pytest
+"""The scanner, without a model. In these texts, $0 marks the cursor."""
 
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nextword_lsp.text import prose
 from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.cursor import read_cursor
+from nextword_lsp.text.prose import (
+    LINE_END,
+    extract_prose,
+    initial_state,
+    read_lines,
+    read_prose,
+    split_prose,
+)
+from nextword_lsp.text.tokens import BOUNDARY, CODE_MARK, ITEM, split_chunk
+
+
+def look_at(text, syntax=Syntax.MARKDOWN):
+    """The prose above the cursor's line, that line, and the cursor's column and split."""
+    *above, start = LINE_END.split(text.partition("$0")[0])
+    line = start + LINE_END.split(text.partition("$0")[2])[0]
+    state, lines = initial_state(syntax), []
+    for earlier in above:
+        words, _, state = read_prose(earlier, state)
+        lines.append(words)
+    return " ".join(lines), line, len(start), split_prose(line, len(start), state)
+
+
+def split(text):
+    return look_at(text)[-1]
+
+
+def cursor(text, syntax=Syntax.MARKDOWN):
+    _, line, column, found = look_at(text, syntax)
+    return found and read_cursor(line, column, found)
+
+
+def context(text, syntax=Syntax.MARKDOWN):
+    """The tokens from the start of the cursor's block to the cursor, or None if no word can be offered."""
+    above, _, _, found = look_at(text, syntax)
+    if not cursor(text, syntax):
+        return None
+    tokens = [token for chunk in f"{above} {found.before}".split() for token in split_chunk(chunk)]
+    return re.split(f"{BOUNDARY}|{ITEM}", " ".join(tokens))[-1].strip(" “")
+
+
+def learned(text):
+    return [token for chunk in extract_prose(text, Syntax.MARKDOWN).split() for token in split_chunk(chunk)]
 
 
 @pytest.mark.parametrize(
@@ -10,52 +60,194 @@ from nextword_lsp.text.blocks import Syntax
         "*Thank* _you_ ~~very~~ $0",
         "Thank ***you very*** $0",
         "Thank you very **$0**",
+        "Thank ==you== very $0",
         "Thank you\nvery\n$0",
         "Thank you  \nvery $0",
+        "Thank you\\\nvery $0",
         "> > Thank\n> > you very $0",
+        "> Thank\nyou very $0",
         "1. Thank you\n   very $0",
         "* [x] Thank you very $0",
+        "- [?] Thank you very $0",
         "- a\n  - b\n      - Thank you very $0",
+        "- a\n\t- b\n\t\t- Thank you very $0",
         "- a\n\n    Thank you very $0",
         "### Thank you very $0",
         "[Thank you](a_(b).md 'Title') very $0",
+        "[Thank you](\nhttps://example.org) very $0",
         "[Thank you][1] very[^2] $0",
+        "Thank [@a; @b] you [see @c, p. 3] very [1, 2] $0",
+        "Thank you\\cite{a} very<sup>1</sup> $0",
+        "Thank you^[Only once, in [May](a).] very $0",
+        "We left.^[Thank you very $0] So.",
+        "We left.^[Thank you very $0",
+        "[Thank you]{.smallcaps} very{: .a} $0",
         "Thank <em>you</em> very <!-- hm --> $0",
-        "Thank&nbsp;you very $0",
+        "Thank you %%hm%% very {/* hm */} $0",
+        "Thank&nbsp;you<br>very $0",
         "| a | b |\n|:--|--:|\n| c | Thank you very $0 |",
+        "a | b\n--|--\nc | d\nThank you very $0 | e",
         "[^1]: Thank you very $0",
+        "[^1]: A note.\n\n    Thank you very $0",
+        "Term\n: Thank you very $0",
+        # HTML and MDX
+        "<ul><li>One</li><li>Thank you very $0",
+        "<p>One</p><p>Thank you very $0</p>",
+        '<Tabs>\n  <TabItem label="One">\n\n    Thank you very $0\n\n  </TabItem>\n</Tabs>',
+        '<Card\n  onClick={() => go("a > b")}\n>\n\n    Thank you very $0',
+        "<Tabs>\n<Tab>\nOne\n</Tab>\n<Tab>\n\n    - a\n\n        Thank you very $0",
+        "<details>\n    <summary>Thank you very $0",
+        "import A from 'a'\nThank you very $0",
+        # MyST
+        "```{note}\nThank you very $0\n```",
+        "```{admonition} Thank you very $0\n```",
+        "````{tab-item} One\n:sync: a\n```py\nb\n```\nThank you very $0\n````",
+        "```{figure} heron.png\n---\nalt: A heron\n---\nThank you very $0\n```",
+        ":::{figure} heron.png\n:align: center\n\nThank you very $0\n:::",
+        "(target)=\nThank you very $0",
+        # MkDocs
         '!!! note "Title"\n\n    Thank you very $0',
+        "!!! note\n    Thank you very $0",
+        '???+ tip inline end "Thank you very $0"',
+        '=== "Thank you very $0',
+        '=== "One"\n\n    !!! note\n\n        Thank you very $0',
+        "/// details | Thank you very $0",
+        # Obsidian
         "> [!NOTE]\n> Thank you very $0",
+        "> [!tip]- Thank you very $0",
+        "> [!tip] Packing list\n> Thank you very $0",
+        "```ad-note\nThank you very $0\n```",
+        "%% a\n\nb %% Thank you very $0",
+        # Quarto, Docusaurus, Jekyll and Hugo
+        "::: {.callout-note}\nThank you very $0\n:::",
+        '::: {.callout-note title="Thank you very $0"}',
+        ":::tip Thank you very $0",
+        ":::tip[Thank you very $0]",
+        "{{< note >}}\nThank you very $0\n{{< /note >}}",
+        "{% if a %}\nThank you very $0\n{% endif %}",
+        # CriticMarkup
+        "{++Thank you very $0++}",
+        "Thank {--them--}{++you++} {==very==}{>>really?<<} $0",
+        "Thank {~~them~>you very $0~~}",
     ],
 )
-def test_markup_does_not_break_the_context(writer, text):
-    assert writer.words(text)[0] == "much"
+def test_markup_does_not_break_the_context(text):
+    assert context(text) == "Thank you very"
+
+
+CLOSED_BLOCKS = [
+    "````\n```\nzorb\n````",
+    "~~~\n```\nzorb\n~~~",
+    "```md\n> ```\n> zorb\n```",
+    "- item\n\n  ```\n  zorb\n  ```\n",
+    "- ```sh\n  zorb\n```",
+    "> ```\n> zorb\n",
+    "---\ntitle: zorb\n---",
+    "\ufeff---\r\nzorb: 1\r\n---\r",
+    "+++\ntitle = 'zorb'\n+++",
+    '{\n  "title": "zorb"\n}',
+    "$$\na\n\nzorb\n$$",
+    "So $$\nzorb\n$$\n",
+    "$$ a =\n- zorb\n$$ {#eq-a}\n",
+    "\\[\na\n\nzorb\n\\]",
+    "\\begin{align*}\na\n\nzorb\n\\end{align*}",
+    "<!--\na\n\nzorb\n-->",
+    "%%\nFirst zorb.\n\nSecond zorb.\n%%",
+    "{/*\na\n\nzorb\n*/}",
+    '<div class="a"><pre>\na\n\nzorb\n</pre></div>\n',
+    "<STYLE>\na\n\nzorb\n</style>",
+    '<svg width="1">\n\nzorb\n</svg>',
+    "import zorb from './zorb.js';\nimport {\n  zorb,\n} from 'a'\n",
+    "export const a = {\n  b: zorb,\n\n  c: zorb,\n};\n",
+    "{% highlight ruby %}\na\n\nzorb\n{% endhighlight %}",
+    "{%- comment -%}\na\n\nzorb\n{%- endcomment -%}",
+    "{{< highlight go >}}\na\n\nzorb\n{{< /highlight >}}",
+    "{{< math >}}\nzorb\n{{< /math >}}",
+    '{{< code file="zorb" >}}\n',
+    "{::comment}\nzorb\n\nzorb\n{:/comment}",
+    "::: mermaid\nzorb\n:::",
+    "{items.map((item) => (\n  zorb\n))}\n",
+    '{{< figure\n  src="zorb"\n>}}\n',
+    "```{r}\n#| label: zorb\nzorb\n```",
+    "```{code-cell} python\nzorb\n```",
+    ":::{code-block} python\na\n\nzorb\n:::",
+    "```{note}\n:class: zorb\n```\n```\nzorb\n```",
+    '% zorb\n*[HTML]: zorb\n--8<-- "zorb"\n[zorb]: zorb "zorb"',
+    "A block. ^zorb\n",
+    "Run {zorb}`zorb` or `a`{.zorb}, <kbd>zorb</kbd> and \\[ zorb \\].\n",
+]
+
+
+@pytest.mark.parametrize("block", CLOSED_BLOCKS)
+def test_code_is_not_learned_and_prose_resumes_after_it(block):
+    assert "zorb" not in learned(block)
+    assert context(f"{block}\nThank you very $0") == "Thank you very"
+
+
+STRAYS = [
+    "`",
+    "``",
+    "```a",
+    "$",
+    "$a",
+    "$$",
+    "$$a",
+    "($$$)",
+    "<code>",
+    "<pre>",
+    "<script>",
+    '<svg a="1" />',
+    "<a",
+]
+STRAYS += ["<!--", "%%", "{{", "{%", "{% highlight a %}", "{/*", "{--", "{~~", "{>>", "[[", "](", "^[", "\\["]
+
+
+@pytest.mark.parametrize("stray", STRAYS)
+@pytest.mark.parametrize(
+    "text",
+    ["Use {} here.\n\n{}", "Use {}\n# {}", "- Use {}\n- {}", "# Use {}\n{}", "| {} |\n| {}", "Use {}\n> {}"],
+)
+def test_what_is_left_open_in_passing_ends_with_its_block(text, stray):
+    assert context(text.format(stray, "Thank you very $0")) == "Thank you very"
+
+
+@pytest.mark.parametrize("opener", ["```sh", "$$", "<!--", "%%", "<pre>", "{% highlight a %}", "\\["])
+def test_a_block_that_is_left_open_ends_with_its_container(opener):
+    assert context(f"{opener}\nls\n\nThank you very $0") is None
+    assert context(f"- step\n  {opener}\n  ls\n\nThank you very $0") == "Thank you very"
+    assert context(f"- {opener}\n  ls\n- Thank you very $0") == "Thank you very"
+    assert context(f"> {opener}\n> ls\n\nThank you very $0") == "Thank you very"
+    assert context(f"!!! note\n    {opener}\n    ls\n\nThank you very $0") == "Thank you very"
 
 
 @pytest.mark.parametrize(
     "above",
     [
-        "````\n```\n````\n",
-        "~~~\n```\n~~~\n",
-        "- item\n\n  ```\n  code\n  ```\n\n",
-        "> ```\n> code\n\n",
-        "---\ntitle: a\n---\n",
-        "+++\ntitle = 'a'\n+++\n",
         "---\n\nA rule came first, then this.\n\n",
+        "---\ntitle: Never closed\n\n",
         "Title\n---\n",
-        "$$\na\n\nb\n$$\n",
-        "<!--\na\n\nb\n-->\n",
-        "A stray ` tick.\n\n",
         "Both ``a ` b`` and `c`. ",
         "From $3 to $40, or 5$. ",
+        "It is cheap ($$), or dear ($$$). ",
+        "$$ is the price.\n\n",
+        "<code> is a tag.\n\n",
         "Set $HOME or $name, and use { there. ",
         "If a < b or c > d. ",
-        "A \\` tick. ",
-        "\ufeff---\r\na: 1\r\n---\r\n",
+        "It stops when i<n, as planned. ",
+        "It stops when i<n and no sooner. ",
+        "It stops when i<n\n",
+        "It is 100%% sure. ",
+        "A \\` tick, and I don`t mind. ",
+        "He wrote \\[sic\\] there. ",
+        "\\[sic\\] is Latin. ",
+        "The rules on\nimport duties from 'abroad' changed. ",
+        "import duties from abroad changed. ",
+        "export controls changed. ",
+        "[Later]: we went home. ",
     ],
 )
-def test_prose_resumes(writer, above):
-    assert writer.words(above + "Thank you very $0")[0] == "much"
+def test_what_only_looks_like_markup_silences_nothing(above):
+    assert context(above + "Thank you very $0").endswith("Thank you very")
 
 
 @pytest.mark.parametrize(
@@ -63,66 +255,176 @@ def test_prose_resumes(writer, above):
     [
         "```py\nimpo$0\n```",
         "```pyth$0",
-        "````\n```\nthe oth$0",
+        "```{no$0",
         "1. Run:\n   ```\n   the oth$0",
         "> ~~~\n> the oth$0",
         "One.\n\n\tthe oth$0",
         "- a\n\n        the oth$0",
-        "Use `the oth$0` here",
-        "Use ``a ` the oth$0",
+        "<Note>\nHello.\n</Note>\n\nRun this:\n\n    the oth$0",
+        '<img src="a">\n\n    the oth$0',
         "Use `a long\nname of the oth$0",
         "So $a + bet$0",
         "So $2 + bet$0$ holds",
-        "$$\na\n\nthe oth$0\n$$",
         "---\ntitle: the oth$0",
         "\ufeff+++\r\ntitle = the oth$0\r\n+++",
         "<div cla$0>",
+        "An <img sr$0",
         '<img src="a"\n  alt="the oth$0',
-        "<!-- a\n\nthe oth$0 -->",
-        "<script>\n\nthe oth$0",
+        'See <a\n  href="x" tit$0',
         "See <https://exam$0>",
-        "See www.exam$0",
-        "See https://example.org/$0",
-        "Write to ann@exam$0",
-        "In src/mod$0",
-        "In ./mod$0",
-        "Pass --verb$0",
-        "Call get_val$0",
-        "Tag #proj$0",
-        "Hello @$0",
         "![A cat](images/the$0)",
         "[text][ref$0]",
         "[ref]: the$0",
         "A note[^fir$0]",
-        "[[The oth$0",
         "{{ page.tit$0 }}",
-        "It was the$0atre.",
-        "I do$0n't know.",
-        "I don$0't know.",
-        "Version 2$0",
+        "# Birds {#sec-intr$0",
+        "> [!no$0",
+        "!!! no$0",
+        ":::no$0",
+        ":::{figure} heron.png\n:align: cen$0\n:::",
+        "export const meta = {\n  title: 'Birds',\n  auth$0\n};",
+        "We {--the oth$0--}",
         "1.$0",
-        "##$0",
+        "#$0",
+        "- [$0",
     ],
 )
-def test_silence(writer, text):
-    assert (writer.words(text), writer.ghost(text)) == ([], "")
+def test_outside_prose_there_is_no_split(text):
+    assert split(text) is None
 
 
-def test_a_new_block_starts_a_new_context(writer):
-    for text in ("Thank you very\n\n$0", "Thank you very\n- $0", "# Thank you very\n$0"):
-        assert "much" not in map(str.lower, writer.words(text))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See https://example.org/$0",
+        "Write to ann@exam$0",
+        "In ./mod$0",
+        "Pass --verb$0",
+        "Call get_val$0",
+        "Use `the oth$0` here",
+        "I do$0n't know.",
+        "Version 2$0",
+    ],
+)
+def test_no_word_is_offered_within_other_things(text):
+    assert cursor(text) is None
 
 
-def test_punctuation_gets_a_space_before_the_next_word(writer):
-    assert {offer.inserted[0] for offer in writer.offers("It rained,$0")} == {" "}
-    assert all(offer.inserted == offer.word for offer in writer.offers("It rained ($0"))
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("Now read `buck$0`", "`buck"),
+        ("Now read `$0`", "`"),
+        ("Use ``a ` the oth$0", "``a ` the oth"),
+        ("See [[Raft Con$0]]", "[[Raft Con"),
+        ("- ![[$0", "[["),
+        ("Ask @mar$0", "@mar"),
+        ("As shown [@a; @okaf$0]", "@okaf"),
+        ("As shown [@$0", "@"),
+        ("#follo$0", "#follo"),
+        ("Call the bank #$0", "#"),
+        ("We like C#$0", ""),
+        ("Write to ann@exam$0", ""),
+        ("Read `a`$0", ""),
+        ("Ask @mar $0", ""),
+    ],
+)
+def test_terms(text, term):
+    assert split(text).term == term
 
 
-def test_plain_text_has_no_indented_code(writer):
-    assert writer.words("One.\n\n    Thank you very $0", syntax=Syntax.PLAIN)[0] == "much"
+@pytest.mark.parametrize(
+    "aside", ["[^1]", "[@smith2020]", "[see @a]", "[3]", "{.a}", "^[In May.]", "<!-- a -->"]
+)
+def test_nothing_is_glued_to_an_aside(aside):
+    assert cursor(f"Thank you very {aside}$0").needs_space
+    assert cursor(f"Thank you very{aside}$0").needs_space
+    assert {"very", "much"} <= set(learned(f"very{aside}much"))
 
 
-def test_commit_messages_are_silent_in_comments_and_the_diff(writer):
-    assert writer.words("Thank you very $0\n# On branch main", syntax=Syntax.COMMIT)[0] == "much"
-    assert writer.words("Fix\n# On the oth$0", syntax=Syntax.COMMIT) == []
-    assert writer.words("# ------------------------ >8 ---\nthe oth$0", syntax=Syntax.COMMIT) == []
+def test_cells_and_items_part_words():
+    text = "<table><tr><td>Zorbal</td><td>Quindle</td></tr></table><dt>One</dt><dd>Two<Icon/>Three"
+    assert [token for token in learned(text) if token.isalpha()] == [
+        "Zorbal",
+        "Quindle",
+        "One",
+        "Two",
+        "Three",
+    ]
+
+
+def test_an_inline_footnote_is_learned_and_ends_no_sentence():
+    assert learned("We ran^[Only once.] it")[1:] == ["We", "ran", "(", BOUNDARY, "Only", "once", ")", "it"]
+
+
+def test_an_image_ends_no_sentence():
+    assert context("Thank ![you](a.png) very $0") == "Thank you very"
+
+
+@pytest.mark.parametrize(
+    "above", ["Thanks\n\n", "Thanks\n- ", "# Thanks\n", "> [!tip] Thanks\n> ", "import A from 'a'\n\n"]
+)
+def test_a_new_block_starts_a_new_context(above):
+    assert context(above + "$0") == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "verbatim"),
+    [
+        ("\ufeff## A *b*", "## A *b*"),
+        ("- [x] `a` [[b|c]] [@d] @e #f[^1] \\* &amp;", "- [x] `a` [[b|c]] [@d] @e #f[^1] \\* &amp;"),
+        ("See [a](b) and ![c][d].", "See [a]¤ and ![c]¤."),
+        ("A <b><i>c</i></b> $x$ {{ d }} <!-- e --> f", "A ¤c¤ ¤ ¤ ¤ f"),
+        ("a\n  \n```\nb\n\n```", "a\n\n¤\n¤\n¤\n¤"),
+        ("---\na: b\n---", "¤\n¤\n¤"),
+    ],
+)
+def test_lines_as_written(text, verbatim):
+    lines = [reading.verbatim for reading in read_lines(text, Syntax.MARKDOWN)]
+    assert "\n".join(lines) == verbatim.replace("¤", CODE_MARK)
+
+
+def test_a_line_with_nothing_cut_is_not_copied():
+    for line in ("Only words here.", "- With `code` in it"):
+        assert read_prose(line, initial_state(Syntax.MARKDOWN)).verbatim is line
+
+
+def test_the_line_as_written_on_either_side_of_the_cursor():
+    found = split("- [a](b) `c$0d` <e> f")
+    assert (found.verbatim_before, found.verbatim_after) == (f"- [a]{CODE_MARK} `c", f"d` {CODE_MARK} f")
+
+
+def test_plain_text_has_no_indented_code():
+    assert context("One.\n\n    Thank you very $0", Syntax.PLAIN) == "Thank you very"
+
+
+def test_commit_messages_are_silent_in_comments_and_the_diff():
+    assert context("Thank you very $0\n# On branch main", Syntax.COMMIT) == "Thank you very"
+    assert context("Fix\n# On the oth$0", Syntax.COMMIT) is None
+    assert context("# ------------------------ >8 ---\nthe oth$0", Syntax.COMMIT) is None
+
+
+PIECES = ["a ", "word", "Password", "\n", "\n\n", "- ", "1. ", "> ", "  ", "\t", "import ", "<b>", "\ufeff"]
+PIECES += [*'`$[]()<>{}|:#@^!\\%*_"=.', "```", "---", "$$", "<!--", "{note}", "\ud800", "密码", "](", "^["]
+texts = st.lists(st.sampled_from(PIECES), max_size=20).map("".join)
+
+
+@given(text=texts, syntax=st.sampled_from(Syntax))
+def test_the_short_cuts_change_no_reading(text, syntax):
+    state = initial_state(syntax)
+    for line in text.split("\n"):
+        reading = read_prose(line, state)
+        assert reading == prose._read(line, state, True)
+        for column in range(len(line) + 1):
+            found = split_prose(line, column, state)
+            assert found is None or found.before
+        state = reading.after
+
+
+@given(text=texts)
+def test_outside_a_raw_block_a_heading_ends_all_that_came_before(text):
+    *_, last = read_lines(text, Syntax.MARKDOWN)
+    if not last.after.block.raw and "{note}" not in text:
+        *_, ended = read_lines(f"{text}\n\n# Heading\n", Syntax.MARKDOWN)
+        *_, fresh = read_lines("# Heading\n", Syntax.MARKDOWN)
+        assert ended.after == fresh.after
