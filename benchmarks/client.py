@@ -1,169 +1,132 @@
 """A small LSP client that treats a server as a black box, and costs little time itself."""
 
 import json
-import os
 import re
 import select
 import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
 
+from benchmarks.figures import MEGABYTE
+
 Json = dict[str, Any]
-NEXTWORD = [sys.executable, "-m", "nextword_lsp"]
-SERVER = [*NEXTWORD, "serve"]
-EMPTY_SERVER = [sys.executable, str(Path(__file__).with_name("empty_server.py"))]
-TYPED_PART = re.compile(r"(?:[^\W\d_]+(?:['’][^\W\d_]*)*)?\Z")
-_CAPABILITIES = {"window": {"workDoneProgress": True}, "workspace": {"configuration": True}}
 
-
-@contextmanager
-def serving(command: list[str] = SERVER, root: Path | None = None, **settings: Any) -> Iterator["Client"]:
-    with TemporaryDirectory() as home:
-        environment = os.environ | {"XDG_DATA_HOME": home}  # so that the shipped model is used
-        pipe = subprocess.PIPE
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, env=environment) as process:
-            try:
-                yield Client(process, root, settings)
-            finally:
-                process.kill()
+_CAPABILITIES = {
+    "window": {"workDoneProgress": True},
+    "workspace": {"configuration": True, "didChangeWatchedFiles": {"dynamicRegistration": True}},
+}
+_CHUNK_BYTES = 1 << 16
+_ANSWER_SECONDS = 60
+_WORK_SECONDS = 300
+_QUIET_SECONDS = 1  # the server announces its work sooner than this
 
 
 class Client:
     def __init__(self, process: subprocess.Popen[bytes], root: Path | None, settings: Json) -> None:
         assert process.stdin and process.stdout
-        self.process, self._input, self._output = psutil.Process(process.pid), process.stdin, process.stdout
-        self._settings, self._folder = settings, root or Path("/unsaved")
-        self._unread, self._last_id, self._version, self._typed = b"", 0, 0, 0
-        self._document, self._line, self._column = {"uri": ""}, 0, 0
+        self._process, self._input, self._output = psutil.Process(process.pid), process.stdin, process.stdout
+        self._settings = settings
+        self._unread, self._last_id = b"", 0
+        self._held: bytearray | None = None
         self.works_begun = self.works_ended = 0
-        self.messages: list[str] = []
-        start = {
-            "rootUri": root and root.as_uri(),
-            "capabilities": _CAPABILITIES,
-            "initializationOptions": settings,
-        }
-        self._request("initialize", start)
-        self._notify("initialized", {})
+        self.warnings: list[str] = []
+        root_uri = root and root.as_uri()
+        self.request(
+            "initialize",
+            {"rootUri": root_uri, "capabilities": _CAPABILITIES, "initializationOptions": settings},
+        )
+        self.notify("initialized", {})
+
+    def notify(self, method: str, params: Json) -> None:
+        self._send({"method": method, "params": params})
+
+    def request(self, method: str, params: Json) -> Any:
+        return self.answer_to(self.ask(method, params))
+
+    def ask(self, method: str, params: Json) -> int:
+        """Returns the request's id without waiting."""
+        self._last_id += 1
+        self._send({"id": self._last_id, "method": method, "params": params})
+        return self._last_id
+
+    def answer_to(self, request_id: int) -> Any:
+        """Answers to earlier requests are dropped."""
+        while message := self._receive(_ANSWER_SECONDS):
+            if "method" not in message and message["id"] == request_id:
+                if "error" in message:
+                    raise RuntimeError(message["error"]["message"])
+                return message["result"]
+        raise TimeoutError("the server did not answer")
+
+    @contextmanager
+    def holding(self) -> Iterator[bytearray]:
+        """Collects the block's messages for `write`, so that making them is not timed."""
+        self._held = bytearray()
+        yield self._held
+        self._held = None
+
+    def write(self, messages: bytes | bytearray) -> None:
+        rest = memoryview(messages)
+        while rest:
+            rest = rest[self._input.write(rest) :]
+
+    def configure(self, **changes: Any) -> None:
+        self._settings = self._settings | changes
+        self.notify("workspace/didChangeConfiguration", {"settings": None})
 
     def settle(self) -> None:
         """Waits until all progress has ended and the server is quiet."""
-        while self._receive(300 if self.works_begun > self.works_ended else 1):
+        while self._receive(_WORK_SECONDS if self.works_begun > self.works_ended else _QUIET_SECONDS):
             pass
 
-    def open(self, name: str, before: str = "", after: str = "") -> None:
-        """Closes the open document, and opens one with the cursor between `before` and `after`."""
-        if self._document["uri"]:
-            self._notify("textDocument/didClose", {"textDocument": self._document})
-        self._document, self._line, self._column, self._typed = (
-            {"uri": (self._folder / name).as_uri()},
-            0,
-            0,
-            0,
-        )
-        self._advance(before)
-        opened = self._document | {"languageId": "markdown", "version": self._version, "text": before + after}
-        self._notify("textDocument/didOpen", {"textDocument": opened})
+    def cpu_seconds(self) -> float:
+        times = [member.cpu_times() for member in self._family()]
+        return sum(used.user + used.system for used in times)
 
-    def save(self) -> None:
-        self._notify("textDocument/didSave", {"textDocument": self._document})
-
-    def type(self, keys: str) -> None:
-        self._version += 1
-        change = {"range": dict.fromkeys(("start", "end"), self._cursor()), "text": keys}
-        document = self._document | {"version": self._version}
-        self._notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
-        self._advance(keys)
-
-    def words(self) -> list[str]:
-        result = self._request(
-            "textDocument/completion", {"textDocument": self._document, "position": self._cursor()}
-        )
-        return [
-            item["textEdit"]["newText"] for item in sorted(result["items"], key=lambda item: item["sortText"])
-        ]
-
-    def inline(self) -> str:
-        where = {"textDocument": self._document, "position": self._cursor(), "context": {"triggerKind": 2}}
-        return "".join(
-            item["insertText"] for item in self._request("textDocument/inlineCompletion", where)[:1]
-        )
-
-    def suggest(self, text: str) -> list[str]:
-        self.type(text[self._typed :])
-        return self.words()
-
-    def ghost(self, text: str) -> str:
-        self.type(text[self._typed :])
-        return self.inline()
-
-    def time_keys(self, keys: str, is_ghost: bool = False) -> list[float]:
-        """The seconds from each key to its answer."""
-        seconds = []
-        for key in keys:
-            started = time.perf_counter()
-            self.type(key)
-            _ = self.inline() if is_ghost else self.words()
-            seconds.append(time.perf_counter() - started)
-        return seconds
+    def megabytes(self) -> float:
+        return sum(member.memory_info().rss for member in self._family()) / MEGABYTE
 
     def peak_megabytes(self) -> float:
-        return (
-            int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]) / 1024
-        )
+        statuses = "".join(Path(f"/proc/{member.pid}/status").read_text() for member in self._family())
+        return sum(map(int, re.findall(r"VmHWM:\s*(\d+) kB", statuses))) * 1024 / MEGABYTE
 
-    def _cursor(self) -> Json:
-        return {"line": self._line, "character": self._column}
-
-    def _advance(self, text: str) -> None:
-        _, newline, last = text.rpartition("\n")
-        self._column = len(last.encode("utf-16-le")) // 2 + (0 if newline else self._column)
-        self._line, self._typed = self._line + text.count("\n"), self._typed + len(text)
-
-    def _notify(self, method: str, params: Json) -> None:
-        self._send({"method": method, "params": params})
-
-    def _request(self, method: str, params: Json) -> Any:
-        self._last_id += 1
-        self._send({"id": self._last_id, "method": method, "params": params})
-        while message := self._receive(60):
-            if "method" not in message:
-                return message["result"]
-        raise TimeoutError(f"no answer to {method}")
+    def _family(self) -> list[psutil.Process]:
+        return [self._process, *self._process.children(recursive=True)]
 
     def _send(self, message: Json) -> None:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        data = memoryview(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        while data:
-            data = data[self._input.write(data) :]
+        framed = b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+        if self._held is None:
+            self.write(framed)
+        else:
+            self._held += framed
 
     def _receive(self, timeout: float) -> Json | None:
         while True:
             head, found, rest = self._unread.partition(b"\r\n\r\n")
             if found and len(rest) >= (size := int(head.split()[1])):
                 self._unread = rest[size:]
-                return self._react(json.loads(rest[:size]))
+                message: Json = json.loads(rest[:size])
+                self._react(message)
+                return message
             if not select.select([self._output], [], [], timeout)[0]:
                 return None
-            if not (chunk := self._output.read(1 << 16)):
+            if not (chunk := self._output.read(_CHUNK_BYTES)):
                 raise ConnectionError("the server closed its output")
             self._unread += chunk
 
-    def _react(self, message: Json) -> Json:
+    def _react(self, message: Json) -> None:
         method = message.get("method")
         if method == "$/progress":
-            self.works_begun += message["params"]["value"]["kind"] == "begin"
-            self.works_ended += message["params"]["value"]["kind"] == "end"
+            kind = message["params"]["value"]["kind"]
+            self.works_begun += kind == "begin"
+            self.works_ended += kind == "end"
         elif method == "window/showMessage":
-            self.messages.append(message["params"]["message"])
+            self.warnings.append(message["params"]["message"])
         elif method and "id" in message:
-            self._send(
-                {"id": message["id"], "result": [self._settings] if "configuration" in method else None}
-            )
-        return message
+            result = [self._settings] if method == "workspace/configuration" else None
+            self._send({"id": message["id"], "result": result})

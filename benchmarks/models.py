@@ -2,94 +2,105 @@
 
 import json
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from matplotlib.figure import Figure
 
-from benchmarks.client import NEXTWORD
+from benchmarks.editor import NEXTWORD
+from benchmarks.figures import Figures, Rows
 from benchmarks.languages import LANGUAGES
-from benchmarks.typist import Figures, Rows
+from benchmarks.parallel import side_by_side
+from benchmarks.plots import draw_sizes
+from benchmarks.writers import Writer
+from model_build.corpus.read import Passage, find_sources, read_documents
+from model_build.evaluate.measure import Trial, measure, sample_words
 from model_build.options import METHODS
-from nextword_lsp.ranking.ranker import Ranker, load_ranker
+from nextword_lsp.model.reader import Model
+from nextword_lsp.ranking.ranker import Ranker, Weights, shipped_ranker
 
-PLOT = Path(__file__).parent.parent / "docs" / "size.svg"
-_SIZES = (1, 3, 10, 40)
+_SIZES = (1, 3, 10, 40)  # MB
+_UNPRUNED = ("--min-count", 1, "--max-size", "100MB")
 _SHOWN = ("perplexity", "unknown", "top1", "top3", "score", "saved@3", "size_mb")
 
 
 def methods(lines: Path) -> Rows:
     """`lines` holds train.* and test.* files, with one document a line."""
+    texts = [_read(path, by_line=True) for path in sorted(lines.glob("test.*"))]
+    with TemporaryDirectory() as folder:
+        runs = {}
+        for method in METHODS:
+            model = Path(folder, method)
+            _build(model, *sorted(lines.glob("train.*")), "--lines", "--smoothing", method, *_UNPRUNED)
+            runs[method] = [partial(_measure, model, text, Trial()) for text in texts]
+        yield from side_by_side(runs)
+
+
+def sizes(corpus: Path, writers: Sequence[Writer]) -> Rows:
+    """Also draws the plot in the docs."""
+    texts, rows = [sample_words(_read(writer.folder), 4000) for writer in writers], {}
     with TemporaryDirectory() as folder:
         model = Path(folder, "model")
-        for method in METHODS:
-            options = (
-                "--lines",
-                "--smoothing",
-                method,
-                "--min-count",
-                1,
-                "--max-size",
-                "100MB",
-            )  # no pruning
-            _run("build", *sorted(lines.glob("train.*")), *options, "-o", model)
-            yield method, _evaluate(model, *sorted(lines.glob("test.*")), "--lines")
-
-
-def sizes(corpus: Path, writers: Sequence[Path]) -> Rows:
-    """Also draws the plot in the docs."""
-    rows = []
-    with TemporaryDirectory() as folder:
-        model, texts = Path(folder, "model"), (*writers, "--words", 4000)
         for size in _SIZES:
-            _run("build", corpus, "--max-size", f"{size}MB", "-o", model)
-            rows.append(_with_learning(model, *texts))
-            yield f"{size} MB", rows[-1]
-        _run("build", corpus, "--max-size", "10MB", "--smoothing", "stupid", "-o", model)
-        yield "10 MB, stupid backoff", _with_learning(model, *texts)
-    figure = Figure(figsize=(6, 3.4), layout="constrained")
-    axes = figure.subplots()
-    for key, label in (("ranked_saved@3", "learning from the document"), ("saved@3", "model alone")):
-        axes.plot(_SIZES, [row[key] for row in rows], marker="o", label=label)
-    axes.set(xscale="log", xlabel="model size, MB", ylabel="keystrokes saved by a list of 3, %")
-    axes.set_xticks(_SIZES, map(str, _SIZES))
-    axes.grid(alpha=0.25)
-    axes.legend(frameon=False)
-    figure.savefig(PLOT, metadata={"Date": None})
+            _build(model, corpus, "--max-size", f"{size}MB")
+            rows[size] = _with_learning(model, texts)
+            yield f"{size} MB", rows[size]
+        _build(model, corpus, "--max-size", "10MB", "--smoothing", "stupid")
+        yield "10 MB, stupid backoff", _with_learning(model, texts)
+    draw_sizes(rows)
 
 
 def languages() -> Rows:
-    """A tenth of each source file is held out, as one document."""
+    """The last tenth of each source file is held out, as one document."""
     for language, read_files in LANGUAGES.items():
+        files = [(blocks, len(blocks) * 9 // 10) for blocks in read_files()]
+        if not files:
+            raise RuntimeError(f"no {language} text is installed; docs/benchmarks.md names the packages")
         with TemporaryDirectory() as folder:
             train, test, model = (Path(folder, name) for name in ("train.jsonl", "test.jsonl", "model"))
-            files = [(blocks, len(blocks) * 9 // 10) for blocks in read_files()]
-            for path, parts in (
-                (train, [blocks[:cut] for blocks, cut in files]),
-                (test, [blocks[cut:] for blocks, cut in files]),
-            ):
-                path.write_text("".join(json.dumps({"text": "\n\n".join(part)}) + "\n" for part in parts))
-            _run("build", train, "--no-blocklist", "-o", model)
-            words = sum(row[3] for row in json.loads(_run("inspect", model, "--json"))["corpus"]["inputs"])
-            yield language, {"trained_on": words, **_with_learning(model, test, "--words", 15_000)}
+            _write_records(train, (blocks[:cut] for blocks, cut in files))
+            _write_records(test, (blocks[cut:] for blocks, cut in files))
+            _build(model, train, "--no-blocklist")
+            words = sum(row[3] for row in Model(model).info["corpus"]["inputs"])
+            yield (
+                language,
+                {"trained_on": words, **_with_learning(model, [sample_words(_read(test), 15_000)])},
+            )
 
 
-def _with_learning(model: Path, *arguments: object) -> Figures:
-    """A ranker of zeros leaves the mix's order, and so shows what the real one adds."""
-    zeros = model.with_name("zeros.npz")
-    Ranker([np.zeros_like(load_ranker().layers[0][0][:1]), np.zeros((1, 1))]).save(zeros)
-    return _evaluate(model, *arguments) | {
-        "mixed_saved@3": _evaluate(model, *arguments, "--ranker", zeros)["saved@3"],
-        "ranked_saved@3": _evaluate(model, *arguments, "--learn")["saved@3"],
-    }
+def _with_learning(model: Path, texts: Sequence[Sequence[Passage]]) -> Figures:
+    idle_ranker = model.with_name("idle.npz")
+    _save_idle_ranker(idle_ranker)
+    trials = {"alone": Trial(), "mixed": Trial(ranker=idle_ranker), "ranked": Trial(learn=True)}
+    runs = {name: [partial(_measure, model, text, trial) for text in texts] for name, trial in trials.items()}
+    rows = dict(side_by_side(runs))
+    return rows["alone"] | {f"{name}_saved@3": rows[name]["saved@3"] for name in ("mixed", "ranked")}
 
 
-def _evaluate(model: Path, *arguments: object) -> Figures:
-    [result] = json.loads(_run("evaluate", *arguments, "--model", model, "--json"))
-    return {key: result[key] for key in _SHOWN if result[key] is not None}
+def _save_idle_ranker(path: Path) -> None:
+    """Last layers of zeros leave the mix's order, and so show what the real ranker adds."""
+    weights = {}
+    for job, (names, parameters) in shipped_ranker().weights.items():
+        *earlier, last_weights, last_bias = parameters
+        weights[job] = Weights(names, [*earlier, np.zeros_like(last_weights), np.zeros_like(last_bias)])
+    Ranker(weights, path).save(path)
 
 
-def _run(*arguments: object) -> bytes:
-    return subprocess.check_output([*NEXTWORD, *map(str, arguments)])
+def _measure(model: Path, text: Sequence[Passage], trial: Trial) -> Figures:
+    figures = measure(model, text, trial)
+    return {name: figures[name] for name in _SHOWN if figures[name] is not None}
+
+
+def _build(model: Path, *arguments: object) -> None:
+    command = [*NEXTWORD, "build", *map(str, arguments), "-o", str(model)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def _read(path: Path, by_line: bool = False) -> list[Passage]:
+    return [passage for source in find_sources([path]) for passage in read_documents(source, by_line)]
+
+
+def _write_records(path: Path, documents: Iterable[list[str]]) -> None:
+    path.write_text("".join(json.dumps({"text": "\n\n".join(blocks)}) + "\n" for blocks in documents))

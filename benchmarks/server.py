@@ -1,107 +1,88 @@
-"""The server's speed and memory, through LSP."""
+"""The server's speed and memory in everyday use."""
 
 import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.client import EMPTY_SERVER, SERVER, serving
-from benchmarks.inputs import keys_to_type, large_documents, paragraphs, take, write_notes
-from benchmarks.scoring import latency
-from benchmarks.typist import Rows
+from benchmarks.editor import EMPTY_SERVER, GHOST, KINDS, LIST, Editor, serving
+from benchmarks.figures import Figures, Rows, summarize
+from benchmarks.inputs import keys_to_type, write_notes
+from benchmarks.peers import Presage
+from benchmarks.writers import Writer, editor_of, type_with_ghost, type_with_list, workspace_of
+from model_build.evaluate.typist import latency
+
+Launch = Callable[[], AbstractContextManager[Editor]]
+
+_TIMED_CHARACTERS = 2500  # of each writer
+_LAUNCHES = 9
+_DRAFTS, _DRAFTS_IN_A_ROW, _DRAFT_KEYS = 50, 10, 2000
+_IDLE_SECONDS = 5
+
+
+def answers(writers: Sequence[Writer]) -> Rows:
+    """All three type a writer's text one after the other, so that they meet the machine in one state."""
+    rows: dict[str, list[Figures]] = {"Presage": [], LIST: [], GHOST: []}
+    for whole in writers:
+        writer = whole.cut(1, _TIMED_CHARACTERS)
+        with workspace_of(writer) as root, editor_of(writer) as listing, editor_of(writer) as ghosting:
+            presage = type_with_list(writer, Presage(root).open)
+            timed = {
+                "Presage": presage,
+                LIST: type_with_list(writer, listing.open),
+                GHOST: type_with_ghost(writer, ghosting),
+            }
+        for name, figures in timed.items():
+            times = {key: figures[key] for key in ("p50_ms", "p99_ms")}
+            rows[name].append(times | {"vs_presage": figures["p50_ms"] / presage["p50_ms"]})
+    for name, by_writer in rows.items():
+        yield name, summarize(by_writer)
 
 
 def start(corpus: Path) -> Rows:
     """From launch to the first answer, and then the cost of a keystroke."""
-    keys, commands = (
-        keys_to_type(corpus, 2000),
-        {"empty pygls server": EMPTY_SERVER, "nextword serve": SERVER},
-    )
-    launches: dict[str, list[float]] = {name: [] for name in commands}
-    for _ in range(9):
-        for name, command in commands.items():
+    launches: dict[str, Launch] = {"empty pygls server": partial(serving, EMPTY_SERVER), "nextword": serving}
+    keys = keys_to_type(corpus, 2000)
+    for name, figures in first_answers(launches):
+        with launches[name]() as editor:
+            seconds = editor.open("a.md").press_each(keys)
+            yield name, figures | latency(seconds) | {"peak_MB": editor.client.peak_megabytes()}
+
+
+def first_answers(launches: Mapping[str, Launch]) -> Rows:
+    """The servers are launched in turn."""
+    seconds: dict[str, list[float]] = {name: [] for name in launches}
+    for _ in range(_LAUNCHES):
+        for name, launch in launches.items():
             started = time.perf_counter()
-            with serving(command) as client:
-                client.open("a.md", "Thank you very ")
-                client.words()
-                launches[name].append(time.perf_counter() - started)
-    for name, command in commands.items():
-        with serving(command) as client:
-            client.open("a.md")
-            figures = latency(client.time_keys(keys)) | {"peak_MB": client.peak_megabytes()}
-            yield name, {"first_answer_ms": 1000 * median(launches[name]), **figures}
-
-
-def documents(corpus: Path) -> Rows:
-    """Typing starts as soon as the document is open, and again when it has been read.
-
-    The same keys go in turn to a second server with a small document, so that noise hits both alike.
-    """
-    keys, small_text = keys_to_type(corpus, 4500), "\n\n".join(take(paragraphs(corpus), 5000)) + "\n\n"
-    for name, before, after in large_documents(corpus):
-        with serving() as large, serving() as small:
-            for client in (large, small):
-                client.open("small.md", small_text)
-                client.words()
-            started = time.perf_counter()
-            large.open("large.md", before, after)
-            large.words()
-            figures = {"first_answer_ms": 1000 * (time.perf_counter() - started)}
-            figures["early_p50_ms"] = latency(large.time_keys(keys[:500]))["p50_ms"]
-            large.settle()
-            for kind, start in (("list", 500), ("ghost", 2500)):
-                slow, quick = list[float](), list[float]()
-                for at in range(start, start + 2000, 50):
-                    for client, seconds in ((large, slow), (small, quick)):
-                        seconds += client.time_keys(keys[at : at + 50], is_ghost=kind == "ghost")
-                figures |= {f"{kind}_{key}": value for key, value in latency(slow).items()}
-                figures[f"{kind}_vs_small"] = median(slow) / median(quick)
-            yield name, figures | {"peak_MB": large.peak_megabytes()}
-
-
-def workspaces(corpus: Path) -> Rows:
-    """The writer types, a key every 20 ms, while the notes are indexed."""
-    keys = keys_to_type(corpus, 20_000)
-    for notes in (500, 5000, 50_000):
-        with TemporaryDirectory() as folder:
-            write_notes(corpus, Path(folder), notes)
-            with serving(root=Path(folder)) as client:
-                started, meanwhile = time.perf_counter(), list[float]()
-                client.open("a.md")
-                client.words()
-                while not client.works_ended:
-                    meanwhile += client.time_keys(keys[len(meanwhile)])
-                    time.sleep(0.02)
-                figures = {
-                    "indexed_s": time.perf_counter() - started,
-                    "meanwhile_p99_ms": latency(meanwhile)["p99_ms"],
-                }
-                figures |= latency(client.time_keys(keys[-3000:]))
-                figures |= {"peak_MB": client.peak_megabytes(), "messages": len(client.messages)}
-                yield f"{notes:,} notes of 500 words", figures
+            with launch() as editor:
+                editor.open("a.md", "Thank you very ").words()
+                seconds[name].append(time.perf_counter() - started)
+    for name in launches:
+        yield name, {"first_answer_ms": 1000 * median(seconds[name])}
 
 
 def endurance(corpus: Path) -> Rows:
-    """200,000 edits, with a save, a close and an open after every 2,000. Then ten idle seconds."""
-    keys = keys_to_type(corpus, 200_000)
+    """Drafts are typed, saved and closed, with the list and ghost text in turn. Then nothing happens."""
+    keys = keys_to_type(corpus, _DRAFTS * _DRAFT_KEYS).replace(". ", ".\n")
     with TemporaryDirectory() as folder:
         write_notes(corpus, Path(folder), 200)
-        with serving(root=Path(folder)) as client:
+        with serving(root=Path(folder)) as editor:
+            client, seconds = editor.client, list[float]()
             client.settle()
-            for quarter in range(4):
-                seconds = []
-                for at in range(quarter * 25, quarter * 25 + 25):
-                    name, text = (
-                        f"draft-{at % 10}.md",
-                        keys[at * 2000 : at * 2000 + 2000].replace(". ", ".\n"),
-                    )
-                    client.open(name)
-                    seconds += client.time_keys(text, is_ghost=at % 2 == 0)
-                    Path(folder, name).write_text(text, "utf-8")
-                    client.save()
-                memory = client.process.memory_info().rss / 2**20
-                yield f"up to edit {(quarter + 1) * 50_000:,}", latency(seconds) | {"memory_MB": memory}
+            for draft in range(_DRAFTS):
+                name, end = f"draft-{draft % _DRAFTS_IN_A_ROW}.md", (draft + 1) * _DRAFT_KEYS
+                tab, text = editor.open(name), keys[end - _DRAFT_KEYS : end]
+                seconds += tab.press_each(text, KINDS[draft % 2])
+                Path(folder, name).write_text(text, "utf-8")
+                tab.save()
+                if (draft + 1) % _DRAFTS_IN_A_ROW == 0:
+                    yield f"up to edit {end:,}", latency(seconds) | {"memory_MB": client.megabytes()}
+                    seconds.clear()
             client.settle()
-            used = sum(client.process.cpu_times()[:2])
-            time.sleep(10)
-            yield "idle", {"cpu_ms": 1000 * (sum(client.process.cpu_times()[:2]) - used)}
+            used = client.cpu_seconds()
+            time.sleep(_IDLE_SECONDS)
+            yield "idle", {"cpu_ms": 1000 * (client.cpu_seconds() - used)}
