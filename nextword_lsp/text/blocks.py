@@ -198,7 +198,9 @@ def _open_item(text: str, at: int, start: int, above: Kind) -> tuple[Container, 
     marker = _LIST_MARKER.match(text, start)
     if not marker or (above is Kind.PARAGRAPH and marker["number"] not in (None, "1")):
         return None  # a number that a wrap put at the start of a line is no marker
-    content = marker.end() if 0 < len(marker["gap"]) <= _TAB else marker.start("gap") + 1
+    # After a wide gap comes indented code, but not in a definition or a footnote, which people align.
+    holds_code = len(marker["gap"]) > _TAB and ":" not in marker[0]
+    content = marker.end() if marker["gap"] and not holds_code else marker.start("gap") + 1
     indent = _TAB if marker["note"] else content - at
     task = _TASK.match(text, content)
     return Container(indent), task.end() if task else min(content, len(text))

@@ -47,7 +47,7 @@ def _reference(starts: str, opener: str, closer: str = "") -> Construct:
 
 
 def _tag(names: str, prose: str) -> Construct:
-    attributes = r"\s | .*[=>] | \S*$"
+    attributes = r"""\s | .*[=>] | [^"]*+"\s*$ | \S*$"""
     opener = rf"</? (?i:{names}) {_TAG_NAME_END} {_IS_TAG}"
     return Construct("<", opener, _TAG_END, prose, wraps=attributes)
 

@@ -89,6 +89,7 @@ def learned(text):
         "a | b\n--|--\nc | d\nThank you very $0 | e",
         "[^1]: Thank you very $0",
         "[^1]: A note.\n\n    Thank you very $0",
+        "Term\n:     Thank you very $0",
         "Term\n: Thank you very $0",
         # HTML and MDX
         "<ul><li>One</li><li>Thank you very $0",
@@ -167,6 +168,7 @@ CLOSED_BLOCKS = [
     "{::comment}\nzorb\n\nzorb\n{:/comment}",
     "::: mermaid\nzorb\n:::",
     "{items.map((item) => (\n  zorb\n))}\n",
+    '<img alt="A\nzorb and a zorb"\nsrc="a">\n',
     '{{< figure\n  src="zorb"\n>}}\n',
     "```{r}\n#| label: zorb\nzorb\n```",
     "```{code-cell} python\nzorb\n```",
