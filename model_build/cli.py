@@ -40,10 +40,8 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
 
     with progress_bars() as stages:
         test = build_model(find_sources(inputs), output, options, stages)
-    ngrams = sum(Model(output).info["ngrams"])
-    click.echo(
-        f"Wrote {click.format_filename(output)}: {ngrams:,} n-grams, {format_size(output.stat().st_size)}"
-    )
+    ngrams, size = sum(Model(output).info["ngrams"]), format_size(output.stat().st_size)
+    click.echo(f"Wrote {click.format_filename(output)}: {ngrams:,} n-grams, {size}")
     if options.split[2] and (figures := measure(output, test)):
         del figures["peak_memory_mb"]  # it would be the build's
         print_figures({"test split": figures})

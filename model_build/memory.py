@@ -14,6 +14,8 @@ _MB = 1_000_000
 _AIM = 1000 * _MB  # without a limit
 _LIBRARIES = 155 * _MB  # with the vocabulary and one batch of work
 _PER_FORM = 300  # for each different spelling, until the vocabulary is chosen
+_BESIDE_A_DOCUMENT = 110 * _MB
+_PER_CHARACTER = 35  # of one document, which is read whole
 _PER_COUNTED_NGRAM = 43
 _PER_WRITTEN_NGRAM = 28  # on top of that
 _FILE_BYTES_PER_NGRAM = 6
@@ -41,11 +43,15 @@ class Memory(NamedTuple):
 
     def check_ngrams(self, ngrams: int) -> None:
         if not self.holds(ngrams):
-            megabytes = math.ceil(self._needed_for(ngrams) / _ADVICE_STEP) * _ADVICE_STEP // _MB
             raise BuildError(
-                f"these {ngrams:,} n-grams need --memory {megabytes}MB; "
+                f"these {ngrams:,} n-grams need {_as_option(self._needed_for(ngrams))}; "
                 "a higher --min-count or a lower --order makes fewer"
             )
+
+    def check_document(self, name: str, characters: int) -> None:
+        needed = _BESIDE_A_DOCUMENT + characters * _PER_CHARACTER
+        if self.limit and needed > self.limit:
+            raise BuildError(f"{name} needs {_as_option(needed)}, unless it is cut into smaller documents")
 
     def check_forms(self, forms: int) -> None:
         if self.limit and _LIBRARIES + forms * _PER_FORM > self.limit:
@@ -54,3 +60,8 @@ class Memory(NamedTuple):
     def _needed_for(self, ngrams: int) -> int:
         written = min(ngrams, self.max_size // _FILE_BYTES_PER_NGRAM)
         return _LIBRARIES + ngrams * _PER_COUNTED_NGRAM + written * _PER_WRITTEN_NGRAM
+
+
+def _as_option(needed: int) -> str:
+    rounded = math.ceil(needed / _ADVICE_STEP) * _ADVICE_STEP
+    return f"--memory {rounded // _MB}MB"

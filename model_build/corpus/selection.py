@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 
 from model_build.corpus.read import Passage, Source, read_documents
 from model_build.corpus.tokenize import Part
+from model_build.memory import Memory
 from model_build.options import BuildError, Options
 
 _PART_CHARACTERS = 1_000_000
@@ -49,7 +50,7 @@ class Selection:
             for at in matches:
                 self.weights[at] = weight
 
-    def training_parts(self, advance: Callable[[float], None]) -> Iterator[Part]:
+    def training_parts(self, memory: Memory, advance: Callable[[float], None]) -> Iterator[Part]:
         """Also fills `validation` and `test`, and counts documents and lines."""
         options, chance = self._options, random.Random(self._options.seed)
         sizes = [source.path.stat().st_size + 1 for source in self.sources]
@@ -64,6 +65,7 @@ class Selection:
                     held_out = self.test if draw >= 1 - options.split[2] else self.validation
                     held_out.add(draw, document)
                     continue
+                memory.check_document(source.name, len(document.text))
                 self.documents[at] += 1
                 self.lines[at] += sum(1 for line in document.text.split("\n") if line and not line.isspace())
                 part.documents.append(document)

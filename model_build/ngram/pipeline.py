@@ -40,7 +40,8 @@ def build_model(
     """Returns a sample of the test documents, if the options split any off."""
     selection, memory = Selection(sources, options), Memory(options.memory, options.max_size)
     with replacing(output, MODEL, input_paths(sources, options), options.force) as draft:
-        stream = tokenize(selection.training_parts(stage("Reading")), draft.with_name("tokens"), memory)
+        parts = selection.training_parts(memory, stage("Reading"))
+        stream = tokenize(parts, draft.with_name("tokens"), memory)
         if not stream.parts and (options.sample < 1 or options.split[0] < 1):
             raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
         min_counts = options.min_counts(len(stream))

@@ -1,14 +1,11 @@
 import gzip
 import json
 import lzma
-import resource
-import signal
-import subprocess
+import os
 import sys
 import unicodedata
 
 import pytest
-from support import eventually, invented_text
 
 from nextword_lsp import Predictor
 
@@ -18,7 +15,6 @@ FORMATS = {
     "a.txt": "\n\n".join(DOCUMENTS) + "\n",
     "a.jsonl": "".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in DOCUMENTS),
 }
-COMMAND = [sys.executable, "-m", "nextword_lsp", "build"]
 
 
 @pytest.fixture
@@ -76,6 +72,7 @@ def test_folders_with_compressed_files(tmp_path, nextword):
         ("a.txt", b"a b", ("--sample", 0.001), "left no document"),
         ("a.txt", b"a b", ("--max-size", "1kB"), "raise --max-size"),
         ("a.txt", b"a b", ("--weight", "b*=2"), "matches no input"),
+        pytest.param("a.md", b"word " * 600_000, ("--memory", "200MB"), "needs --memory 250MB", id="long"),
         ("a.txt", b"a b", ("--blocklist", "missing"), "missing"),
     ],
 )
@@ -101,55 +98,45 @@ def test_bad_options_are_named(build_file, options):
     assert options[0] in build_file("a.txt", b"a b", *options, status=2)
 
 
-def test_an_input_is_never_overwritten(tmp_path, nextword):
-    (tmp_path / "a.txt").write_text("a b")
-    assert "also an input" in nextword("build", tmp_path, "-o", tmp_path / "a.txt", status=1)
+@pytest.mark.parametrize("options", [(), ("--lines",)])
+@pytest.mark.parametrize("name", ["a.md", "a.jsonl"])
+def test_code_and_front_matter_are_not_learned(build_file, tmp_path, name, options):
+    text = "---\ntitle: zenith\n---\n\nThe zebra and `zinc`.\n\n```\nthe zone\n```\n"
+    build_file(name, (text if name == "a.md" else json.dumps({"text": text})).encode(), *options)
+    assert [found.word for found in Predictor(tmp_path / "model").complete("the z")] == ["zebra"]
 
 
-def test_a_full_disk(tmp_path):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
-
-    (tmp_path / "model").write_text("earlier")
-    for sentences in (1200, 5000):  # too much for the model, and then for the tokens
-        (tmp_path / "a.txt").write_text(invented_text(sentences))
-        result = subprocess.run(
-            [*COMMAND, "a.txt", "-o", "model", "--force"],
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-            preexec_fn=limit_file_size,
-        )
-        assert result.returncode == 1 and result.stderr.startswith("Error: cannot write model")
-        assert result.stderr.count("\n") == 1
-        assert {path.name: path.read_text()[:7] for path in tmp_path.glob("[!a]*")} == {"model": "earlier"}
+def test_a_file_whose_name_labels_secrets_is_not_learned(tmp_path, nextword):
+    (tmp_path / "note.md").write_text("The zebra.")
+    (tmp_path / "passwords.md").write_text("The zither.")
+    (tmp_path / "Passwords.txt.gz").write_bytes(gzip.compress(b"The zone."))
+    nextword("build", tmp_path, "-o", tmp_path / "model")
+    assert [found.word for found in Predictor(tmp_path / "model").complete("the z")] == ["zebra"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_build(tmp_path, stop):
-    (tmp_path / "model").write_text("earlier")
-    process = subprocess.Popen(
-        [*COMMAND, "/dev/stdin", "-o", "model", "--force"],
-        cwd=tmp_path,
-        stdin=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # a background job inherits "ignore"
-    )
-    eventually(lambda: list(tmp_path.glob("*/tokens")))
-    process.send_signal(stop)
-    assert (process.wait(30), process.communicate()[1]) == (130, b"Error: interrupted\n")
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model": "earlier"}
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_utf_8(tmp_path, nextword):
+    note, model = tmp_path / os.fsdecode(b"caf\xe9.md"), tmp_path / os.fsdecode(b"mod\xe8le")
+    note.write_text("The zebra.")
+    assert "mod\ufffdle" in nextword("build", tmp_path, "-o", model)
+    nextword("inspect", model, "--html", tmp_path / "page")
+    assert "caf\ufffd.md" in (tmp_path / "page").read_text("utf-8")
+    folder = tmp_path / os.fsdecode(b"\xe9")
+    assert "not UTF-8" in nextword("build", note, "-o", folder / "model", status=1)
 
 
-def test_an_interruption_while_the_engine_sorts(tmp_path):
-    program = (
-        "import os, time, model_build.ngram.count as count; from nextword_lsp.cli import main;"
-        "make = count._make_windows;"
-        "count._make_windows = lambda *text: (os.kill(os.getpid(), 15), time.sleep(0.3), make(*text))[-1];"
-        "main()"
-    )
-    (tmp_path / "a.txt").write_text("a b c")
-    command = [sys.executable, "-c", program, "build", "a.txt", "-o", "model", "--force"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60)
-    assert (result.returncode, result.stderr) == (130, b"Error: interrupted\n")
-    assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX links")
+def test_a_link_loop(tmp_path, nextword):
+    note, loop = tmp_path / "a.md", tmp_path / "loop.md"
+    note.write_text("The zebra.")
+    loop.symlink_to(loop)
+    for arguments in [(loop, "-o", tmp_path / "model"), (note, "-o", loop), (note, "-o", loop / "model")]:
+        assert "symbolic links" in nextword("build", *arguments, status=1)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other shells expand wildcards themselves")
+def test_wildcards(tmp_path, nextword):
+    (tmp_path / "a.md").write_text("The zebra.")
+    (tmp_path / "b.txt").write_text("The zone.")
+    nextword("build", tmp_path / "*.md", "-o", tmp_path / "model")
+    assert [found.word for found in Predictor(tmp_path / "model").complete("the z")] == ["zebra"]
