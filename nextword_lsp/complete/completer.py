@@ -1,8 +1,12 @@
 """Puts the model, the sources and the ranker together, and keeps the predictions that are in use."""
 
+from collections.abc import Sequence
+
 from nextword_lsp.complete.blocking import Blocklist
 from nextword_lsp.complete.corrections import Corrector
+from nextword_lsp.complete.language import Language
 from nextword_lsp.complete.spelling import Speller
+from nextword_lsp.complete.spot import Spot
 from nextword_lsp.complete.words import Words
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.reader import Model
@@ -15,6 +19,8 @@ from nextword_lsp.ranking.sources.counts import CountsSource, TopicSource
 from nextword_lsp.ranking.sources.model import ModelSource
 from nextword_lsp.ranking.sources.recent import RecentSource, RepeatsSource
 from nextword_lsp.settings import Settings
+from nextword_lsp.text.english import Variety, find_misspelling
+from nextword_lsp.text.tokens import fold, split_chunk
 
 _KEPT_CONTEXTS = 3  # the current word's, and those that ghost text looked ahead to
 
@@ -26,6 +32,8 @@ class Completer:
         self.ngrams = ModelSource(model, self.lexicon)
         self.blocklist = Blocklist()
         self.corrector = Corrector(model, self.lexicon)
+        self._language = Language(model, self.lexicon)
+        self._variety: Variety | None = None
         self._mark_kinds = mark_kinds(self.lexicon)
         # From the least particular to the most.
         self._sources: list[Source] = [
@@ -40,6 +48,7 @@ class Completer:
 
     def configure(self, settings: Settings) -> None:
         self.blocklist = Blocklist(settings.blocked_words)
+        self._variety = None if settings.spelling == "auto" else Variety(settings.spelling)
         self._kept.clear()
 
     def words_after(self, context: Context) -> Words:
@@ -48,10 +57,18 @@ class Completer:
         if not words or words.prediction.sources != sources:
             self._make_room(context)
             prediction = Prediction(self.lexicon, context, sources, self._mark_kinds)
-            speller = Speller(self.ngrams, self.lexicon, context)
+            speller = Speller(self.ngrams, self.lexicon, context, self._language, self._variety)
             words = Words(prediction, self.lexicon, self.ranker, speller, self.corrector, self.blocklist)
         self._kept[context] = words
         return words
+
+    def has_misspelling(self, spot: Spot, forms: Sequence[str]) -> bool:
+        """Whether one of these words is misspelled, or the one before the spot that they would follow."""
+        before = [form for chunk in spot.split.before.rsplit(None, 1)[-1:] for form in split_chunk(chunk)]
+        listed = [folded for folded in map(fold, [*before[-1:], *forms]) if find_misspelling(folded)]
+        if not listed or not (found := spot.at_next_word()):
+            return False
+        return any(map(self.words_after(found[1].context).is_misspelled, listed))
 
     def _make_room(self, context: Context) -> None:
         """Contexts that learned from other text go too, because they would keep its indexes in memory."""

@@ -58,6 +58,12 @@ class Spot:
             self._lexicon, self._sight._replace(text=row, offset=offset, split=split), self._workspace
         )
 
+    def after_passing(self, characters: int) -> "Spot | None":
+        """The spot further along the same row."""
+        sight, offset = self._sight, self._sight.offset + characters
+        split = split_prose(sight.text, offset, sight.state)
+        return split and Spot(self._lexicon, sight._replace(offset=offset, split=split), self._workspace)
+
     def at_next_word(self) -> "tuple[str, Spot] | None":
         """The space that is needed before another word, if any, and the spot after it."""
         if self.cursor and not self.cursor.typed and not self.cursor.needs_space:

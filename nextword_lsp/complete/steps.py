@@ -80,6 +80,8 @@ def _repeat(completer: Completer, spot: Spot, echo: Echo, confidence: float) -> 
     words = [] if term else [form for chunk in unit.split() for form in split_chunk(chunk) if is_word(form)]
     if not all(completer.corrector.may_repeat(word, is_habit=len(echo.uses) > 1) for word in words):
         return None
+    if not term and completer.has_misspelling(spot, words):
+        return None
     return Step(unit, confidence, is_joined=bool(term) or (unit[0] == "-" and spot.before[-1:].isalnum()))
 
 

@@ -1,13 +1,12 @@
 """The words that are worth offering after one context, ranked and spelled."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from nextword_lsp.complete.blocking import Blocklist
-from nextword_lsp.complete.corrections import Corrector
+from nextword_lsp.complete.corrections import Correction, Corrector
 from nextword_lsp.complete.spelling import Speller
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats
@@ -16,11 +15,17 @@ from nextword_lsp.ranking.mix import CANDIDATES, Candidates
 from nextword_lsp.ranking.prediction import Prediction
 from nextword_lsp.ranking.ranker import Ranker
 from nextword_lsp.text.casing import Capitals
+from nextword_lsp.text.english import POSSESSIVE, find_misspelling
+from nextword_lsp.text.hangul import is_hangul, passes_through
 from nextword_lsp.text.tokens import fold, is_term, search_key
 
 _SPARE_CANDIDATES = 14  # for the marks, and for words that prove not to be worth offering
 _BLOCKED_REACH = 200  # characters of the line above, where a blocked phrase may have begun
-_SHORTEST_SLIP = 4  # letters. Fewer are one slip from too many words
+_WORDS_TO_COMPOSE = 300  # are tried against a Korean syllable that is not finished
+_SHORTEST_MENDED = 4  # letters. Fewer are more often the start of another word than a name
+_FAINT = 1e-4  # the share of the mix below which the words that fit may not be what was meant
+_SLIP_CHANCE = 1e-3  # of a correction's score, against a word that is being typed rightly
+_MUTED = 1e-6  # times a confidence: too little for ghost text, but still in order
 _LETTERS_OF_A_STRANGER = 3  # typed, before a word that might be an unlabelled secret is offered
 
 
@@ -55,33 +60,55 @@ class Words:
         self._outlook: Outlook | None = None
 
     def suggest(self, typed: str, limit: int) -> list[Choice]:
-        """Words that start with `typed` or, if there are none, with something one slip from it."""
-        mix, key, room = self.prediction.mix, search_key(typed), max(CANDIDATES, limit + _SPARE_CANDIDATES)
-        candidates = mix.candidates(key, room)
-        longer = (choice for choice in self._rank(candidates, typed) if fold(choice.text) != fold(typed))
-        choices = list(islice(longer, limit))
-        if choices or len(key) < _SHORTEST_SLIP or self._is_whole_word(candidates, typed):
-            return choices
-        candidates = mix.best_of(self._corrector.near_misses(key), room)
-        return list(islice(self._rank(candidates, typed, is_slip=True), limit))
+        """Words that start with `typed`, and corrections where there are none or it is a misspelling."""
+        candidates = self._candidates(typed, max(CANDIDATES, limit + _SPARE_CANDIDATES))
+        ranked = self._choose(candidates, self._own_first(candidates, typed), typed)
+        choices = _distinct(self._with_owners(_unfinished(ranked, typed), typed), limit)
+        if not choices:
+            return self._possessive(typed) or self.correct(typed, limit, is_finished=False)
+        is_faint = candidates.total < _FAINT * self.prediction.mix.total
+        if is_faint and self.is_misspelled(fold(typed)):
+            # "wich" starts Wichita, but is far more often "which".
+            listed = self._corrector.listed(search_key(typed), self.prediction.mix.scores)
+            corrections = list(self._spell_corrections(listed, typed))
+            is_likelier = bool(listed) and listed[0].score * _SLIP_CHANCE > candidates.total
+            return _distinct(corrections + choices if is_likelier else choices + corrections, limit)
+        return choices
+
+    def correct(self, typed: str, limit: int, is_finished: bool) -> list[Choice]:
+        """What may be meant by letters that are not a known word."""
+        folded = fold(typed)
+        if is_term(folded) or (self._is_known(folded) and not self.is_misspelled(folded)):
+            return []
+        scores, is_english = self.prediction.mix.scores, self._speller.is_english
+        corrections = self._corrector.search(search_key(typed), scores, is_english, is_finished)
+        return _distinct(_unfinished(self._spell_corrections(corrections, typed), typed), limit)
 
     def likeliest(self, typed: str, least_confidence: float) -> Choice | None:
         """The word that `typed` will become, for ghost text. It may be finished already."""
-        candidates = self.prediction.mix.candidates(search_key(typed))
-        choice = next(self._rank(candidates, typed, least_confidence), None)
-        return choice if choice and _joins_up(typed, choice.text) else None
+        candidates = self._candidates(typed, CANDIDATES)
+        if not len(candidates.words):
+            return None
+        confidences = self._for_ghost(candidates, self._confidences(candidates, typed))
+        choice = next(
+            self._with_owners(self._choose(candidates, confidences, typed, least_confidence), typed), None
+        )
+        # Ghost text only adds letters, so it cannot mend "wednes" or "postg".
+        return choice if choice and choice.text.startswith(typed) else None
 
     def outlook(self) -> Outlook:
         if not self._outlook:
             candidates = self.prediction.mix.candidates("")
-            confidences = self._confidences(candidates, "")
+            confidences = self._for_ghost(candidates, self._confidences(candidates, ""))
             marks = [
                 Choice(word, self._lexicon.folded(word), confidence)
                 for word, confidence in zip(candidates.words.tolist(), confidences.tolist(), strict=True)
                 if not self._lexicon.is_word(word)
             ]
+            if word := next(self._choose(candidates, confidences, ""), None):
+                word = word._replace(confidence=word.confidence * self._speller.case_confidence(word.word))
             self._outlook = Outlook(
-                next(self._choose(candidates, confidences, ""), None),
+                word,
                 max(marks, key=lambda mark: mark.confidence, default=None),
                 1 - sum(mark.confidence for mark in marks),
             )
@@ -100,18 +127,22 @@ class Words:
         """The rules for a word from any source."""
         if self._blocklist.forbids(self._before, text):
             return False
-        if not self._learned:
+        if not self._learned or sum(library.count(word)[0] for library in self._learned) > 1:
             return True
-        in_workspace, here = self._learned.workspace.count(word)[0], self._learned.document.count(word)[0]
-        if in_workspace + here > 1:
+        if self._speller.uses(word) != 1:
             return True
-        here = max(here, len(self._speller.recent_uses(word)))
-        if in_workspace + here != 1:
-            return True
-        is_new = word >= self._lexicon.known
-        if is_new and (is_term(fold(text)) or (not here and len(typed) < _LETTERS_OF_A_STRANGER)):
-            return False
+        if word >= self._lexicon.known:
+            if self._has_used_other_form(word):
+                return True
+            is_from_elsewhere = self._learned.workspace.count(word)[0]
+            if is_term(fold(text)) or (is_from_elsewhere and len(typed) < _LETTERS_OF_A_STRANGER):
+                return False
         return not self._corrector.is_typo(word, text, typed)
+
+    def is_misspelled(self, folded: str) -> bool:
+        if (word := self._lexicon.find(folded)) is not None:
+            return self._speller.is_misspelled(word)
+        return find_misspelling(folded) is not None and self._speller.is_english
 
     def describe(self, candidates: Candidates, typed: str) -> Features:
         """What the ranker sees."""
@@ -126,40 +157,104 @@ class Words:
             return candidates.scores
         return self.prediction.confidences(self._ranker, candidates, typed, self._expects_capital)
 
-    def _rank(
-        self, candidates: Candidates, typed: str, least: float = 0, is_slip: bool = False
-    ) -> Iterator[Choice]:
-        return self._choose(candidates, self._confidences(candidates, typed), typed, least, is_slip)
+    def _candidates(self, typed: str, limit: int) -> Candidates:
+        mix, key = self.prediction.mix, search_key(typed)
+        if not is_hangul(typed[-1:]):
+            return mix.candidates(key, limit)
+        near = mix.candidates(key[:-1], _WORDS_TO_COMPOSE).words.tolist()
+        fitting = [word for word in near if passes_through(self._lexicon.folded(word), typed)]
+        return mix.best_of(sorted({*fitting, *self._lexicon.starting_with(key).tolist()}), limit)
+
+    def _own_first(self, candidates: Candidates, typed: str) -> Floats:
+        """The confidences for the list. In a foreign text, the model's words come after the writer's."""
+        confidences = self._confidences(candidates, typed)
+        return self._without_model(candidates, confidences) if self._learned else confidences
+
+    def _for_ghost(self, candidates: Candidates, confidences: Floats) -> Floats:
+        [(last, _)] = self.prediction.context.tokens[-1:].pairs()
+        if self._speller.is_misspelled(last):
+            return confidences * _MUTED
+        return self._without_model(candidates, confidences)
+
+    def _without_model(self, candidates: Candidates, confidences: Floats) -> Floats:
+        if not self._speller.is_foreign:
+            return confidences
+        return np.where(self._speller.are_own(candidates.words), confidences, confidences * _MUTED)
 
     def _choose(
-        self, candidates: Candidates, confidences: Floats, typed: str, least: float = 0, is_slip: bool = False
+        self, candidates: Candidates, confidences: Floats, typed: str, least: float = 0
     ) -> Iterator[Choice]:
         """The words that are worth offering, best first."""
         lexicon, folded = self._lexicon, fold(typed)
-        # After a slip, only the case of the first letter is known to be meant.
-        typed_case = typed[:1] if is_slip and not typed.isupper() else typed
         for at in (-confidences).argsort(kind="stable").tolist():
             word, confidence = candidates.words.item(at), confidences.item(at)
             if confidence < least:
                 return
-            if lexicon.is_word(word) and (is_slip or _has_accents_of(lexicon.folded(word), folded)):
-                text = self._speller.spell(word, typed_case)
-                if self.may_offer(word, text, typed):
+            if lexicon.is_word(word) and _has_accents_of(lexicon.folded(word), folded):
+                text = self._speller.spell(word, typed)
+                if text and self.may_offer(word, text, typed):
                     yield Choice(word, text, confidence)
 
-    def _is_whole_word(self, candidates: Candidates, typed: str) -> bool:
-        word = self._lexicon.find(fold(typed))
-        return word is not None and (word < self._lexicon.known or word in candidates.words)
+    def _spell_corrections(self, corrections: list[Correction], typed: str) -> Iterator[Choice]:
+        total = sum(correction.score for correction in corrections)
+        for word, score, more in corrections:
+            text = self._speller.spell(word, typed, is_slip=True)
+            if text and self.may_offer(word, text + more, typed):
+                yield Choice(word, text + more, score / total)
+
+    def _with_owners(self, choices: Iterable[Choice], typed: str) -> Iterator[Choice]:
+        """A name that is known only through its possessive comes before that."""
+        for choice in choices:
+            if choice.text.endswith(POSSESSIVE) and choice.word >= self._lexicon.known:
+                owner = choice.text.removesuffix(POSSESSIVE)
+                if len(owner) > len(typed) and not self._is_known(fold(owner)):
+                    yield choice._replace(text=owner)
+            yield choice
+
+    def _possessive(self, typed: str) -> list[Choice]:
+        """Of a name that is typed up to its apostrophe."""
+        owner = typed.removesuffix("'")
+        word = self._lexicon.find(fold(owner))
+        if owner == typed or owner.islower() or word is None or not self._is_known(fold(owner)):
+            return []
+        text = owner + POSSESSIVE
+        return [Choice(word, text, 1)] if self.may_offer(word, text, typed) else []
+
+    def _has_used_other_form(self, word: int) -> bool:
+        """A name and its possessive count as one word."""
+        folded = self._lexicon.folded(word)
+        owner = folded.removesuffix(POSSESSIVE)
+        other = self._lexicon.find(folded + POSSESSIVE if owner == folded else owner)
+        return other is not None and self._speller.uses(other) > 0
+
+    def _is_known(self, folded: str) -> bool:
+        """To the model, or from the writer's text."""
+        word = self._lexicon.find(folded)
+        return word is not None and (word < self._lexicon.known or self._speller.uses(word) > 0)
+
+
+def _unfinished(choices: Iterable[Choice], typed: str) -> Iterator[Choice]:
+    """What is typed already is not offered, unless it is the likeliest word and lacks its capitals."""
+    folded = fold(typed)
+    for at, choice in enumerate(choices):
+        mends_case = at == 0 and choice.text != typed and len(typed) >= _SHORTEST_MENDED
+        if fold(choice.text) != folded or mends_case:
+            yield choice
+
+
+def _distinct(choices: Iterable[Choice], limit: int) -> list[Choice]:
+    found: dict[str, Choice] = {}
+    for choice in choices:
+        found.setdefault(choice.text, choice)
+        if len(found) == limit:
+            break
+    return list(found.values())
 
 
 def _has_accents_of(word: str, typed: str) -> bool:
     """Letters typed without an accent match any, but an accent that was typed is meant."""
-    if typed.isascii() or word.startswith(typed):
+    if typed.isascii() or word.startswith(typed) or is_hangul(typed[-1]):
         return True
-    return all(mine in (theirs, search_key(theirs)) for mine, theirs in zip(typed, word, strict=False))
-
-
-def _joins_up(typed: str, word: str) -> bool:
-    """Ghost text only adds letters. The first may lack its capital, but "Nas" does not go on as "NASA"."""
-    head, rest = word[: len(typed)], word[len(typed) :]
-    return fold(head) == fold(typed) and not (rest[:1].isupper() and head[1:] != typed[1:])
+    # The sigma at the end of what is typed need not be the word's last letter.
+    pairs = zip(typed.replace("ς", "σ"), word, strict=False)
+    return all(mine in (theirs, search_key(theirs)) for mine, theirs in pairs)

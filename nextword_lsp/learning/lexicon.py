@@ -1,6 +1,10 @@
-"""Numbers the writer's words. The model's words keep their numbers, and new ones follow them."""
+"""Numbers the writer's words. The model's words keep their numbers, and new ones follow them.
+
+Where the model has only one of "color" and "colour", both are that word. A token's sign tells them apart.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from threading import Lock
 
 import numpy as np
@@ -9,6 +13,8 @@ from nextword_lsp.learning.packed import CAPITALIZED, LOWER_CASE, SPELLINGS, Tok
 from nextword_lsp.learning.shapes import ENDING, ENDINGS, shape_of, shapes_of
 from nextword_lsp.model.format import Flags, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, prefix_range
+from nextword_lsp.text.casing import with_case_of
+from nextword_lsp.text.english import Sign, find_variant, sorted_variants, variants
 from nextword_lsp.text.tokens import BOUNDARY_MARK, Encoder, capitalize, fold, is_word, search_key
 
 _MOST_NEW_WORDS = 500_000
@@ -28,6 +34,7 @@ class Lexicon:
         self._new_heads = np.zeros(_MOST_NEW_WORDS, np.uint64)
         self._odd_spellings: dict[int, list[str]] = {}
         self._lock = Lock()
+        self._respelled_with = lru_cache(maxsize=1024)(self._find_respelled)
         self._encoder = Encoder(self._token)
         self.shapes: Ints = np.zeros((3, self.known + _MOST_NEW_WORDS), np.uint16)
         self.shapes[:, : self.known] = shapes_of(vocabulary.keys)
@@ -44,7 +51,10 @@ class Lexicon:
         return Tokens.of(map(self._token, forms))
 
     def find(self, folded: str) -> int | None:
-        return self._numbers.get(folded) or self.vocabulary.find(folded)
+        word = self._numbers.get(folded) or self.vocabulary.find(folded)
+        if word is None and (variant := find_variant(folded)) and variant.other:
+            return self.vocabulary.find(variant.other)
+        return word
 
     def is_word(self, word: int) -> bool:
         if word < self.known:
@@ -66,6 +76,8 @@ class Lexicon:
     def starting_with(self, key: str) -> Ints:
         """The words whose search key starts with `key`, in the order of their numbers."""
         known: Ints = np.arange(*prefix_range(self.vocabulary.keys, key, self.vocabulary.first_word))
+        if respelled := self._respelled_with(key):
+            known = np.sort(np.append(known, respelled))
         new = self.new_starting_with(key)
         return np.concatenate([known, new]) if len(new) else known
 
@@ -85,7 +97,15 @@ class Lexicon:
         words = self.encode(f"{BOUNDARY_MARK} {prose} {BOUNDARY_MARK}").words()
         is_boundary = words == BOUNDARY_ID
         is_repeated_boundary = np.append(False, is_boundary[1:] & is_boundary[:-1])
-        return np.where(words < self.known, words, UNKNOWN_ID)[~is_repeated_boundary]
+        known: Ints = np.where(words < self.known, words, UNKNOWN_ID)
+        return known[~is_repeated_boundary]
+
+    def _find_respelled(self, key: str) -> list[int]:
+        """The model's words that start with `key` only in the other variety."""
+        first, end = prefix_range(sorted_variants(), key)
+        others = [variants()[form].other for form in sorted_variants()[first:end]]
+        words = [self.vocabulary.find(other) for other in others if other and not other.startswith(key)]
+        return [word for word in words if word]
 
     def _token(self, form: str) -> int:
         folded = fold(form)
@@ -95,7 +115,10 @@ class Lexicon:
                 if len(self._new_words) >= _MOST_NEW_WORDS:
                     return pack(UNKNOWN_ID)
                 word = self._add(folded)
-            return pack(word, self._spelling(word, folded, form))
+            variant = find_variant(folded)
+            if variant and self.folded(word) != folded:
+                folded, form = variant.other, with_case_of(form, variant.other)
+            return pack(word, self._spelling(word, folded, form), variant.sign if variant else Sign.NONE)
 
     def _add(self, folded: str) -> int:
         word, key = len(self), search_key(folded)

@@ -53,14 +53,20 @@ class Library:
         found: list[Ints] = [index.words_near(word) for index in self._indexes for word in words]
         return tally(np.concatenate(found)) if found else NOTHING
 
-    def latest_uses(self, word: int, limit: int) -> tuple[Tokens, Tokens]:
-        """The token before each use, and the use itself."""
-        previous = uses = NO_TOKENS
+    @cached_property
+    def signs(self) -> Ints:
+        """How many of its tokens have each sign of a variety."""
+        return sum((index.signs for index in self._indexes), NO_TOKENS.count_signs())
+
+    def latest_uses(self, word: int, limit: int, offsets: Sequence[int] = (0,)) -> list[Tokens]:
+        """For each offset, the tokens that far from the word's last uses."""
+        found = [NO_TOKENS] * len(offsets)
         for index in self._indexes:
-            positions = index.positions(word)[-limit:]
-            previous += index.tokens.at(positions - 1)
-            uses += index.tokens.at(positions)
-        return previous[-limit:], uses[-limit:]
+            positions = index.positions(word)[-limit:].astype(np.intp)
+            found = [
+                run + index.tokens.at(positions + offset) for run, offset in zip(found, offsets, strict=True)
+            ]
+        return [run[-limit:] for run in found]
 
 
 class Learned(NamedTuple):

@@ -6,20 +6,23 @@ from collections.abc import Iterable
 import numpy as np
 
 from nextword_lsp.model.format import Flags, Ints
+from nextword_lsp.text.english import Sign
 
 LOWER_CASE = 0
 CAPITALIZED = 1
-SPELLINGS = 256  # of one word. Those after the first two are numbered as they are met
-_SPELLING_BITS = 8
+SPELLINGS = 32  # of one word. Those after the first two are numbered as they are met
+_SPELLING_BITS = 5
+_SIGN_BITS = 3
+_WORD_SHIFT = _SPELLING_BITS + _SIGN_BITS
 _TOKEN_BYTES = 4
 
 
-def pack(word: int, spelling: int = LOWER_CASE) -> int:
-    return word << _SPELLING_BITS | spelling
+def pack(word: int, spelling: int = LOWER_CASE, sign: Sign = Sign.NONE) -> int:
+    return word << _WORD_SHIFT | sign << _SPELLING_BITS | spelling
 
 
 class Tokens:
-    """Each token is a word's number and the number of its spelling. Immutable."""
+    """Each token is a word's number, the number of its spelling, and its sign of a variety. Immutable."""
 
     __slots__ = ("_bytes",)
 
@@ -54,7 +57,7 @@ class Tokens:
         return Tokens(self._array().take(positions).tobytes())
 
     def words(self) -> Ints:
-        words: Ints = self._array() >> _SPELLING_BITS
+        words: Ints = self._array() >> _WORD_SHIFT
         return words
 
     def spellings(self) -> Ints:
@@ -65,9 +68,16 @@ class Tokens:
         raised: Flags = self.spellings() > LOWER_CASE
         return raised
 
+    def count_signs(self) -> Ints:
+        """How many tokens have each sign."""
+        array = self._array()
+        mask = (1 << _WORD_SHIFT) - SPELLINGS
+        signs = (array[array & mask > 0] & mask) >> _SPELLING_BITS
+        return np.bincount(signs, minlength=len(Sign))
+
     def pairs(self) -> list[tuple[int, int]]:
         """Each token's word and spelling."""
-        return [divmod(token, SPELLINGS) for token in memoryview(self._bytes).cast("I")]
+        return [(token >> _WORD_SHIFT, token % SPELLINGS) for token in memoryview(self._bytes).cast("I")]
 
     def _array(self) -> Ints:
         return np.frombuffer(self._bytes, np.uint32)

@@ -34,6 +34,7 @@ class TokenIndex:
         pairs[:, 0] = np.arange(len(tokens), dtype=np.uint32)
         pairs[:, 1] = tokens.words()
         self._raised = tally(pairs[tokens.have_capitals(), 1])
+        self.signs = tokens.count_signs()
         pairs[padding] = 0
         pairs.view("<u8").ravel().sort()
         positions, words = pairs[len(padding) :].T
@@ -49,6 +50,7 @@ class TokenIndex:
         view = copy(self)
         view._cuts, view._left_out = cuts.astype(np.uint32), left_out
         view.size -= len(left_out)
+        view.signs = self.signs - left_out.count_signs()
         view._clear_caches()
         return view
 

@@ -9,6 +9,7 @@ from nextword_lsp.text.tokens import (
     BOUNDARY,
     CODE,
     ITEM,
+    LONGEST_WORD,
     NUMBER,
     is_unspaced,
     is_word,
@@ -24,6 +25,7 @@ _CLOSERS = "]}"  # of a footnote, a citation or an attribute, which leave nothin
 _NEXT_LETTER = "a"
 _MOST_CHARACTERS_A_LETTER = 4  # when accents or Korean syllables are decomposed
 _WORD_GOES_ON = regex.compile(r"(?V1)['’·״]?[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]")
+_REST_OF_WORD = regex.compile(r"(?:['’]?[\p{L}\p{M}]++)++")
 _ANY_TEXT = regex.compile(r"[\p{L}\p{N}\x01]")
 
 
@@ -35,6 +37,12 @@ class Cursor(NamedTuple):
     trail: str  # the row's prose after the cursor
     needs_space: bool  # it touches punctuation that a word does not follow directly
     is_bare: bool  # its line has only markers so far
+
+    @property
+    def term_so_far(self) -> str:
+        """Such as "Node.", whose full stop may be a term's and not the sentence's."""
+        is_after_stop = not self.typed and len(self.joined) > 1 and self.joined[-1] == "."
+        return self.joined[-2] + "." if is_after_stop and self.joined[-2].isalnum() else ""
 
 
 def read_cursor(text: str, offset: int, split: Split) -> Cursor | None:
@@ -54,6 +62,12 @@ def read_cursor(text: str, offset: int, split: Split) -> Cursor | None:
     lead = before[: len(before) - len(chunk)]
     is_bare = not _ANY_TEXT.search(before)
     return Cursor(written, typed, lead, tuple(joined), split.after, needs_space, is_bare)
+
+
+def rest_of_word(after: str) -> str:
+    """What is left of the word that a cursor is inside, given the text after the cursor."""
+    found = _REST_OF_WORD.match(after, endpos=_MOST_CHARACTERS_A_LETTER * LONGEST_WORD)
+    return found[0] if found else ""
 
 
 def _find_start(chunk: str, last_character: str) -> tuple[list[str], str, bool] | None:

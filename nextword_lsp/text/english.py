@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from enum import Enum
+from enum import Enum, IntEnum
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ VARIETIES = _FOLDER / "varieties.tsv"
 DICTIONARY = _FOLDER / "dictionary.xz"
 DOUBTFUL = "?"
 NO_PAIR = "-"
+POSSESSIVE = "'s"
 
 # These make a quarter of English text, and next to nothing of other languages.
 _FUNCTION_WORDS = """the and to that with you this it not are be have from they which would there their what
@@ -25,11 +26,26 @@ class Variety(Enum):
     BRITISH = "british"
 
 
+class Sign(IntEnum):
+    """What a spelling shows of its writer's variety."""
+
+    NONE = 0
+    AMERICAN = 1
+    BRITISH = 2
+    # Apart from the rest, because Oxford and Canada write both "colour" and "realize".
+    IZE = 3
+    ISE = 4
+
+
 class Variant(NamedTuple):
     """A spelling that only one variety has."""
 
-    variety: Variety
+    sign: Sign
     other: str  # empty if the other variety's spelling is right in both, as "program" and "tire" are
+
+    @property
+    def variety(self) -> Variety:
+        return Variety.AMERICAN if self.sign in (Sign.AMERICAN, Sign.IZE) else Variety.BRITISH
 
 
 class Misspelling(NamedTuple):
@@ -48,10 +64,23 @@ def variants() -> dict[str, Variant]:
     found = {}
     for line in VARIETIES.read_text("utf-8").splitlines():
         american, british = line.replace(NO_PAIR, "").split("\t")
-        found[american] = Variant(Variety.AMERICAN, british)
-        found[british] = Variant(Variety.BRITISH, american)
+        is_ize = american.replace("iz", "is") == british
+        found[american] = Variant(Sign.IZE if is_ize else Sign.AMERICAN, british)
+        found[british] = Variant(Sign.ISE if is_ize else Sign.BRITISH, american)
     del found[""]
     return found
+
+
+@cache
+def sorted_variants() -> list[str]:
+    return sorted(variants())
+
+
+def find_variant(folded: str) -> Variant | None:
+    if not folded.endswith(POSSESSIVE):
+        return variants().get(folded)
+    variant = variants().get(folded.removesuffix(POSSESSIVE))
+    return variant._replace(other=variant.other + POSSESSIVE) if variant and variant.other else variant
 
 
 @lru_cache(maxsize=2048)

@@ -1,7 +1,10 @@
-"""Finds what was meant by a word with one slip: a letter missing, extra, wrong or swapped."""
+"""Finds what was meant by a word with slips: a letter missing, extra, wrong or swapped."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 def one_slip_from(typed: str, keys: Sequence[str], start: int = 0) -> Iterator[tuple[str, int]]:
@@ -21,3 +24,25 @@ def one_slip_from(typed: str, keys: Sequence[str], start: int = 0) -> Iterator[t
             place = bisect_left(keys, head + correction, start, end)
             if place < end and keys[place].startswith(head + correction):
                 yield head + correction, place
+
+
+def is_within(slips: int, typed: str, word: str) -> bool:
+    """Whether at most that many slips make the whole of `word` into `typed`."""
+    if typed == word:
+        return True
+    if not slips or abs(len(typed) - len(word)) > slips:
+        return False
+    while typed[:1] == word[:1]:
+        typed, word = typed[1:], word[1:]
+    mended = [(typed, word[1:]), (typed[1:], word), (typed[1:], word[1:])]
+    if typed[:2] == word[1::-1]:
+        mended.append((typed[2:], word[2:]))
+    return any(is_within(slips - 1, *rests) for rests in mended)
+
+
+def letter_sets(keys: Sequence[str]) -> NDArray[np.uint32]:
+    """For each key, a bit for each of its letters. Words that are few slips apart differ in few bits."""
+    codes = np.frombuffer("".join(f"\n{key}" for key in keys).encode("utf-32-le"), np.uint32)
+    is_start = codes == ord("\n")
+    bits = np.where(is_start, np.uint32(0), np.uint32(1) << codes % 32)
+    return np.bitwise_or.reduceat(bits, is_start.nonzero()[0])

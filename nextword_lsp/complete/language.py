@@ -1,0 +1,80 @@
+"""Judges from the last few words whether the writer is using the model's language."""
+
+from functools import lru_cache
+from math import log
+
+import numpy as np
+
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.packed import Tokens
+from nextword_lsp.model.reader import Model
+from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
+from nextword_lsp.text import english
+from nextword_lsp.text.tokens import SENTENCE_ENDS, is_term
+
+# Evidence is the logarithm of the odds that the text is foreign.
+_TOKENS_ASKED = 30
+_FOREIGN_ABOVE = 1.0
+_MEMORY = 0.85  # the share of the evidence that outlasts a word
+_MOST_EVIDENCE = 5.0
+_MOST_BETWEEN_SENTENCES = 1.6  # so that one clear word turns the judgement
+_MOST_FROM_A_WORD = 2.2
+_MOST_FROM_A_SHORT_WORD = 0.5  # "in", "so" and "a" belong to many languages
+_SHORT_WORD = 2
+_MISSPELLING = 0.5
+# What a capital leaves of a strange word's evidence, as it may be a name.
+_AT_A_START = 0.4
+_MID_SENTENCE = 0.05
+# Of a foreign text: the share of its words that the model lacks, and the frequency of one that it has.
+_UNKNOWN_IF_FOREIGN = 0.6
+_ONE_LETTER_IF_FOREIGN = 0.004
+_RARER_FOR_EACH_LETTER = 0.2
+
+
+class Language:
+    def __init__(self, model: Model, lexicon: Lexicon) -> None:
+        self._lexicon, self._counts = lexicon, model.unigrams.counts
+        of_words = self._counts[model.vocabulary.first_word :]
+        self._all_words = float(of_words.sum())
+        self.is_english = english.is_english(self._count, self._all_words)
+        # A small model lacks many words of its own language: about as many as it has seen only once.
+        unknown = float(self._counts[UNKNOWN_ID]) + np.count_nonzero(of_words == 1) + 1
+        self._if_unknown = max(0, log(_UNKNOWN_IF_FOREIGN * self._all_words / unknown))
+        self._weigh = lru_cache(maxsize=4096)(self._find_weight)
+
+    def is_foreign(self, tokens: Tokens) -> bool:
+        evidence, is_start = 0.0, True
+        for word, spelling in tokens[-_TOKENS_ASKED:].pairs():
+            weight = self._weigh(word)
+            if weight is None:
+                evidence, is_start = _clamp(evidence, _MOST_BETWEEN_SENTENCES), True
+            elif weight:
+                if spelling and (weight > 0 or not is_start):
+                    evidence += weight * (_AT_A_START if is_start else _MID_SENTENCE)
+                else:
+                    evidence = _clamp(evidence * _MEMORY + weight, _MOST_EVIDENCE)
+                is_start = False
+        return evidence > _FOREIGN_ABOVE
+
+    def _find_weight(self, word: int) -> float | None:
+        """What a token in lower case adds to the evidence. None if it ends a sentence."""
+        folded = self._lexicon.folded(word)
+        if word == BOUNDARY_ID or folded in SENTENCE_ENDS:
+            return None
+        if not self._lexicon.is_word(word) or is_term(folded):
+            return 0
+        if word >= self._lexicon.known:
+            is_misspelling = self.is_english and english.find_misspelling(folded)
+            return min(self._if_unknown, _MISSPELLING if is_misspelling else _MOST_FROM_A_WORD)
+        if_foreign = _ONE_LETTER_IF_FOREIGN * _RARER_FOR_EACH_LETTER ** (len(folded) - 1)
+        weight = min(self._if_unknown, log(if_foreign * self._all_words / max(1, self._counts.item(word))))
+        is_short_and_usual = len(folded) <= _SHORT_WORD and weight < 0
+        return _clamp(weight, _MOST_FROM_A_SHORT_WORD if is_short_and_usual else _MOST_FROM_A_WORD)
+
+    def _count(self, folded: str) -> float:
+        word = self._lexicon.vocabulary.find(folded)
+        return 0 if word is None else self._counts.item(word)
+
+
+def _clamp(value: float, limit: float) -> float:
+    return max(-limit, min(limit, value))
