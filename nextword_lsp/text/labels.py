@@ -41,7 +41,19 @@ _SMALL_WORDS = known.SENTENCE_WORDS | {"the", "to", "of", "and", "in", "for"}
 # Where a noun's last word is a very common one, its first word is the clue.
 _COMMON_WORDS = {"word", "words", "number", "name", "question", "questions", "answer", "answers", "details"}
 _CLUES = (_LAST_WORDS - _COMMON_WORDS) | {"seed", "recovery", "backup", "wallet", "security", "maiden"}
-_CLUES_IN_WORDS = ("pass", "nnwort", "woord", "senord", "skode", "salasana", "key", "token", "secret", "?")
+_CLUES_IN_WORDS = (
+    "pass",
+    "pwd",
+    "nnwort",
+    "woord",
+    "senord",
+    "skode",
+    "salasana",
+    "key",
+    "token",
+    "secret",
+    "?",
+)
 _FOREIGN_LETTER = b"?"
 
 

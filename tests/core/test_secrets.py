@@ -67,6 +67,7 @@ def split(text):
         "DB_PASS=quorvex",
         "PGPASSWORD=quorvex",
         "dbPassword = quorvex",
+        "adminPwd: quorvex",
         "myAPIKey: quorvex",
         "db.password=quorvex",
         'The "token": "quorvex"',
