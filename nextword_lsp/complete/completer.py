@@ -19,7 +19,7 @@ from nextword_lsp.ranking.sources.counts import CountsSource, TopicSource
 from nextword_lsp.ranking.sources.model import ModelSource
 from nextword_lsp.ranking.sources.recent import RecentSource, RepeatsSource
 from nextword_lsp.settings import Settings
-from nextword_lsp.text.english import Variety, find_misspelling
+from nextword_lsp.text.english import Variety, find_misspelling, find_variant
 from nextword_lsp.text.tokens import fold, split_chunk
 
 _KEPT_CONTEXTS = 3  # the current word's, and those that ghost text looked ahead to
@@ -63,7 +63,13 @@ class Completer:
         return words
 
     def has_misspelling(self, spot: Spot, forms: Sequence[str]) -> bool:
-        """Whether one of these words is misspelled, or the one before the spot that they would follow."""
+        """Whether one of these words is misspelled, or the one before the spot that they would follow.
+
+        If the writer has set a variety, the other's spellings count as misspelled.
+        """
+        variants = [find_variant(fold(form)) for form in forms] if self._variety else []
+        if any(variant and variant.other and variant.variety is not self._variety for variant in variants):
+            return True
         before = [form for chunk in spot.split.before.rsplit(None, 1)[-1:] for form in split_chunk(chunk)]
         listed = [folded for folded in map(fold, [*before[-1:], *forms]) if find_misspelling(folded)]
         if not listed or not (found := spot.at_next_word()):

@@ -95,9 +95,8 @@ class Corrector:
             yield Correction(words[0], score * weight, space + more)
 
     def _weigh(self, key: str, words: Iterable[int], scores: Floats, weight: float) -> Iterator[Correction]:
-        sound = _UNSOUNDED.sub("", key)
         for word in words:
-            is_alike = _UNSOUNDED.sub("", search_key(self._lexicon.folded(word))) == sound
+            is_alike = _sound(search_key(self._lexicon.folded(word))) == _sound(key)
             score = float(scores.take(word, mode="clip"))
             yield Correction(word, score * weight * (_SOUNDS_ALIKE if is_alike else 1))
 
@@ -117,7 +116,7 @@ class Corrector:
                 yield lexicon.find(meant), np.empty(0, np.intp)
 
     def _two_slips_from(self, key: str, scores: Floats) -> list[int]:
-        """Among the words with its first letter. Only the most promising are compared letter by letter."""
+        """Or more, if they sound alike. Only the most promising words with its first letter are compared."""
         first, letters = self._letter_sets(key[0])
         lengths = self._lexicon.shapes[LENGTH, first : first + len(letters)].astype(np.int16)
         differences = np.bitwise_count(letters ^ letter_sets([key])[0]) + np.abs(lengths - len(key))
@@ -126,7 +125,8 @@ class Corrector:
         nearest = near[np.argsort(-promise, kind="stable")[:_MOST_COMPARED]] + first
         keys = {word: self._model.vocabulary.keys[word] for word in nearest.tolist()}
         keys |= {word: own_key for own_key, word in self._own_words(key).items()}
-        return [word for word, other in keys.items() if is_within(2, key, other)]
+        sound = _sound(key)
+        return [word for word, other in keys.items() if is_within(2, key, other) or _sound(other) == sound]
 
     def _own_words(self, key: str) -> dict[str, int]:
         """The writer's new words that start as `key` does, by their search keys."""
@@ -161,6 +161,10 @@ class Corrector:
         found = [(count, meant) for count, meant in found if meant != key[:-1] or key[-2:-1] == key[-1]]
         count, meant = max(found, default=(0, ""))
         return meant if count > least else ""
+
+
+def _sound(key: str) -> str:
+    return _UNSOUNDED.sub("", key)
 
 
 def _best_of(words: Ints, scores: Floats) -> Ints:

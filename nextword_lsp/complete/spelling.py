@@ -15,7 +15,7 @@ from nextword_lsp.complete.variety import SENTENCE_TOKENS, VarietyChooser
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import Tokens
-from nextword_lsp.model.format import Flags, Ints
+from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.ranking.context import Context
 from nextword_lsp.ranking.sources.model import ModelSource
 from nextword_lsp.text.casing import Capitals, capital_weight, fit_case, with_case_of
@@ -34,7 +34,7 @@ _HALF_OF_A_NAME = 0.3  # "states" after "United", whatever the writer does elsew
 _NAME_SHARE = 0.2
 _NETWORK_SAY = 0.65
 _LOWER_AT_A_START = 0.1
-_DOUBT = 0.3  # votes overstate how often the less likely case is the right one
+_DOUBT = 0.8  # votes overstate how often the less likely case is the right one
 _TURKISH = re.compile("[ıİğĞ]")
 _TURKISH_REACH = 400  # characters
 
@@ -103,7 +103,8 @@ class Speller:
         (spelling, lower_share), capitals = self._form_before(word, typed)
         if chosen != folded:
             spelling = with_case_of(spelling, chosen)
-        return fit_case(spelling, lower_share, typed, capitals, "i" in chosen and self._is_turkish)
+        is_turkish = "i" in chosen and (self._is_in_turkish or bool(_TURKISH.search(typed + chosen)))
+        return fit_case(spelling, lower_share, typed, capitals, is_turkish)
 
     def case_confidence(self, word: int) -> float:
         """The chance that a word which is offered before any of its letters has the right capitals."""
@@ -131,21 +132,20 @@ class Speller:
         here = learned.document.count(word)[0]
         return learned.workspace.count(word)[0] + max(here, len(self._recent_uses(word)))
 
-    def are_own(self, words: Ints) -> Flags:
-        """Whether the writer has used each word."""
-        is_own = np.zeros(len(words), bool)
+    def uses_of_each(self, words: Ints) -> Floats:
+        uses = np.zeros(len(words), np.float32)
         for library in self._libraries:
-            is_own |= library.counts.uses.take(words, mode="clip") > 0
+            uses += library.counts.uses.take(words, mode="clip")
         if self._libraries:
-            is_own |= (words[:, None] == self._recent_words[-SENTENCE_TOKENS:]).any(axis=1)
-        return is_own
+            uses = np.maximum(uses, (words[:, None] == self._recent_words[-SENTENCE_TOKENS:]).sum(axis=1))
+        return uses
 
     def _recent_uses(self, word: int) -> Ints:
         uses: Ints = (self._recent_words == word).nonzero()[0]
         return uses
 
     @cached_property
-    def _is_turkish(self) -> bool:
+    def _is_in_turkish(self) -> bool:
         near = self._context.above[-_TURKISH_REACH:] + self._context.line
         return not near.isascii() and bool(_TURKISH.search(near)) and not self.is_english
 

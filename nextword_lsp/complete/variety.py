@@ -1,5 +1,7 @@
 """Chooses between the American and the British spelling of a word, as this writer would."""
 
+import numpy as np
+
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import NO_TOKENS
 from nextword_lsp.model.format import Ints
@@ -56,7 +58,8 @@ class VarietyChooser:
             return _winner(votes)
         votes = votes or _count_votes(learned.workspace.signs, variant)
         votes = min(_WORKSPACE_VOTES, max(-_WORKSPACE_VOTES, votes))
-        return _winner(votes + _count_votes(learned.document.signs + recent.count_signs(), variant))
+        signs_here = np.maximum(learned.document.signs, recent.count_signs())
+        return _winner(votes + _count_votes(signs_here, variant))
 
 
 def _count_votes(signs: Ints, variant: Variant) -> float:

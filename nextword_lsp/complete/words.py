@@ -24,7 +24,10 @@ _BLOCKED_REACH = 200  # characters of the line above, where a blocked phrase may
 _WORDS_TO_COMPOSE = 300  # are tried against a Korean syllable that is not finished
 _SHORTEST_MENDED = 4  # letters. Fewer are more often the start of another word than a name
 _FAINT = 1e-4  # the share of the mix below which the words that fit may not be what was meant
+_TELLING_LENGTH = 6  # a listed misspelling this long is corrected even if it starts a common word
+_PLACE_OF_A_CORRECTION = 2
 _SLIP_CHANCE = 1e-3  # of a correction's score, against a word that is being typed rightly
+_FOREIGN_CAUTION = 0.25  # uses. A foreign word that was seen once often returns with another ending
 _MUTED = 1e-6  # times a confidence: too little for ghost text, but still in order
 _LETTERS_OF_A_STRANGER = 3  # typed, before a word that might be an unlabelled secret is offered
 
@@ -67,13 +70,13 @@ class Words:
         if not choices:
             return self._possessive(typed) or self.correct(typed, limit, is_finished=False)
         is_faint = candidates.total < _FAINT * self.prediction.mix.total
-        if is_faint and self.is_misspelled(fold(typed)):
-            # "wich" starts Wichita, but is far more often "which".
-            listed = self._corrector.listed(search_key(typed), self.prediction.mix.scores)
-            corrections = list(self._spell_corrections(listed, typed))
-            is_likelier = bool(listed) and listed[0].score * _SLIP_CHANCE > candidates.total
-            return _distinct(corrections + choices if is_likelier else choices + corrections, limit)
-        return choices
+        if not (is_faint or len(typed) >= _TELLING_LENGTH) or not self.is_misspelled(fold(typed)):
+            return choices
+        # "wich" starts Wichita, but is far more often "which". "recipie" may be either.
+        listed = self._corrector.listed(search_key(typed), self.prediction.mix.scores)
+        is_likelier = bool(listed) and listed[0].score * _SLIP_CHANCE > candidates.total
+        at = 0 if is_likelier else _PLACE_OF_A_CORRECTION
+        return _distinct([*choices[:at], *self._spell_corrections(listed, typed), *choices[at:]], limit)
 
     def correct(self, typed: str, limit: int, is_finished: bool) -> list[Choice]:
         """What may be meant by letters that are not a known word."""
@@ -82,6 +85,8 @@ class Words:
             return []
         scores, is_english = self.prediction.mix.scores, self._speller.is_english
         corrections = self._corrector.search(search_key(typed), scores, is_english, is_finished)
+        if self._speller.is_foreign:
+            corrections = [found for found in corrections if self._speller.uses(found.word)]
         return _distinct(_unfinished(self._spell_corrections(corrections, typed), typed), limit)
 
     def likeliest(self, typed: str, least_confidence: float) -> Choice | None:
@@ -137,7 +142,7 @@ class Words:
             is_from_elsewhere = self._learned.workspace.count(word)[0]
             if is_term(fold(text)) or (is_from_elsewhere and len(typed) < _LETTERS_OF_A_STRANGER):
                 return False
-        return not self._corrector.is_typo(word, text, typed)
+        return self._speller.is_foreign or not self._corrector.is_typo(word, text, typed)
 
     def is_misspelled(self, folded: str) -> bool:
         if (word := self._lexicon.find(folded)) is not None:
@@ -168,18 +173,19 @@ class Words:
     def _own_first(self, candidates: Candidates, typed: str) -> Floats:
         """The confidences for the list. In a foreign text, the model's words come after the writer's."""
         confidences = self._confidences(candidates, typed)
-        return self._without_model(candidates, confidences) if self._learned else confidences
+        if not self._learned or not self._speller.is_foreign:
+            return confidences
+        return np.where(self._speller.uses_of_each(candidates.words), confidences, confidences * _MUTED)
 
     def _for_ghost(self, candidates: Candidates, confidences: Floats) -> Floats:
+        """Ghost text does not go on after a misspelling, and in a foreign text has only own words."""
         [(last, _)] = self.prediction.context.tokens[-1:].pairs()
         if self._speller.is_misspelled(last):
             return confidences * _MUTED
-        return self._without_model(candidates, confidences)
-
-    def _without_model(self, candidates: Candidates, confidences: Floats) -> Floats:
         if not self._speller.is_foreign:
             return confidences
-        return np.where(self._speller.are_own(candidates.words), confidences, confidences * _MUTED)
+        uses = self._speller.uses_of_each(candidates.words)
+        return confidences * np.maximum(uses / (uses + _FOREIGN_CAUTION), _MUTED)
 
     def _choose(
         self, candidates: Candidates, confidences: Floats, typed: str, least: float = 0

@@ -1,5 +1,9 @@
 import pytest
 
+from nextword_lsp.complete.language import Language
+from nextword_lsp.complete.spelling import Speller
+from nextword_lsp.ranking.context import Context
+
 
 @pytest.mark.parametrize(
     ("text", "word"),
@@ -27,6 +31,24 @@ import pytest
         ("Η θάλασσα λάμπει. Η θάλασσα κοιμάται. Η θάλ$0", "θάλασσα"),
         ("הספרייה פתוחה. הספרייה סגורה. הספ$0", "הספרייה"),
         ("நூலகம் பெரியது. நூலகம் சிறியது. நூல$0", "நூலகம்"),
+        ("Wir hören das Rufen. Sie rufen laut. Alle rufen uns. Ihr kennt das Rufen. Er mag das $0", "Rufen"),
+        ("Bu içerik yeni. O içerik eski. Başka içerik var mı? İçe$0", "İçerik"),
+        ("Bu içerik yeni. O içerik eski. İÇE$0", "İÇERİK"),
+        ("Bu ışık parlak. O ışık sönük. Iş$0", "Işık"),
+        ("Ο κόσμος αλλάζει. Ένας κόσμος μένει. Ο ΚΟΣ$0", "ΚΟΣΜΟΣ"),
+        ("오늘 학교에서 만나요. 내일 학교에서 봐요. 지금 학교엣$0", "학교에서"),
+        ("오늘 학교에서 만나요. 내일 학교에서 봐요. 지금 학ㄱ$0", "학교에서"),
+        ("그 사과를 먹어요. 이 사과를 사요. 저 사고$0", "사과를"),
+        ("我们使用Terraform部署。他们也用Terraform。学习Terraf$0", "Terraform"),
+        ("Voici l'alouette. Je vois l'alouette. Une aloue$0", "alouette"),
+        ("It was Quillon's hat and Quillon's coat. We met Quill$0", "Quillon"),
+        ("We met Quillon. We like Quillon. It is Quillon’$0", "Quillon’s"),
+        ("We use Zorb.js here. Zorb.js is small. Try Zor$0", "Zorb.js"),
+        ("We use Zorb.js here. Zorb.js is small. Try Zorb.$0", "Zorb.js"),
+        ("We use Zorb.js here. Zorb.js is small. Try Zorb.j$0", "Zorb.js"),
+        ("The QRX7b gene and the QRX7b test. We saw QRX7$0", "QRX7b"),
+        ("She has an Ipho$0", "iPhone"),
+        ("See you on wednesday$0", "Wednesday"),
     ],
 )
 def test_offers(writer, text, word):
@@ -83,7 +105,9 @@ def test_accents_need_not_be_typed(writer):
 
 
 def test_a_typed_accent_is_meant(writer):
-    assert all(word.startswith("ré") for word in writer.words("Send your ré$0"))
+    text = "Un rémoulage, un remontage. Le rémoulage, le remontage. Ce {}$0"
+    assert "remontage" in writer.words(text.format("remo"))
+    assert writer.words(text.format("rémo")) == ["rémoulage"]
 
 
 def test_the_model_offers_no_profanity_but_spares_neutral_words(writer):
@@ -94,3 +118,34 @@ def test_the_model_offers_no_profanity_but_spares_neutral_words(writer):
         ("They are transge$0", "transgender"),
     ]:
         assert word in writer.words(text)
+
+
+def test_a_term_is_offered_only_once_it_is_used_again(writer):
+    assert "QRX7b" not in writer.words("The QRX7b gene. We saw QRX$0")
+
+
+@pytest.mark.parametrize("typed", ["thursd", "zorbsq", "Zorbsq", "zorbSQ"])
+def test_ghost_text_leaves_no_name_misspelled(writer, typed):
+    text = f"We like ZorbSQLite. We back up ZorbSQLite. We moved on {typed}$0"
+    assert writer.words(text)[0] in ("Thursday", "ZorbSQLite")
+    assert writer.ghost(text) == ""
+
+
+def test_the_writers_abbreviations_end_no_sentence(writer):
+    text = "Wir nehmen ggf. den Zug. Sie kommt ggf. mit uns. Das ist gut. Wir gehen {}. $0"
+    assert "den" in writer.words(text.format("ggf"))
+    assert "Wir" in writer.words(text.format("gut"))
+
+
+def test_another_source_can_choose_capitals(writer):
+    completer = writer.engine._completer
+    lexicon = completer.lexicon
+    context = Context(lexicon.encode("We read the"), "", "", None)
+    language = Language(completer.model, lexicon)
+
+    def spell(word, share):
+        speller = Speller(completer.ngrams, lexicon, context, language, None, lambda word: share)
+        return speller.spell(lexicon.find(word), "")
+
+    assert [spell("guide", share) for share in (0.99, 0.1, None)] == ["Guide", "guide", "guide"]
+    assert spell("london", 0.01) == "London"

@@ -1,0 +1,79 @@
+import pytest
+
+from model_build.corpus.read import Passage
+from model_build.evaluate.editor import EngineEditor
+from model_build.evaluate.typist import GhostTypist
+from nextword_lsp.complete.language import Language
+from nextword_lsp.settings import Settings
+from nextword_lsp.text.blocks import Syntax
+
+LETTER = """Liebe Anna,
+
+vielen Dank für deinen Brief, über den ich mich sehr gefreut habe. Am Samstag war ich mit meiner Schwester
+in der Stadt. Was hältst du davon, wenn wir im August an die Ostsee fahren? In Rostock gibt es ein kleines
+Hotel direkt am Strand. So teuer ist es gar nicht. Also schreib mir bitte bald, ob du Zeit hast.
+"""
+
+
+@pytest.fixture
+def is_foreign(writer):
+    completer = writer.engine._completer
+    language = Language(completer.model, completer.lexicon)
+    return lambda text: language.is_foreign(completer.lexicon.encode(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich habe",
+        LETTER,
+        LETTER + "In",
+        "Nous allons visiter la région pendant",
+        "No tengo tiempo para",
+        "Мы идём",
+        "That was the English part. Jetzt kommt der",
+    ],
+)
+def test_foreign(is_foreign, text):
+    assert is_foreign(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zorbelda",
+        "Present: Zorbelda Quindle, Thandiwe Okonjo, Przemek Wojtyla, Siobhán Ní Bhriain,",
+        "Run zorbctl on the quindlet, then restart blorvd and",
+        "We use Zorb.js, QRX7, IPv6, K9s, Blorv2",
+        "Teh goverment",
+        "He ordered the coq au vin and",
+        LETTER + "Thank",
+        LETTER + "It is a",
+    ],
+)
+def test_english(is_foreign, text):
+    assert not is_foreign(text)
+
+
+def test_a_german_letter_draws_few_wrong_ghosts():
+    editor, typist = EngineEditor(Settings(), None), GhostTypist()
+    editor.open(Passage("", Syntax.MARKDOWN))
+    typist.type(editor, LETTER)
+    editor.close()
+    assert typist.figures()["wrong"] <= 10
+
+
+def test_the_model_has_no_say_in_foreign_ghost_text(writer):
+    assert writer.ghost("We met and spoke of the governm$0").startswith("ent")
+    assert writer.ghost(LETTER + "Wir sehen uns beim governm$0") == ""
+
+
+def test_the_writers_words_lead_a_foreign_list(writer):
+    words = writer.words(LETTER + "Wir gehen morgen zum St$0")
+    assert set(words[:2]) == {"Stadt", "Strand"} and len(words) > 2
+
+
+def test_a_foreign_word_is_corrected_only_to_the_writers(writer):
+    assert writer.words(LETTER + "Wir gehen morgen zur Schwestr$0") == ["Schwester"]
+    assert writer.words(LETTER + "Wir gehen morgen zur Bibliothek$0") == []
+    assert writer.words(LETTER + "Wir lesen morgen ein Dokument$0") == []
