@@ -5,6 +5,7 @@ the peaks of builds of 1 to 45 million words, and rounded up.
 """
 
 import math
+from itertools import count
 from typing import NamedTuple
 
 from model_build.options import BuildError
@@ -16,6 +17,9 @@ _LIBRARIES = 155 * _MB  # with the vocabulary and one batch of work
 _PER_FORM = 300  # for each different spelling, until the vocabulary is chosen
 _BESIDE_A_DOCUMENT = 110 * _MB
 _PER_CHARACTER = 35  # of one document, which is read whole
+_BESIDE_THE_SORT = 170 * _MB
+_PER_SORTED_TOKEN = 16
+_PER_NGRAM_WHILE_COUNTING = 17
 _PER_COUNTED_NGRAM = 43
 _PER_WRITTEN_NGRAM = 28  # on top of that
 _FILE_BYTES_PER_NGRAM = 6
@@ -28,6 +32,7 @@ _ADVICE_STEP = 50 * _MB
 class Memory(NamedTuple):
     limit: int | None
     max_size: int  # of the model
+    tokens: int = 0  # of the text, once it has been read
 
     @property
     def for_sorting(self) -> int:
@@ -39,12 +44,18 @@ class Memory(NamedTuple):
         return min(WORKERS, ((self.limit or _AIM) - _LIBRARIES) // _PER_WORKER - 1)
 
     def holds(self, ngrams: int) -> bool:
-        return not self.limit or self._needed_for(ngrams) <= self.limit
+        sorting = min(self.for_sorting, self.tokens * _PER_SORTED_TOKEN)
+        while_counting = _BESIDE_THE_SORT + sorting + ngrams * _PER_NGRAM_WHILE_COUNTING
+        written = min(ngrams, self.max_size // _FILE_BYTES_PER_NGRAM)
+        while_writing = _LIBRARIES + ngrams * _PER_COUNTED_NGRAM + written * _PER_WRITTEN_NGRAM
+        return not self.limit or max(while_counting, while_writing) <= self.limit
 
     def check_ngrams(self, ngrams: int) -> None:
         if not self.holds(ngrams):
+            limits = count(_ADVICE_STEP, _ADVICE_STEP)
+            needed = next(limit for limit in limits if self._replace(limit=limit).holds(ngrams))
             raise BuildError(
-                f"these {ngrams:,} n-grams need {_as_option(self._needed_for(ngrams))}; "
+                f"these {ngrams:,} n-grams need {_as_option(needed)}; "
                 "a higher --min-count or a lower --order makes fewer"
             )
 
@@ -56,10 +67,6 @@ class Memory(NamedTuple):
     def check_forms(self, forms: int) -> None:
         if self.limit and _LIBRARIES + forms * _PER_FORM > self.limit:
             raise BuildError(f"the text has over {forms:,} different words, which need a higher --memory")
-
-    def _needed_for(self, ngrams: int) -> int:
-        written = min(ngrams, self.max_size // _FILE_BYTES_PER_NGRAM)
-        return _LIBRARIES + ngrams * _PER_COUNTED_NGRAM + written * _PER_WRITTEN_NGRAM
 
 
 def _as_option(needed: int) -> str:

@@ -85,7 +85,8 @@ def count_ngrams(
 
     def windows() -> Iterator[Pairs]:
         for text in texts():
-            yield _make_windows(text, order, weights.index(text.weight))
+            for start in range(0, len(text.words) - 1, _BATCH):
+                yield _make_windows(text, start, order, weights.index(text.weight))
             advance(len(text.words) / total / 2)
 
     counter = _RunCounter(keep_singles, np.array(weights), memory)
@@ -138,11 +139,12 @@ def _place(offset: int) -> tuple[int, int]:
     return key, _SHIFTS[slot]
 
 
-def _make_windows(text: Blocks, order: int, weight: int) -> Pairs:
-    """A window ends with its block, and is padded from there."""
-    length = len(text.words) - 1
-    words = np.pad(text.words.astype(np.uint64), (0, order))
-    capitals = np.pad(text.capitals, (0, order)).view(np.uint8)
+def _make_windows(text: Blocks, start: int, order: int, weight: int) -> Pairs:
+    """One batch of them. A window ends with its block, and is padded from there."""
+    length = min(_BATCH, len(text.words) - 1 - start)
+    reached = slice(start, start + length + order)
+    words = np.pad(text.words[reached].astype(np.uint64), (0, order))
+    capitals = np.pad(text.capitals[reached], (0, order)).view(np.uint8)
     keys = [words[:length] << _SHIFTS[0], np.full(length, weight << _WEIGHT_SHIFT, np.uint64)]
     ended = np.zeros(length, bool)
     for offset in range(1, order):
