@@ -17,6 +17,7 @@ from nextword_lsp.learning.packed import NO_TOKENS, Tokens
 from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.model.watch import ModelWatch
+from nextword_lsp.network_watch import NetworkWatch
 from nextword_lsp.ranking.ranker import Ranker
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.blocks import Syntax
@@ -45,6 +46,8 @@ class Engine:
         self.settings = Settings()
         self._observer, self._width, self._ranker = observer, width, ranker
         self._models = ModelWatch(observer.warn)
+        self._network = NetworkWatch(observer)
+        self._neural_path: Path | None = None
         self._folders: Sequence[Path] = ()
         self._completer: Completer | None = None
         self._learner = Learner(self._encode, observer)
@@ -54,6 +57,7 @@ class Engine:
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
         self.settings, self._folders = settings, folders if may_read else ()
+        self._neural_path = settings.resolve_neural_path(folders)
         self._models.choose(settings.resolve_model_path(folders))
         self._follow_model()
         self._apply_settings()
@@ -61,6 +65,7 @@ class Engine:
 
     def shut_down(self) -> None:
         self._learner.close()
+        self._network.close()
 
     def rescan(self) -> None:
         """Files may have changed."""
@@ -127,8 +132,11 @@ class Engine:
         while completer := self._follow_model():
             try:
                 with self._learner.answering:
-                    spot = self._look_at(completer, name, place)
-                    answer = offer(completer, spot) if spot else None
+                    if completer.network:
+                        completer.network.allow(self.settings.neural_wait / 1000)
+                    if spot := self._look_at(completer, name, place):
+                        answer = offer(completer, spot)
+                        completer.read_ahead(spot)
                 break
             except ModelError as error:
                 self._models.reject(error)
@@ -173,13 +181,14 @@ class Engine:
             self._completer.configure(settings)
             for entry in self._completer.blocklist.unusable:
                 self._observer.notice(f'nextword.blockedWords cannot use "{entry}": it is not made of words.')
+        self._network.follow(self._completer, settings, self._neural_path)
         reads_workspace = settings.learn_from == "workspace" and settings.mode != "off"
         self._learner.set_scope(background.Scope(self._folders if reads_workspace else (), settings.exclude))
 
     def _report_status(self) -> None:
         model = self._models.model
         name = "" if not model else "shipped" if model.path == SHIPPED_MODEL else str(model.path)
-        status = Status(name, self._models.error, neural=False)
+        status = Status(name, self._models.error, self._network.is_in_use)
         if status != self._status:
             self._status = status
             self._observer.status(status)

@@ -12,8 +12,10 @@ from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.phrases import carry_on, next_word
 from nextword_lsp.complete.spot import Spot
 from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.library import Library
 from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
+from nextword_lsp.neural.location import default_network
 from nextword_lsp.text.blocks import Syntax
 
 
@@ -25,11 +27,21 @@ class Suggestion(NamedTuple):
 
 
 class Predictor:
-    """Predicts from a model alone. The text is Markdown, so there are no suggestions inside code."""
+    """Predicts from a model, and no files. The text is Markdown, so there are no suggestions inside code."""
 
-    def __init__(self, model: str | PathLike[str] | None = None) -> None:
-        """Raises `ModelError` if the model cannot be used."""
+    def __init__(
+        self, model: str | PathLike[str] | None = None, neural: bool | str | PathLike[str] = False
+    ) -> None:
+        """`neural` adds the installed network, or that in a folder. Raises `ModelError` if either is unusable."""
         self._completer = Completer(Model(default_model() if model is None else Path(model).expanduser()))
+        # The network's evidence is weighed by the ranker, which also learns from the text that is given.
+        self._workspace = Library() if neural else None
+        if neural:
+            from nextword_lsp.neural.local import LocalNetwork  # its libraries are optional
+
+            self._completer.use_network(
+                LocalNetwork(default_network() if neural is True else Path(neural).expanduser())
+            )
 
     def predict(self, text: str, top: int | None = 5) -> list[Suggestion]:
         """The likeliest words after `text`, whose last word is taken as finished. None gives all."""
@@ -45,7 +57,7 @@ class Predictor:
         completer, typed = self._completer, spot.cursor.typed
         words = completer.words_after(spot.context)
         choices = words.suggest(typed, top or len(completer.lexicon))
-        word_share = 1 if typed else words.prediction.word_share
+        word_share = 1 if typed else words.outlook().space if spot.learned else words.prediction.word_share
         ngrams = completer.ngrams.ngrams(spot.context.tokens, [choice.word for choice in choices])
         return [
             Suggestion(spot.restyle(choice.text), choice.confidence / word_share, *ngram)
@@ -61,7 +73,7 @@ class Predictor:
     def _look_at(self, text: str) -> Spot | None:
         document = Document(text, Syntax.MARKDOWN, self._completer.lexicon.encode)
         sight = document.look_at(document.buffer.end())
-        return sight and Spot(self._completer.lexicon, sight, workspace=None)
+        return sight and Spot(self._completer.lexicon, sight, self._workspace)
 
 
 def _finished(text: str) -> str:

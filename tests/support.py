@@ -45,9 +45,9 @@ def invented_text(sentences, seed=0, words=300):
 class Writer:
     """Drives the engine as an editor would, without the protocol."""
 
-    def __init__(self, *folders, **section):
+    def __init__(self, *folders, ranker=None, **section):
         self.messages, self._indexed, self.folders = [], Event(), folders
-        self.engine = Engine(self)
+        self.engine = Engine(self, ranker=ranker)
         self.configure(**section)
         if folders and self.engine.settings.learn_from == "workspace":
             assert self._indexed.wait(60)

@@ -9,6 +9,7 @@ import click
 from model_build.command import builder_command, inputs_argument, json_option
 from model_build.corpus.read import find_sources, read_documents
 from nextword_lsp.model.location import default_model
+from nextword_lsp.network_options import network_options
 
 
 @builder_command
@@ -20,7 +21,7 @@ from nextword_lsp.model.location import default_model
 @click.option(
     "--ranker", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Weights for --learn."
 )
-@click.option("--neural", is_flag=True, help="As --learn, and with the installed network.")
+@network_options
 @json_option
 def evaluate(
     inputs: Sequence[Path],
@@ -29,7 +30,7 @@ def evaluate(
     words: int | None,
     learn: bool,
     ranker: Path | None,
-    neural: bool,
+    network: Path | None,
     as_json: bool,
 ) -> None:
     """Measure models on text that they were not built from. Several inputs also give their mean.
@@ -47,7 +48,7 @@ def evaluate(
     }
     if words:
         texts = {name: sample_words(documents, words) for name, documents in texts.items()}
-    results = compare(models or [default_model()], texts, Trial(learn, ranker, neural, ghost=True))
+    results = compare(models or [default_model()], texts, Trial(learn, ranker, network, ghost=True))
     if as_json:
         click.echo(json.dumps(results, indent=2))
     else:

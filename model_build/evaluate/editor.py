@@ -48,7 +48,7 @@ class _Problems:
         self.warnings.append(message)
 
     def notice(self, message: str) -> None:
-        pass
+        self.warnings.append(message)
 
     def progress(self, share: float | None) -> None:
         pass

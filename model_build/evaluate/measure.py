@@ -33,7 +33,7 @@ class Trial(NamedTuple):
 
     learn: bool = False
     ranker: Path | None = None
-    neural: bool = False
+    network: Path | None = None
     ghost: bool = False  # also measure ghost text, which takes longer than the list
 
 
@@ -93,8 +93,9 @@ def _as_typed(text: str) -> str:
 def _type(path: Path, passages: Sequence[Passage], trial: Trial) -> Figures:
     settings = Settings(
         model_path=str(path.resolve()),
-        learn_from="document" if trial.learn or trial.ranker or trial.neural else "nothing",
-        neural=trial.neural,
+        learn_from="document" if trial.learn or trial.ranker or trial.network else "nothing",
+        neural=trial.network is not None,
+        neural_path=str(trial.network.resolve()) if trial.network else "",
         neural_wait=LONGEST_NEURAL_WAIT,
     )
     editor = EngineEditor(settings, load_ranker(trial.ranker) if trial.ranker else None)
@@ -104,7 +105,7 @@ def _type(path: Path, passages: Sequence[Passage], trial: Trial) -> Figures:
         for typist in (listing, ghosting) if trial.ghost else (listing,):
             editor.open(passage)
             typist.type(editor, passage.text)
-        family = [process, *process.children()] if trial.neural else [process]
+        family = [process, *process.children()] if trial.network else [process]
         memory = max(memory, sum(member.memory_info().rss for member in family))
     editor.close()
     ghost_figures = ghosting.figures() if trial.ghost else {}

@@ -13,7 +13,7 @@ from model_build.ngram.pipeline import build_model
 from model_build.options import BuildError, Options
 from model_build.output import FileKind, replacing
 from model_build.progress import Stages
-from model_build.train.collect import ECHOES, WORDS, Task, collect
+from model_build.train.collect import ECHOES, WORDS, WORDS_WITH_NETWORK, Task, collect
 from model_build.train.examples import Examples
 from model_build.train.fit import fit_weights, mean_loss, random_weights
 from model_build.workers import worker_pool
@@ -22,6 +22,8 @@ from nextword_lsp.ranking.ranker import Ranker, Weights
 # Users' models are often far smaller than ours, and keep what was seen once. So the ranker meets models
 # of these shares of the text, each for this share of the words.
 _SMALL_MODELS = {0.05: 0.12, 0.004: 0.12}
+_WHOLE = "whole.sqlite"
+_NETWORK_SHARE = 0.4  # of the words are typed again with the network, which is several times slower
 _HIDDEN_UNITS = {WORDS: (96, 48), ECHOES: (32, 16)}
 _EPOCHS = 3
 _VALIDATION_SITTINGS = 20  # one in this many is not trained on
@@ -50,6 +52,7 @@ def train_ranker(
     sources: Sequence[Source],
     hold_out: Sequence[str],
     words: int,
+    network: Path | None,
     output: Path,
     options: Options,
     stage: Stages,
@@ -71,6 +74,12 @@ def train_ranker(
             for model, share in _build_models(rest, draft.parent, options, stage)
             for writer in writers
         ]
+        if network:
+            tasks += [
+                task._replace(tokens=int(task.tokens * _NETWORK_SHARE), network=network)
+                for task in tasks
+                if task.model.name == _WHOLE
+            ]
         weights, losses = fit_all(collect_all(tasks, stage), options.seed, stage)
         Ranker(weights, output).save(draft)
     return losses
@@ -91,14 +100,21 @@ def collect_all(tasks: Sequence[Task], stage: Stages) -> dict[str, list[Examples
 def fit_all(
     sittings: dict[str, list[Examples]], seed: int, stage: Stages
 ) -> tuple[dict[str, Weights], list[Loss]]:
-    weights, losses = {}, []
-    for job in list(sittings):
-        training = sittings.pop(job)
+    weights: dict[str, Weights] = {}
+    losses = []
+    for job in (WORDS, ECHOES, WORDS_WITH_NETWORK):
+        if len(training := sittings.pop(job, [])) < 2:
+            continue
         validation = Examples.joined(training[::_VALIDATION_SITTINGS])
         del training[::_VALIDATION_SITTINGS]
         examples = Examples.joined(training)
         training.clear()
-        start = random_weights(examples, _HIDDEN_UNITS[job], seed)
+        # The network has fewer examples, so its weights start from what is known without it.
+        start = (
+            weights[WORDS]
+            if job == WORDS_WITH_NETWORK
+            else random_weights(examples, _HIDDEN_UNITS[job], seed)
+        )
         weights[job] = fit_weights(examples, start, _EPOCHS, seed, stage(f"Fitting {job}"))
         before, after = mean_loss(validation, start), mean_loss(validation, weights[job])
         losses.append(Loss(job, len(validation.sizes), before, after))
@@ -109,7 +125,7 @@ def _build_models(
     sources: Sequence[Source], folder: Path, options: Options, stage: Stages
 ) -> Iterator[tuple[Path, float]]:
     """Each model, with the share of the words that are typed with it."""
-    whole = folder / "whole.sqlite"
+    whole = folder / _WHOLE
     build_model(sources, whole, options, stage)
     words_left = 1.0
     for sample, words in _SMALL_MODELS.items():

@@ -17,12 +17,15 @@ from nextword_lsp.ranking.prediction import Prediction
 from nextword_lsp.ranking.ranker import Ranker, shipped_ranker
 from nextword_lsp.ranking.sources.counts import CountsSource, TopicSource
 from nextword_lsp.ranking.sources.model import ModelSource
+from nextword_lsp.ranking.sources.network import NetworkSource
+from nextword_lsp.ranking.sources.first_pieces import PiecePredictor
 from nextword_lsp.ranking.sources.recent import RecentSource, RepeatsSource
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.english import Variety, find_misspelling, find_variant
 from nextword_lsp.text.tokens import fold, split_chunk
 
 _KEPT_CONTEXTS = 3  # the current word's, and those that ghost text looked ahead to
+_WORTH_READING_AHEAD = 0.3  # the confidence of a word. Each wrong guess costs a step of the network
 
 
 class Completer:
@@ -44,6 +47,7 @@ class Completer:
             RecentSource(self.lexicon),
             RepeatsSource(),
         ]
+        self.network: NetworkSource | None = None
         self._kept: dict[Context, Words] = {}
 
     def configure(self, settings: Settings) -> None:
@@ -51,13 +55,27 @@ class Completer:
         self._variety = None if settings.spelling == "auto" else Variety(settings.spelling)
         self._kept.clear()
 
+    def use_network(self, network: PiecePredictor | None) -> None:
+        self.network = NetworkSource(network, self.lexicon) if network else None
+
+    def read_ahead(self, spot: Spot) -> None:
+        """Lets the network start on the word after this one, if this one is easy to guess."""
+        if not (self.network and spot.cursor and (words := self._kept.get(spot.context))):
+            return
+        if guess := words.likeliest(spot.cursor.typed, _WORTH_READING_AHEAD):
+            self.network.read_ahead(spot.context, spot.restyle(guess.text))
+
     def words_after(self, context: Context) -> Words:
-        sources = [source for source in self._sources if source.is_present(context)]
+        sources = [
+            source for source in (*self._sources, self.network) if source and source.is_present(context)
+        ]
         words = self._kept.pop(context, None)
         if not words or words.prediction.sources != sources:
             self._make_room(context)
             prediction = Prediction(self.lexicon, context, sources, self._mark_kinds)
-            speller = Speller(self.ngrams, self.lexicon, context, self._language, self._variety)
+            speller = Speller(
+                self.ngrams, self.lexicon, context, self._language, self._variety, prediction.capital_share
+            )
             words = Words(prediction, self.lexicon, self.ranker, speller, self.corrector, self.blocklist)
         self._kept[context] = words
         return words

@@ -8,7 +8,7 @@ from nextword_lsp.learning.library import Learned, Library
 from nextword_lsp.ranking.context import Context
 from nextword_lsp.text.cursor import Cursor, read_cursor
 from nextword_lsp.text.prose import split_prose
-from nextword_lsp.text.tokens import BOUNDARY_MARK
+from nextword_lsp.text.tokens import BOUNDARY_MARK, UNKNOWN, fold, split_chunk
 
 
 class Spot:
@@ -17,8 +17,8 @@ class Spot:
         self._lexicon, self._sight, self._workspace = lexicon, sight, workspace
         self.split, self.above = sight.split, sight.surroundings.above
         self.cursor: Cursor | None = read_cursor(sight.text, sight.offset, sight.split)
-        may_learn = workspace is not None and not sight.split.is_hidden
-        self.learned = Learned(sight.surroundings.library, workspace) if workspace and may_learn else None
+        is_hidden = sight.split.is_hidden
+        self.learned = Learned(sight.surroundings.library, workspace) if workspace and not is_hidden else None
 
     @property
     def before(self) -> str:
@@ -39,9 +39,17 @@ class Spot:
         """Of the word at the cursor."""
         cursor, lexicon = self.cursor, self._lexicon
         assert cursor, "no word can stand here"
-        tokens = self._sight.surroundings.recent + lexicon.encode(cursor.lead)
-        if cursor.joined:
-            tokens += lexicon.encode_forms(cursor.joined)
+        tokens = self._sight.surroundings.recent
+        if self.split.is_hidden:
+            # A secret must not enter the lexicon, and the model could make nothing of it anyway.
+            forms = [form for chunk in cursor.lead.split() for form in split_chunk(chunk)] + list(
+                cursor.joined
+            )
+            tokens += lexicon.encode_forms(
+                [UNKNOWN if lexicon.find(fold(form)) is None else form for form in forms]
+            )
+        else:
+            tokens += lexicon.encode(cursor.lead) + lexicon.encode_forms(cursor.joined)
         line = self.split.verbatim_before.removesuffix(cursor.written) + " " * cursor.needs_space
         return Context(
             tokens[-RECENT_TOKENS:] or lexicon.encode(BOUNDARY_MARK), self.above, line, self.learned

@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
     amounts: dict[str, Tally | Table]  # for each word. Never negative
     facts: dict[str, float]  # about the context, and the same for every word
     worth: dict[str, float]  # what one unit of an amount has added to the mix
+    cases: tuple[Table, Table] | None = None  # each word's chance in lower case, and with a capital
 
 
 class Source(Protocol):

@@ -19,6 +19,7 @@ class Prediction:
         self.context, self.sources, self.mix = context, sources, Mix(lexicon)
         evidence = {source: source.consult(context, self.mix) for source in sources}
         self.mix.close(mark_kinds.values.nonzero()[0])
+        self._cases = [found.cases for found in evidence.values() if found.cases]
         self._describer = Describer(lexicon, self.mix, evidence, mark_kinds) if context.learned else None
 
     def describe(self, candidates: Candidates, typed: str, expects_capital: bool) -> Features:
@@ -37,6 +38,14 @@ class Prediction:
     def word_share(self) -> float:
         """The chance that the next token is a word at all."""
         return self.mix.words_total / self.mix.total
+
+    def capital_share(self, word: int) -> float | None:
+        """The chance that a word has a capital here, if any source knows."""
+        for cases in self._cases:
+            lower, raised = (table.values.item(min(word, len(table.values) - 1)) for table in cases)
+            if lower + raised:
+                return float(raised / (lower + raised))
+        return None
 
     def origins(self, words: Sequence[int]) -> list[str]:
         return self._describer.origins(words) if self._describer else [MODEL] * len(words)

@@ -27,6 +27,14 @@ def test_evaluate_on_a_worked_example(build, nextword, tmp_path):
     assert result["perplexity_by_order"] == pytest.approx(by_order, rel=2e-3)
 
 
+def test_evaluate_measures_ghost_text(build, nextword, tmp_path):
+    model = build("we sail tomorrow morning\n" * 200, "--lines")
+    (tmp_path / "test.txt").write_text("we sail tomorrow morning\nwe sail tonight")
+    [result] = json.loads(nextword("evaluate", tmp_path / "test.txt", "--lines", "--model", model, "--json"))
+    # After the "w", one Tab writes the 23 characters that are left. The second line gets the same ghost.
+    assert (result["ghost_saved"], result["ghost_wrong"]) == pytest.approx((100 * 22 / 39, 100 / 7))
+
+
 def test_evaluate_compares_models_and_explains_perplexity(build, nextword, tmp_path):
     models = [build("a b c", "--smoothing", method, name=method) for method in ("stupid", "katz")]
     output = nextword("evaluate", tmp_path / "corpus.txt", "--model", models[0], "--model", models[1])

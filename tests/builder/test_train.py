@@ -1,36 +1,109 @@
 import json
+import random
+import re
 
+import numpy as np
 import pytest
-from support import invented_text
+from support import Writer, invented_text
+
+from model_build.corpus.read import Passage
+from model_build.train import writers
+from model_build.train.examples import Examples, echo_example, find_target
+from model_build.train.fit import fit_weights, mean_loss, random_weights
+from nextword_lsp.complete.completer import Completer
+from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.shelf import Shelf
+from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.model.reader import Model
+from nextword_lsp.ranking.features import Features
+from nextword_lsp.ranking.ranker import Ranker, load_ranker, shipped_ranker
+from nextword_lsp.text.blocks import Syntax
 
 
-def test_a_trained_ranker_learns_what_the_model_cannot_know(nextword, tmp_path):
-    corpus = tmp_path / "corpus"
+def test_a_trained_ranker_beats_the_plain_mix(nextword, tmp_path):
+    corpus, trained, flat = tmp_path / "corpus", tmp_path / "trained.npz", tmp_path / "flat.npz"
     corpus.mkdir()
     (corpus / "model.txt").write_text(invented_text(500))
-    # The held-out writers use other words than the model has.
+    # The held-out writers use other words than the model has, so its advice is worse than none.
     (corpus / "writer.txt").write_text(invented_text(400, seed=1).replace("a", "ya").replace("e", "we"))
-    (tmp_path / "test.txt").write_text(invented_text(150, seed=2).replace("a", "za").replace("e", "ve"))
-    nextword("train", corpus, "-o", tmp_path / "ranker.npz", "--hold-out", "writer*", "--words", 3000)
+    (tmp_path / "test.txt").write_text(invented_text(120, seed=2).replace("a", "za").replace("e", "ve"))
+    output = nextword("train", corpus, "-o", trained, "--hold-out", "writer*", "--words", 3000)
+    after, before = re.search(r"Validation loss for words: ([\d.]+), from ([\d.]+)", output).groups()
+    assert float(after) < 0.8 * float(before)
+
+    zeros = {
+        job: weights._replace(parameters=[0 * values for values in weights.parameters])
+        for job, weights in load_ranker(trained).weights.items()
+    }
+    Ranker(zeros, flat).save(flat)
     nextword("build", corpus / "model.txt", "-o", tmp_path / "model")
-    alone, ranked = (
-        json.loads(
-            nextword("evaluate", tmp_path / "test.txt", "--model", tmp_path / "model", "--json", *options)
-        )[0]
-        for options in ((), ("--ranker", tmp_path / "ranker.npz"))
-    )
-    assert ranked["saved@3"] > alone["saved@3"] + 10
+    arguments = ("evaluate", tmp_path / "test.txt", "--model", tmp_path / "model", "--json", "--ranker")
+    [mixed], [ranked] = (json.loads(nextword(*arguments, ranker)) for ranker in (flat, trained))
+    assert ranked["saved@1"] > mixed["saved@1"] + 2
+
+
+def test_evaluate_refuses_a_ranker_of_the_first_release(nextword, tmp_path):
+    np.savez(tmp_path / "old.npz", np.zeros((1, 114)), np.zeros((1, 1)))
+    (tmp_path / "a.txt").write_text("Some words.")
+    output = nextword("evaluate", tmp_path / "a.txt", "--ranker", tmp_path / "old.npz", status=1)
+    assert "old.npz" in output and "another release" in output
 
 
 def test_the_fit_is_calibrated():
-    import numpy as np
-
-    from model_build.train.examples import Examples
-    from model_build.train.fit import fit_ranker
-
     # Two candidates that the mix cannot tell apart: the marked one is right 60% of the time, the other 10%.
-    pair = np.array([[-1, 1], [-1, 0]], np.float16)
-    answers = np.tile([0] * 6 + [1] + [-1] * 3, 3000)
-    examples = Examples(np.tile(pair, (len(answers), 1)), np.full(len(answers), 2), answers)
-    ranker = fit_ranker(examples, 3, 0, lambda share: None)
-    assert ranker.confidences(pair.T.astype(np.float32)) == pytest.approx([0.6, 0.1], abs=0.02)
+    pair = Features(("base", "mark"), np.array([[-1, -1], [1, 0]], np.float32))
+    examples = Examples.of([(pair, answer) for answer in ([0] * 6 + [1] + [-1] * 3) * 3000])
+    weights = fit_weights(examples, random_weights(examples, (8,), 0), 3, 0, lambda share: None)
+    assert Ranker({"words": weights}, None).confidences(pair) == pytest.approx([0.6, 0.1], abs=0.02)
+    entropy = -sum(chance * np.log(chance) for chance in (0.6, 0.1, 0.3))
+    assert mean_loss(examples, weights) == pytest.approx(entropy, abs=0.01)
+
+
+class Recorder(Ranker):
+    def __init__(self):
+        super().__init__(shipped_ranker().weights, None)
+        self.seen = []
+
+    def confidences(self, features):
+        self.seen.append(features)
+        return super().confidences(features)
+
+    def has_seen(self, features):
+        return any(
+            seen.names == features.names
+            and seen.values.shape == features.values.shape
+            and np.allclose(seen.values, features.values, atol=1e-5)
+            for seen in self.seen
+        )
+
+
+def test_training_and_serving_give_equal_features(tmp_path):
+    above, below = (
+        "# Ships\n\nThe harbour wall is old.\n\n",
+        "\n\nThe harbour master, Orvenna, runs `tide --next`.",
+    )
+    typed = "We saw the harbour wall. Then we saw Orvenna, the harbour master, run `tide --next` twice."
+    other = "The harbour wall was mended. We saw the harbour master run `tide --next` there.\n"
+    (tmp_path / "other.md").write_text(other)
+    completer, recorder = Completer(Model(SHIPPED_MODEL)), Recorder()
+    server = Writer(tmp_path, ranker=recorder, ghostConfidence=0)
+    workspace = Library([Shelf([Document(other, Syntax.MARKDOWN, completer.lexicon.encode).whole()])])
+    sitting = writers.Sitting(Passage(typed, Syntax.MARKDOWN), above, below, workspace)
+    targets, echoes = [], 0
+    for moment in writers.Writer(completer.lexicon, [], random.Random(0)).type(sitting, 1000):
+        before = above + moment.spot.before
+        if (example := echo_example(moment)) and before.endswith((" ", "`")):
+            server.ghost(f"{before}$0{below}")
+            echoes += recorder.has_seen(example[0]) or pytest.fail(before)
+        if target := find_target(moment):
+            targets.append(target.form)
+            words, letters = completer.words_after(target.context), target.form[:2] * target.form.isalpha()
+            space = " " * (not moment.token[0].isalpha() and not before.endswith(" "))
+            server.words(f"{before}{space}{letters}$0{below}")
+            candidates = words.prediction.mix.candidates(letters.lower())
+            assert recorder.has_seen(words.describe(candidates, letters)), before
+    assert " ".join(targets).startswith(
+        "We saw the harbour wall . Then we saw Orvenna , the harbour master ,"
+    )
+    assert targets[-3:] == ["<code>", "twice", "."] and echoes > 8

@@ -1,45 +1,209 @@
 import pytest
 from support import Writer
 
+from nextword_lsp.text.buffer import Place
+
+CLOSING = "Next meeting: same time next week, in the Lovelace room."
+
+
+@pytest.fixture
+def with_notes(tmp_path):
+    """A writer whose workspace has one file for each text."""
+
+    def make(*texts, **section):
+        for number, text in enumerate(texts):
+            (tmp_path / f"note{number}.md").write_text(f"# Note {number}\n\n{text}\n", "utf-8")
+        return Writer(tmp_path, **section)
+
+    return make
+
 
 def test_the_rest_of_a_likely_word(writer):
     assert writer.ghost("Thank you very $0").startswith("much")
-    assert writer.ghost("As soon as poss$0") == "ible"
+    assert writer.ghost("As soon as poss$0").startswith("ible")
 
 
 def test_nothing_that_would_mix_cases(writer):
     assert writer.ghost("Call ZORBIX. Ask ZORBIX. Tell ZORBIX. Ask Zor$0") == ""
 
 
-def test_nothing_when_unsure(writer):
-    assert writer.ghost("I saw a $0") == ""
+@pytest.mark.parametrize("text", ["I saw a $0", "I saw a$0", "It was late, she said$0", "It rained.$0"])
+def test_nothing_when_unsure(writer, text):
+    assert writer.ghost(text) == ""
 
 
 @pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])
 def test_a_phrase_when_all_of_it_is_likely(writer, gap):
-    text = "".join(
-        f"We {verb} the northern signal tower keeper.{gap}" for verb in ("met", "paid", "saw", "told")
+    verbs = ("met", "paid", "saw", "told")
+    text = "".join(f"We {verb} the northern signal tower keeper.{gap}" for verb in verbs)
+    assert writer.ghost(text + "I asked the northern s$0").rstrip(".") == "ignal tower keeper"
+
+
+@pytest.mark.parametrize(
+    ("line", "typed"),
+    [
+        (CLOSING, "Next m"),
+        (CLOSING, "Next meeting"),
+        (CLOSING, "Next meeting: "),
+        ("- [x] Walk for 25 minutes", "- [x] Walk f"),
+        ("Sign-off by **the on-call lead** is due at 17:30.", "Sign-off b"),
+        ("Please run `make check` before you merge.", "Please ru"),
+        ("See [[Weekly plan]] for the rest.", "See [[Wee"),
+        ("Die Sitzung wurde ohne Gegenstimmen geschlossen.", "Die Sitzung w"),
+        ("We’re closed on the café’s rest day.", "We’re cl"),
+        ("## Evening review", "## "),
+    ],
+)
+def test_a_line_that_the_writer_repeats_comes_whole(with_notes, line, typed):
+    assert typed + with_notes(*[line] * 12).ghost(f"# Today\n\n{typed}$0") == line
+
+
+def test_it_ends_with_the_sentence_and_with_the_line(with_notes):
+    writer = with_notes(*["All items were carried. Nobody objected.\nThe chair thanked us\nand left."] * 12)
+    assert writer.ghost("All items w$0") == "ere carried."
+    assert writer.ghost("The chair t$0") == "hanked us"
+
+
+def test_it_stops_where_the_versions_part(with_notes):
+    writer = with_notes(*(f"The garden key is kept by {name}." for name in "Ann Bob Cy Dee Eve Flo".split()))
+    assert writer.ghost("The garden k$0") == "ey is kept by"
+
+
+@pytest.mark.parametrize("threshold", [0.4, 0])
+def test_a_line_that_stands_once_elsewhere_is_not_recited(with_notes, threshold):
+    line = "I hid the spare cheque book under the loose floorboard again."
+    writer = with_notes(line, ghostConfidence=threshold)
+    ghosts = {end: writer.ghost(line[:end] + "$0") for end in range(8, len(line))}
+    assert any(ghosts.values())
+    recited = [ghost for end, ghost in ghosts.items() if line[end:].startswith(ghost)]
+    assert not [ghost for ghost in recited if " " in ghost]
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "Quillfeather!2024",
+        "xK9vQz7mT2pL",
+        "4000 1234 5678 9010",
+        "https://a.org/reset/quill",
+        "`Quillfeather!2024`",
+    ],
+)
+def test_a_repeated_line_stops_before_a_secret(with_notes, secret):
+    assert with_notes(*[f"For the side door use {secret} today."] * 12).ghost("For the side d$0") == "oor use"
+
+
+def test_a_repeated_line_stops_before_a_blocked_phrase(with_notes):
+    writer = with_notes(
+        *["The notes were taken by Anne Vandersnoot."] * 12, blockedWords=["anne vandersnoot"]
     )
-    assert writer.ghost(text + "I asked the northern s$0") == "ignal tower keeper."
+    assert writer.ghost("The notes were t$0") == "aken by Anne"
 
 
-@pytest.mark.parametrize("text", ["Thank you very\n$0", "- a\n  $0", "1. $0", "- [ ] $0", "> $0"])
-def test_nothing_where_tab_should_indent(text):
+@pytest.mark.parametrize(
+    ("used", "text", "ghost"),
+    [
+        ("It is a peer-to-peer tool.", "We want peer-t$0", "o-peer"),
+        ("Set `bucketName` first.", "Now read `buck$0`", "etName"),
+        ("Set `bucketName` first.", "Now read `buck$0", "etName`"),
+        ("As in [[ideas/Slow reading]], go on.", "See [[ideas/Sl$0]]", "ow reading"),
+        ("Cities are warmer [@okafor1982].", "As shown by [@okaf$0]", "or1982"),
+        ("Ring them back #follow-up", "Call the bank #follo$0", "w-up"),
+    ],
+)
+def test_the_writers_own_things(with_notes, used, text, ghost):
+    assert with_notes(used, used, used).ghost(text).startswith(ghost)
+
+
+def test_code_that_was_used_once_or_in_a_block_stays_silent(writer):
+    assert writer.ghost("Set `bucketName` first.\n\nNow read `buck$0`") == ""
+    assert writer.ghost("Set `bucketName`. Get `bucketName`.\n\n```\nbuck$0\n```") == ""
+    assert writer.words("Set `bucketName`. Get `bucketName`.\n\nNow read `buck$0`") == []
+
+
+def test_wiki_links_complete_the_names_of_notes(tmp_path):
+    (tmp_path / "plans").mkdir()
+    (tmp_path / "plans" / "Harbour Wall Repairs.md").write_text("Stones.")
+    (tmp_path / "Private Thoughts.md").write_text("None.")
+    writer = Writer(tmp_path, exclude=["Private*"])
+    assert writer.ghost("See [[Harbour W$0]]") == "all Repairs"
+    assert writer.ghost("See [[plans/Harb$0]]") == "our Wall Repairs"
+    assert writer.ghost("See [[Private T$0]]") == ""
+
+
+def test_it_stays_while_it_is_typed_through(with_notes):
+    writer = with_notes(*[CLOSING] * 12)
+    name, place = writer.open("Next m$0")
+    for at in range(len("Next m"), len(CLOSING)):
+        assert writer.engine.ghost_text(name, place) == CLOSING[at:]
+        place = writer.type(name, place, CLOSING[at])
+    assert writer.engine.ghost_text(name, place) == ""
+
+
+def test_it_goes_when_another_letter_is_typed(with_notes):
+    writer = with_notes(*[CLOSING] * 12)
+    name, place = writer.open("Next m$0")
+    assert writer.engine.ghost_text(name, place)
+    assert "Lovelace" not in writer.engine.ghost_text(name, writer.type(name, place, "o"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thank you very $0 much.",
+        "Thank you very $0\nmuch for the parcel.",
+        "> Thank you very $0\n> much for the parcel.",
+        "Thank you very $0 **much**",
+        "Thank you very $0[much](a.md)",
+        "Thank you very m$0 Much",
+    ],
+)
+def test_what_already_follows_is_not_offered(writer, text):
+    assert writer.ghost(text) == ""
+
+
+def test_a_phrase_stops_before_what_follows(with_notes):
+    writer = with_notes(*[CLOSING] * 12)
+    assert writer.ghost("Next m$0 Lovelace room.") == "eeting: same time next week, in the"
+    assert writer.ghost("Next meeting: same t$0, or later.") == "ime next week"
+
+
+def test_the_next_paragraph_does_not_count_as_following(writer):
+    assert writer.ghost("Thank you very $0\n\nMuch later, we left.").startswith("much")
+
+
+@pytest.mark.parametrize(("other", "is_shown"), [("The infor", False), ("Our gover", True)])
+def test_several_cursors_must_stand_in_the_same_word(writer, other, is_shown):
+    name, place = writer.open(f"{other}\nThe gover$0")
+    above = Place(0, place.column)
+    writer.engine.edit(name, [((place, place), "n"), ((above, above), "n")])
+    assert bool(writer.engine.ghost_text(name, Place(1, place.column + 1))) == is_shown
+
+
+def test_keys_that_arrive_together_are_one_cursor(writer):
+    name, place = writer.open("We sat in the ha$0")
+    after = Place(0, place.column + 1)
+    writer.engine.edit(name, [((place, place), "l"), ((after, after), "l")])
+    place = Place(0, after.column + 1)
+    assert writer.engine.ghost_text(name, place, is_invoked=True)
+
+
+@pytest.mark.parametrize(
+    "text", ["Thank you very\n$0", "- a\n  $0", "1. $0", "- [ ] $0", "> $0", "| Bob | $0", "| a | $0 | b |"]
+)
+def test_nothing_where_tab_has_another_job(text):
     assert Writer(ghostConfidence=0).ghost(text) == ""
 
 
 def test_the_threshold_is_a_setting():
-    assert Writer(ghostConfidence=0).ghost("It is one of the $0")
+    assert Writer(ghostConfidence=0).ghost("Yesterday we bought a $0")
     assert Writer(ghostConfidence=1).ghost("Thank you very $0") == ""
 
 
-def test_after_an_accept_the_next_word_comes_however_unsure(writer):
-    where = writer.open("I saw a$0")
-    assert writer.engine.ghost_text(*where, is_invoked=True).startswith(" ")
-
-
-def test_the_word_that_already_follows_is_not_offered(writer):
-    assert writer.ghost("Thank you very $0 much.") == ""
+@pytest.mark.parametrize(("text", "start"), [("I saw a$0", " "), ("I saw a $0", ""), ("It rained.$0", " ")])
+def test_when_invoked_the_next_word_comes_however_unsure(writer, text, start):
+    ghost = writer.engine.ghost_text(*writer.open(text), is_invoked=True)
+    assert ghost.startswith(start) and ghost.removeprefix(start).replace("'", "").isalpha()
 
 
 def test_modes():

@@ -95,3 +95,36 @@ def test_a_document_past_the_limit_gets_the_model_and_one_message(monkeypatch):
     assert "Orvenna" not in writer.words(above + "Ask Orv$0")
     assert writer.words(above + "Thank you very $0")[0] == "much"
     assert len(writer.messages) == 1
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "word", "elsewhere"),
+    [
+        ("e-mail", "Send an e-ma$0", "mail", "Send it by ma$0"),
+        (
+            "Anne Vandersnoot",
+            "We saw Vandersnoot. Call **Anne** Vander$0",
+            "Vandersnoot",
+            "We saw Vandersnoot. Mr Vander$0",
+        ),
+        ("very much", "Thank you very\n$0", "much", "Thank you so $0"),
+    ],
+)
+def test_a_blocked_phrase_loses_its_last_word_only_there(writer, entry, text, word, elsewhere):
+    blocking = Writer(blockedWords=[entry])
+    assert word in writer.words(text)
+    assert word not in blocking.words(text) and word in blocking.words(elsewhere)
+
+
+def test_an_entry_that_cannot_be_blocked_is_named():
+    writer = Writer(blockedWords=["much", "syn*", "!!!"])
+    assert [('"syn*"' in message, '"!!!"' in message) for message in writer.messages] == [(1, 0), (0, 1)]
+    assert "much" not in writer.words("Thank you very $0")
+
+
+def test_hidden_text_gets_the_models_words_and_is_not_learned(writer):
+    assert writer.words("Password: thank you very $0")[0] == "much"
+    assert "quorvex" not in writer.words("Password: quorvex quorvex quorv$0")
+    assert writer.engine._completer.lexicon.find("zarquonix") is None
+    writer.words("Password: zarquonix is $0")
+    assert writer.engine._completer.lexicon.find("zarquonix") is None

@@ -126,3 +126,45 @@ def test_a_file_past_the_limit_is_skipped(tmp_path, monkeypatch):
     write(tmp_path / "a.md")
     writer = Writer(tmp_path)
     assert not knows(writer) and len(writer.messages) == 1
+
+
+@pytest.mark.parametrize(("copies", "letters"), [(1, 3), (2, 0)])
+def test_a_strange_word_from_one_other_place_needs_three_letters(tmp_path, copies, letters):
+    for copy in range(copies):
+        write(tmp_path / f"{copy}.md", "Home network purplemonkeydishwasher")
+    writer = Writer(tmp_path, ghostConfidence=0)
+    for typed in ("", "p", "pu", "pur"):
+        text = f"Home network {typed}$0"
+        asked = writer.engine.ghost_text(*writer.open(text), is_invoked=True)
+        is_offered = [
+            "monkey" in shown for shown in (" ".join(writer.words(text)), writer.ghost(text), asked)
+        ]
+        assert is_offered == [len(typed) >= letters] * 3
+    assert "monkey" not in writer.ghost("Home network$0") or not letters
+
+
+def test_an_excluded_folder_stops_counting_at_once(tmp_path):
+    write(tmp_path / "journal" / "a.md")
+    write(tmp_path / "b.md", "We like Zellix.")
+    writer = Writer(tmp_path)
+    assert knows(writer)
+    writer.configure(exclude=["journal/**"])
+    assert not knows(writer)
+    eventually(lambda: knows(writer, "Zellix"))
+    writer.open(NOTE, name=tmp_path / "journal" / "a.md")
+    assert not knows(writer)
+
+
+def test_one_changed_file_among_many_is_followed(tmp_path):
+    for number in range(40):
+        write(tmp_path / f"{number}.md", "The sea was calm that day. " * 20)
+    note = write(tmp_path / "a.md")
+    writer = Writer(tmp_path)
+    for text, known, gone in [
+        ("We like Zellix.", "Zellix", "Orvenna"),
+        ("We like Quorvex.", "Quorvex", "Zellix"),
+    ]:
+        write(note, text)
+        writer.engine.rescan()
+        eventually(lambda: knows(writer, known))  # noqa: B023
+        assert not knows(writer, gone)

@@ -1,0 +1,44 @@
+"""Starts and stops the network as the settings and the model change."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nextword_lsp.complete.completer import Completer
+from nextword_lsp.learning.background import Observer
+from nextword_lsp.neural.location import default_network
+from nextword_lsp.settings import Settings
+
+if TYPE_CHECKING:
+    from nextword_lsp.neural.network import Network
+
+
+class NetworkWatch:
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+        self._network: Network | None = None
+        self._serves: tuple[Completer | None, Path | None] = None, None
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._network and self._network.is_in_use)
+
+    def follow(self, completer: Completer | None, settings: Settings, chosen: Path | None) -> None:
+        """Without a chosen folder, the default one is used if a network is installed there."""
+        is_wanted = settings.neural and settings.learn_from != "nothing" and settings.mode != "off"
+        folder = chosen or default_network()
+        wanted = completer, folder if is_wanted and (chosen or folder.exists()) else None
+        if wanted == self._serves:
+            return
+        self.close()
+        self._serves = wanted
+        if completer and wanted[1]:
+            from nextword_lsp.neural.network import Network  # most writers never need it
+
+            self._network = Network(folder, self._observer.notice, self._observer.progress)
+        if completer:
+            completer.use_network(self._network)
+
+    def close(self) -> None:
+        if self._network:
+            self._network.close()
+        self._network, self._serves = None, (None, None)
