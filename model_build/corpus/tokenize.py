@@ -110,13 +110,14 @@ class _Worker:
 
     def _number(self, form: str) -> int:
         if form not in self._forms:
-            self._forms[form] = len(self._forms) - 1
+            self._forms[form] = len(self._forms) - 1  # the first two share a number
             self._new.append(form)
         return self._forms[form]
 
     def encode(self, part: Part) -> _Encoded:
-        self._new, boundary = [], bytes(4)
-        tokens = (boundary + self._encoder.encode(extract_prose(*document)) for document in part.documents)
+        self._new = []
+        boundary = np.uint32(0).tobytes()
+        tokens = [boundary + self._encoder.encode(extract_prose(*document)) for document in part.documents]
         return _Encoded(part.source, os.getpid(), self._new, b"".join(tokens))
 
 

@@ -29,6 +29,7 @@ def render_report(model: Model) -> str:
             summary=summarize(model),
             inputs=corpus["inputs"],
             distinct_words=corpus["distinct_words"],
+            is_cleaned=model.info["options"].get("clean"),
             words=corpus.get("words"),  # the first release did not record these
             orders=[order | {"kept": kept} for order, kept in zip(orders, model.info["ngrams"], strict=True)],
             cloud=_cloud(orders[0]["top"]),

@@ -92,7 +92,8 @@ def _choose(options: Options, fitted: Floats | None) -> Method:
 
 def _subtract_one_discount(counts: Counts) -> Floats:
     _, once, twice = counts.seen_exactly(2)
-    return counts.values - (once / (once + 2 * twice) if once and twice else _FALLBACK_DISCOUNTS[0])
+    discount = once / (once + 2 * twice) if once and twice else _FALLBACK_DISCOUNTS[0]
+    return counts.values - discount
 
 
 def _subtract_three_discounts(counts: Counts) -> Floats:
@@ -102,9 +103,8 @@ def _subtract_three_discounts(counts: Counts) -> Floats:
         base = seen[1] / (seen[1] + 2 * seen[2])
         estimated = [count - (count + 1) * base * seen[count + 1] / seen[count] for count in (1, 2, 3)]
         discounts = estimated if min(estimated) > 0 else discounts
-    kept: Floats = (
-        counts.values.astype(np.float32) - np.array([0, *discounts], np.float32)[np.minimum(counts.values, 3)]
-    )
+    by_count = np.array([0, *discounts], np.float32)
+    kept: Floats = counts.values.astype(np.float32) - by_count[np.minimum(counts.values, 3)]
     return kept
 
 
@@ -112,7 +112,10 @@ def _discount_by_good_turing(counts: Counts) -> Floats:
     seen = counts.seen_exactly(_KATZ_TRUSTED_ABOVE + 1)
     # Scarce counts give impossible ratios, so the limit comes down until all of them are sound.
     for limit in range(_KATZ_TRUSTED_ABOVE, 1, -1):
-        if not all(seen[1 : limit + 2]) or (trusted := (limit + 1) * seen[limit + 1] / seen[1]) >= 1:
+        if not all(seen[1 : limit + 2]):
+            continue
+        trusted = (limit + 1) * seen[limit + 1] / seen[1]
+        if trusted >= 1:
             continue
         turing = [(count + 1) * seen[count + 1] / (count * seen[count]) for count in range(1, limit + 1)]
         ratios = [(ratio - trusted) / (1 - trusted) for ratio in turing]
