@@ -49,6 +49,7 @@ def test_the_repository_above_the_folder_has_its_say(tmp_path):
     assert not knows(Writer(tmp_path / "docs"))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX pipes, links and permissions")
 def test_odd_files_and_links_are_harmless(tmp_path):
     outside, root = write(tmp_path / "outside" / "a.md"), tmp_path / "root"
     write(root / "good.md", "We like Zellix.")

@@ -1,0 +1,38 @@
+"""The network in this process, for programs that would rather wait than go without it."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.neural.reader import Reader
+
+
+class LocalNetwork:
+    def __init__(self, folder: Path) -> None:
+        """Raises `NetworkError` for a bad folder."""
+        self._reader = Reader(folder)
+        self._answers: dict[str, Floats] = {}
+        self.first_pieces: Ints = np.zeros(0, np.int32)
+
+    def add_strings(self, strings: Iterable[str]) -> None:
+        self.first_pieces = np.concatenate([self.first_pieces, self._reader.first_pieces(strings)])
+
+    def next_pieces(self, text: str, wait_seconds: float) -> Floats:
+        if text not in self._answers:
+            self._answers = {text: self._reader.next_pieces(text)}
+        return self._answers[text]
+
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Answers these in advance. Where each goes on from the one before, that takes one pass."""
+        runs: list[list[str]] = []
+        for text in texts:
+            if runs and text.startswith(runs[-1][-1]):
+                runs[-1].append(text)
+            else:
+                runs.append([text])
+        self._answers = {}
+        for run in runs:
+            answers = self._reader.next_pieces_at(run[-1], list(map(len, run)))
+            self._answers.update(zip(run, answers, strict=True))
