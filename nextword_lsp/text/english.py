@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from enum import Enum, IntEnum
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ DICTIONARY = _FOLDER / "dictionary.xz"
 DOUBTFUL = "?"
 NO_PAIR = "-"
 POSSESSIVE = "'s"
+_PAGE_BYTES = 1024
+_LONGEST_LINE = 128
 
 # These make a quarter of English text, and next to nothing of other languages.
 _FUNCTION_WORDS = """the and to that with you this it not are be have from they which would there their what
@@ -83,36 +85,25 @@ def find_variant(folded: str) -> Variant | None:
     return variant._replace(other=variant.other + POSSESSIVE) if variant and variant.other else variant
 
 
-@lru_cache(maxsize=2048)
 def find_misspelling(folded: str) -> Misspelling | None:
-    return next(_listed_from(f"{folded}\t"), None)
+    return next(misspellings_starting_with(f"{folded}\t"), None)
 
 
 def misspellings_starting_with(prefix: str) -> Iterator[Misspelling]:
-    return _listed_from(prefix)
-
-
-def _listed_from(prefix: str) -> Iterator[Misspelling]:
-    if not prefix.isascii():
-        return
-    text, wanted = _misspellings(), prefix.encode()
-
-    def line_start(at: int) -> int:
-        return text.rfind(b"\n", 0, at) + 1
-
-    def head(at: int) -> bytes:
-        start = line_start(at)
-        return text[start : start + len(wanted)]
-
-    start = bisect_left(range(len(text)), wanted, key=head)
-    while start < len(text) and text.startswith(wanted, start):
-        end = text.index(b"\n", start)
-        wrong, meant = text[start:end].decode().rstrip().split("\t")
+    text, page_heads = _read_misspellings()
+    wanted = f"\n{prefix}".encode(errors="replace")
+    page = max(0, bisect_left(page_heads, wanted) - 1)
+    start = text.find(wanted, page * _PAGE_BYTES, (page + 1) * _PAGE_BYTES + 2 * _LONGEST_LINE)
+    while 0 <= start < len(text) - 1 and text.startswith(wanted, start):
+        end = text.index(b"\n", start + 1)
+        wrong, meant = text[start:end].decode().strip().split("\t")
         yield Misspelling(wrong, tuple(meant.lstrip(DOUBTFUL).split(",")), not meant.startswith(DOUBTFUL))
-        start = end + 1
+        start = end
 
 
 @cache
-def _misspellings() -> bytes:
-    """The sorted file is searched as it is: a dictionary of it would take ten times the memory."""
-    return MISSPELLINGS.read_bytes()
+def _read_misspellings() -> tuple[bytes, list[bytes]]:
+    """The sorted file, and the first line of each page. A dictionary would take ten times the memory."""
+    text = b"\n" + MISSPELLINGS.read_bytes()
+    starts = [text.find(b"\n", at) for at in range(0, len(text) - _LONGEST_LINE, _PAGE_BYTES)]
+    return text, [text[start : start + _LONGEST_LINE] for start in starts]
