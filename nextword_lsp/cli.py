@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import click
 
 import nextword_lsp
+from nextword_lsp.network_options import network_options
 
 
 class _Optional(NamedTuple):
@@ -45,6 +46,7 @@ _NEURAL_LIBRARIES = (
 )
 # Our matrices are tiny. A pool of threads would only slow numpy's import and spin while idle.
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_USUAL_TOP = 5
 _NOTHING = "No suggestions."
 
 
@@ -127,15 +129,12 @@ def serve() -> None:
 _model_option = click.option(
     "--model", type=Path, help="The model file.  [default: your own, else the shipped one]"
 )
-_neural_path_option = click.option(
-    "--neural-path", type=Path, metavar="FOLDER", help="Use the network that is installed in this folder."
-)
 
 
 @main.command("try")
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @_model_option
-@_neural_path_option
+@click.option("--neural-path", type=Path, metavar="FOLDER", help="Use the network in this folder.")
 def try_(folders: Sequence[Path], model: Path | None, neural_path: Path | None) -> None:
     """Write in the terminal, with ghost text and the list.
 
@@ -167,6 +166,7 @@ def _query_options(command: Callable[..., None]) -> Callable[..., None]:
             "--table", is_flag=True, help="Every candidate, with its probability, n-gram and count."
         ),
         click.option("--top", type=click.IntRange(1), help="How many words to print.  [default: 5]"),
+        network_options,
         _model_option,
         click.argument("text"),
     ):
@@ -182,6 +182,7 @@ def _query_options(command: Callable[..., None]) -> Callable[..., None]:
 def predict(
     text: str,
     model: Path | None,
+    network: Path | None,
     top: int | None,
     table: bool,
     as_json: bool,
@@ -195,13 +196,15 @@ def predict(
     """
     if table and (phrase or sample):
         raise click.UsageError("--table cannot be combined with --phrase or --sample")
-    predictor = nextword_lsp.Predictor(model)
+    predictor = nextword_lsp.Predictor(model, network or False)
     if not (phrase or sample):
-        _print(predictor.predict(text, top or (None if table else 5)), table, as_json)
-    elif (words := predictor.phrase(text, top or (5 if phrase else 1), sample, seed)) or as_json:
-        click.echo(json.dumps({"phrase": words}, ensure_ascii=False) if as_json else words)
+        _print(predictor.predict(text, _how_many(top, table)), table, as_json)
+        return
+    words = predictor.phrase(text, top or (_USUAL_TOP if phrase else 1), sample, seed)
+    if as_json:
+        click.echo(json.dumps({"phrase": words}, ensure_ascii=False))
     else:
-        click.echo(_NOTHING, err=True)
+        click.echo(words or _NOTHING, err=not words)
 
 
 @main.command()
@@ -209,6 +212,7 @@ def predict(
 def complete(
     text: str,
     model: Path | None,
+    network: Path | None,
     top: int | None,
     table: bool,
     as_json: bool,
@@ -217,8 +221,13 @@ def complete(
 
     Example: nextword complete "go to the sta"
     """
-    predictor = nextword_lsp.Predictor(model)
-    _print(predictor.complete(text, top or (None if table else 5)), table, as_json)
+    predictor = nextword_lsp.Predictor(model, network or False)
+    _print(predictor.complete(text, _how_many(top, table)), table, as_json)
+
+
+def _how_many(top: int | None, table: bool) -> int | None:
+    """None means all."""
+    return top or (None if table else _USUAL_TOP)
 
 
 def _print(suggestions: Sequence["nextword_lsp.Suggestion"], table: bool, as_json: bool) -> None:
