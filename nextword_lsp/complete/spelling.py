@@ -11,7 +11,7 @@ import numpy as np
 
 from nextword_lsp.complete.capitals import expected_capitals
 from nextword_lsp.complete.language import Language
-from nextword_lsp.complete.variety import SENTENCE_TOKENS, VarietyChooser
+from nextword_lsp.complete.variety import VarietyChooser
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import Tokens
@@ -132,12 +132,15 @@ class Speller:
         here = learned.document.count(word)[0]
         return learned.workspace.count(word)[0] + max(here, len(self._recent_uses(word)))
 
-    def uses_of_each(self, words: Ints) -> Floats:
-        uses = np.zeros(len(words), np.float32)
-        for library in self._libraries:
-            uses += library.counts.uses.take(words, mode="clip")
-        if self._libraries:
-            uses = np.maximum(uses, (words[:, None] == self._recent_words[-SENTENCE_TOKENS:]).sum(axis=1))
+    @cached_property
+    def all_uses(self) -> Floats:
+        """The same for every word, by its number. The last is a zero, and stands for any higher number."""
+        uses = np.zeros(len(self._lexicon) + 1, np.float32)
+        if learned := self._context.learned:
+            np.add.at(uses, self._recent_words, np.float32(1))
+            here, elsewhere = learned.document.counts.uses, learned.workspace.counts.uses
+            np.maximum(uses[: len(here)], here, out=uses[: len(here)])
+            uses[: len(elsewhere)] += elsewhere
         return uses
 
     def _recent_uses(self, word: int) -> Ints:

@@ -9,7 +9,7 @@ from nextword_lsp.ranking.context import Context
 from nextword_lsp.text.english import Sign, Variant, Variety
 
 _USES_ASKED = 8
-SENTENCE_TOKENS = 60  # the document's library leaves out the sentence that is being typed
+_SENTENCE_TOKENS = 60  # the document's library leaves out the sentence that is being typed
 _WORKSPACE_VOTES = 1.5  # so that one quoted word in a document does not outvote the whole workspace
 _TELLING_LETTERS = 4  # with fewer, "sk" and "air" are not yet the writer's choice of a spelling
 # The votes of each sign for British: on -ize against -ise, and on all other pairs.
@@ -47,7 +47,7 @@ class VarietyChooser:
         if not (learned := self._context.learned):
             return None
         words = {word for form in (folded, variant.other) if form and (word := self._lexicon.find(form))}
-        recent = self._context.tokens[-SENTENCE_TOKENS:]
+        recent = self._context.tokens[-_SENTENCE_TOKENS:]
         here = NO_TOKENS.join(learned.document.latest_uses(word, _USES_ASKED)[0] for word in words)
         here += NO_TOKENS.join(recent.at((recent.words() == word).nonzero()[0]) for word in words)
         if votes := _count_votes(here.count_signs(), variant):

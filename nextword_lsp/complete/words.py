@@ -64,8 +64,12 @@ class Words:
 
     def suggest(self, typed: str, limit: int) -> list[Choice]:
         """Words that start with `typed`, and corrections where there are none or it is a misspelling."""
-        candidates = self._candidates(typed, max(CANDIDATES, limit + _SPARE_CANDIDATES))
-        ranked = self._choose(candidates, self._own_first(candidates, typed), typed)
+        room = max(CANDIDATES, limit + _SPARE_CANDIDATES)
+        candidates = self._candidates(typed, room)
+        is_foreign = self._learned and self._speller.is_foreign
+        ranked = (
+            self._rank_own_first(candidates, typed, room) if is_foreign else self._rank(candidates, typed)
+        )
         choices = _distinct(self._with_owners(_unfinished(ranked, typed), typed), limit)
         if not choices:
             return self._possessive(typed) or self.correct(typed, limit, is_finished=False)
@@ -170,12 +174,18 @@ class Words:
         fitting = [word for word in near if passes_through(self._lexicon.folded(word), typed)]
         return mix.best_of(sorted({*fitting, *self._lexicon.starting_with(key).tolist()}), limit)
 
-    def _own_first(self, candidates: Candidates, typed: str) -> Floats:
-        """The confidences for the list. In a foreign text, the model's words come after the writer's."""
-        confidences = self._confidences(candidates, typed)
-        if not self._learned or not self._speller.is_foreign:
-            return confidences
-        return np.where(self._speller.uses_of_each(candidates.words), confidences, confidences * _MUTED)
+    def _rank(self, candidates: Candidates, typed: str) -> Iterator[Choice]:
+        return self._choose(candidates, self._confidences(candidates, typed), typed)
+
+    def _rank_own_first(self, candidates: Candidates, typed: str, limit: int) -> Iterator[Choice]:
+        """For a foreign text. The model's words follow the writer's, and only once a letter is typed."""
+        uses = self._speller.all_uses
+        words = self._lexicon.starting_with(search_key(typed)) if typed else (uses > 0).nonzero()[0]
+        words = np.union1d(words, candidates.words)
+        own = self.prediction.mix.best_of(words[uses.take(words, mode="clip") > 0], limit)
+        yield from self._rank(own._replace(total=candidates.total), typed)
+        if typed:
+            yield from self._rank(candidates, typed)
 
     def _for_ghost(self, candidates: Candidates, confidences: Floats) -> Floats:
         """Ghost text does not go on after a misspelling, and in a foreign text has only own words."""
@@ -184,7 +194,7 @@ class Words:
             return confidences * _MUTED
         if not self._speller.is_foreign:
             return confidences
-        uses = self._speller.uses_of_each(candidates.words)
+        uses = self._speller.all_uses.take(candidates.words, mode="clip")
         return confidences * np.maximum(uses / (uses + _FOREIGN_CAUTION), _MUTED)
 
     def _choose(

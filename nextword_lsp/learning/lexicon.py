@@ -97,8 +97,8 @@ class Lexicon:
         words = self.encode(f"{BOUNDARY_MARK} {prose} {BOUNDARY_MARK}").words()
         is_boundary = words == BOUNDARY_ID
         is_repeated_boundary = np.append(False, is_boundary[1:] & is_boundary[:-1])
-        known: Ints = np.where(words < self.known, words, UNKNOWN_ID)
-        return known[~is_repeated_boundary]
+        words = words[~is_repeated_boundary]
+        return np.where(words < self.known, words, UNKNOWN_ID)
 
     def _find_respelled(self, key: str) -> list[int]:
         """The model's words that start with `key` only in the other variety."""

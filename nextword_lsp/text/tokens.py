@@ -64,7 +64,7 @@ _UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}ー]++|[。！？�
 # French, Italian and Catalan words that lose their vowel before another. D'Arcy is a name.
 _ELIDED = regex.compile(
     r"""(?! D'\p{Lu}\p{Ll} ) (?i: (?: [dljmnst] | qu | un | (?:a|da|de|ne|su|que)ll | quest ) '
-                                  (?= [aeiouhàâäéèêëìîïòóôöùúûüœæ] ) )""",
+                                  (?= [aeiouhàâäéèêëìîïòóôöùúûüœæ] | (?-i:Y) ) )""",
     regex.VERBOSE,
 )
 _JOINER = regex.compile(r"([-/])")

@@ -77,3 +77,9 @@ def test_a_foreign_word_is_corrected_only_to_the_writers(writer):
     assert writer.words(LETTER + "Wir gehen morgen zur Schwestr$0") == ["Schwester"]
     assert writer.words(LETTER + "Wir gehen morgen zur Bibliothek$0") == []
     assert writer.words(LETTER + "Wir lesen morgen ein Dokument$0") == []
+
+
+@pytest.mark.parametrize("text", [LETTER + "Wir $0", "今日は晴れです。 $0", "今日は晴れです。\n\n$0"])
+def test_no_english_is_volunteered_in_a_foreign_text(writer, text):
+    words = writer.words(text)
+    assert words and all(word.lower() in text.lower() for word in words)

@@ -31,6 +31,8 @@ from nextword_lsp.text.tokens import fold, is_term, is_word, split_chunk
         ("home/anne/notes", "<code>"),
         ("l’hirondelle", "l' hirondelle"),
         ("L'Europe", "L' Europe"),
+        ("d'Yves", "d' Yves"),
+        ("d'you", "d'you"),
         ("dell'acqua", "dell' acqua"),
         ("aujourd'hui", "aujourd'hui"),
         ("O'Brennagh", "O'Brennagh"),
