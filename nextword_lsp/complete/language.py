@@ -15,20 +15,23 @@ from nextword_lsp.text.tokens import SENTENCE_ENDS, is_term
 # Evidence is the logarithm of the odds that the text is foreign.
 _TOKENS_ASKED = 30
 _FOREIGN_ABOVE = 1.0
+_AT_FIRST = -0.8  # most writers use their model's language
 _MEMORY = 0.85  # the share of the evidence that outlasts a word
 _MOST_EVIDENCE = 5.0
 _MOST_BETWEEN_SENTENCES = 1.9  # so that one clear word turns the judgement
 _MOST_FROM_A_WORD = 2.2
 _MOST_FROM_A_SHORT_WORD = 0.5  # "in", "so" and "a" belong to many languages
 _SHORT_WORD = 2
+_MOST_FROM_A_RARE_WORD = 1.3  # "der" is rare in English, but so is "vs"
 _MISSPELLING = 0.5
 # What a capital leaves of a strange word's evidence, as it may be a name.
 _AT_A_START = 0.4
 _MID_SENTENCE = 0.05
 # Of a foreign text: the share of its words that the model lacks, and the frequency of one that it has.
 _UNKNOWN_IF_FOREIGN = 0.6
-_ONE_LETTER_IF_FOREIGN = 0.004
-_RARER_FOR_EACH_LETTER = 0.2
+_ONE_LETTER_IF_FOREIGN = 0.005
+_RARER_FOR_EACH_LETTER = 0.15
+_STRANGER_THAN_ITS_TEXT = 3  # a writer has this many times the unknown words that the model's own text has
 
 
 class Language:
@@ -39,11 +42,12 @@ class Language:
         self.is_english = english.is_english(self._count, self._all_words)
         # A small model lacks many words of its own language: about as many as it has seen only once.
         unknown = float(self._counts[UNKNOWN_ID]) + np.count_nonzero(of_words == 1) + 1
-        self._if_unknown = max(0, log(_UNKNOWN_IF_FOREIGN * self._all_words / unknown))
+        unknown_share = _STRANGER_THAN_ITS_TEXT * unknown / max(1, self._all_words)
+        self._if_unknown = max(0, log(_UNKNOWN_IF_FOREIGN / unknown_share))
         self._weigh = lru_cache(maxsize=4096)(self._find_weight)
 
     def is_foreign(self, tokens: Tokens) -> bool:
-        evidence, is_start = 0.0, True
+        evidence, is_start = _AT_FIRST, True
         for word, spelling in tokens[-_TOKENS_ASKED:].pairs():
             weight = self._weigh(word)
             if weight is None:
@@ -67,9 +71,10 @@ class Language:
             is_misspelling = self.is_english and english.find_misspelling(folded)
             return min(self._if_unknown, _MISSPELLING if is_misspelling else _MOST_FROM_A_WORD)
         if_foreign = _ONE_LETTER_IF_FOREIGN * _RARER_FOR_EACH_LETTER ** (len(folded) - 1)
-        weight = min(self._if_unknown, log(if_foreign * self._all_words / max(1, self._counts.item(word))))
-        is_short_and_usual = len(folded) <= _SHORT_WORD and weight < 0
-        return _clamp(weight, _MOST_FROM_A_SHORT_WORD if is_short_and_usual else _MOST_FROM_A_WORD)
+        weight = log(if_foreign * max(1, self._all_words) / max(1, self._counts.item(word)))
+        if weight > 0:
+            return min(weight, self._if_unknown, _MOST_FROM_A_RARE_WORD)
+        return _clamp(weight, _MOST_FROM_A_SHORT_WORD if len(folded) <= _SHORT_WORD else _MOST_FROM_A_WORD)
 
     def _count(self, folded: str) -> float:
         word = self._lexicon.vocabulary.find(folded)

@@ -66,10 +66,10 @@ class Words:
         """Words that start with `typed`, and corrections where there are none or it is a misspelling."""
         room = max(CANDIDATES, limit + _SPARE_CANDIDATES)
         candidates = self._candidates(typed, room)
-        is_foreign = self._learned and self._speller.is_foreign
-        ranked = (
-            self._rank_own_first(candidates, typed, room) if is_foreign else self._rank(candidates, typed)
-        )
+        if self._learned and self._speller.is_foreign:
+            ranked = self._rank_own_first(candidates, typed, room)
+        else:
+            ranked = self._rank(candidates, typed)
         choices = _distinct(self._with_owners(_unfinished(ranked, typed), typed), limit)
         if not choices:
             return self._possessive(typed) or self.correct(typed, limit, is_finished=False)
@@ -99,9 +99,8 @@ class Words:
         if not len(candidates.words):
             return None
         confidences = self._for_ghost(candidates, self._confidences(candidates, typed))
-        choice = next(
-            self._with_owners(self._choose(candidates, confidences, typed, least_confidence), typed), None
-        )
+        choices = self._choose(candidates, confidences, typed, least_confidence)
+        choice = next(self._with_owners(choices, typed), None)
         # Ghost text only adds letters, so it cannot mend "wednes" or "postg".
         return choice if choice and choice.text.startswith(typed) else None
 

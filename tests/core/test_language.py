@@ -42,6 +42,7 @@ def test_foreign(is_foreign, text):
     "text",
     [
         "Zorbelda",
+        "Cats vs.",
         "Present: Zorbelda Quindle, Thandiwe Okonjo, Przemek Wojtyla, Siobhán Ní Bhriain,",
         "Run zorbctl on the quindlet, then restart blorvd and",
         "We use Zorb.js, QRX7, IPv6, K9s, Blorv2",
