@@ -88,7 +88,7 @@ def _find_corrections(words: Mapping[str, Uses]) -> Iterator[tuple[str, str]]:
         meant = max(misspelling.meant, key=lambda meant: words.get(meant, _UNUSED).times)
         of_meant = words.get(meant, _UNUSED)
         is_far_rarer = uses.times * _DOUBTFUL_ARE_RARER < of_meant.times
-        # "Shepard" is a name, but "Febuary" is a misspelled one.
+        # "Tennant" is a name, but "Febuary" is a misspelled one.
         if uses.is_name and not (of_meant.is_name and is_far_rarer):
             continue
         if misspelling.is_certain or is_far_rarer:

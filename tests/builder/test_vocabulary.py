@@ -33,8 +33,8 @@ def test_a_misspelling_counts_as_its_correction(build):
 
 
 def test_names_and_rare_words_stay(build):
-    words = build(ENGLISH + "We met Shepard in the mizzle with a collet, and she ran the kubelet.")
-    assert {"Shepard", "mizzle", "collet", "kubelet"} <= set(words)
+    words = build(ENGLISH + "We met Tennant in the mizzle with a collet, and she ran the kubelet.")
+    assert {"Tennant", "mizzle", "collet", "kubelet"} <= set(words)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,11 @@
 import pytest
 from support import Writer
 
+from model_build.corpus.read import Source
+from model_build.ngram.pipeline import build_model
+from model_build.options import Options
+from nextword_lsp.predictor import Predictor
+
 BRITISH = "The harbour was grey, and we recognised the rumour.\n\n"
 AMERICAN = "The harbor was gray, and we recognized the rumor.\n\n"
 OXFORD = "The harbour was grey, and we recognized the rumour.\n\n"
@@ -56,3 +61,13 @@ def test_the_setting_outweighs_the_text(learn_from):
     assert "harbor" not in writer.ghost(AMERICAN * 6 + "The$0")
     writer.configure(spelling="american", learnFrom=learn_from)
     assert "harbor" in writer.words(BRITISH + "We sailed into the harb$0")
+
+
+def test_the_spelling_that_a_model_lacks_shares_the_others_counts(tmp_path):
+    text = "They have the paint that is red. They have the color of the sea.\n"
+    (tmp_path / "text.md").write_text(text, "utf-8")
+    build_model([Source(tmp_path / "text.md", "text")], tmp_path / "model.sqlite", Options())
+    predictor = Predictor(tmp_path / "model.sqlite")
+    assert predictor.predict("The colour") == predictor.predict("The color")
+    assert predictor.predict("The colour")[0].word == "of"
+    assert [suggestion.word for suggestion in predictor.complete("The colou")] == ["colour"]
