@@ -42,7 +42,7 @@ exports.activate = () => {
     watch: () => ({ dispose() {} }),
     stat: () => ({ type: 1, ctime: 0, mtime: 0, size: 0 }),
     readFile: () => new Uint8Array(),
-    writeFile() {},
+    writeFile() {}, readDirectory() {}, createDirectory() {}, delete() {}, rename() {},
   });
   workspace.registerTextDocumentContentProvider("old", { provideTextDocumentContent: () => "" });
   commands.registerCommand("virtual.open", () => window.showTextDocument(Uri.parse("vscode-vfs:/virtual.md")));

@@ -11,7 +11,6 @@ import { eventually, steadily } from "./waiting";
 
 const SERVER = join(EXTENSION, "..", "..", ".venv", "bin", "nextword");
 const CLOSING = "Minutes taken by Ottoline Brackwater for the harbour committee.";
-const CELL = { cell_type: "markdown", metadata: {}, source: [] };
 
 const machine = new Machine({
   "security.workspace.trust.enabled": false,
@@ -22,10 +21,7 @@ const step = steps(() => editor, startAfresh);
 
 before(async () => {
   for (const name of ["draft.md", "SKILL.md", "review.prompt.md"]) machine.write(name, "");
-  machine.write(
-    "book.ipynb",
-    JSON.stringify({ cells: [CELL], metadata: {}, nbformat: 4, nbformat_minor: 2 }),
-  );
+  machine.write("book.ipynb", JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 2 }));
   for (let week = 1; week <= 8; week++) {
     machine.write(`notes/${week}.md`, `We reached Zephyrine Bay.\n\nWe left Marrowgate.\n\n${CLOSING}\n`);
   }
@@ -100,14 +96,16 @@ step("Ctrl+Right takes a word and leaves the rest showing", async () => {
 
 step("several cursors get ghost text only if they stand in the same word", async () => {
   await editor.ghostAfter("We reached Zeph", /^yrine/);
-  for (const [above, ghost] of [
+  for (const [below, ghost] of [
     ["We reached Zep", /^yrine.*yrine/],
     ["We reached gov", /^$/],
   ] as const) {
-    await editor.write(`We reached Zep\n${above}`);
+    await editor.write("We reached Zep");
+    await editor.press("Shift+Enter");
+    await editor.type(below);
     await editor.press("Control+Home", "End", "Shift+Alt+ArrowDown");
     await editor.type("h");
-    await editor.shows("text", `We reached Zeph\n${above}h`);
+    await editor.shows("text", `We reached Zeph\n${below}h`);
     await editor.shows("ghost", ghost);
     await steadily(async () => assert.match(await editor.ghost(), ghost));
   }
@@ -209,7 +207,7 @@ step(
   },
 );
 
-step("a right server path in quotes gives no message while it is typed", async () => {
+step("a wrong server path gives one message, and a right one in quotes gives none", async () => {
   await typeSetting("nextword.serverPath", '"/no', '"');
   await editor.showsMessages(/^nextword: There is no such file.*serverPath/);
   await editor.page.getByRole("button", { name: "Use the Bundled Server" }).waitFor();
@@ -221,12 +219,8 @@ step("a right server path in quotes gives no message while it is typed", async (
 
 step("a notebook's Markdown cell gets suggestions", async () => {
   await editor.page.locator(".explorer-folders-view .monaco-list-row", { hasText: "book.ipynb" }).dblclick();
-  const cell = editor.page.locator('.monaco-editor[data-uri^="vscode-notebook-cell:"]');
-  await editor.page.locator(".markdown-cell-row").waitFor();
-  await eventually(async () => {
-    await editor.runCommand("Notebook: Edit Cell", false);
-    await cell.click({ timeout: 5000 });
-  });
+  await editor.page.locator(".notebook-toolbar-container").getByText("Markdown").click();
+  await editor.page.locator('.monaco-editor[data-uri^="vscode-notebook-cell:"]').click();
   await eventually(async () => {
     await editor.press("ControlOrMeta+a", "Delete");
     await editor.type("Thank you very m");
