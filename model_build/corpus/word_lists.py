@@ -29,7 +29,8 @@ Sizes = dict[str, int]
 def main(scowl: Path, codespell: Path) -> None:
     lists = _read_scowl(scowl)
     words = _merge(lists, "(english|american|british|british_z|canadian|australian|.*variant_1)-.*")
-    _write(MISSPELLINGS, sorted(_find_misspellings(codespell / "dictionary.txt", words)))
+    misspellings = sorted(_find_misspellings(codespell / "dictionary.txt", words))
+    _write(MISSPELLINGS, ["# misspelling\tcorrections", *misspellings])
     _write(VARIETIES, sorted(_find_varieties(lists)))
     rare = [word for word, size in _merge(lists, ".*").items() if size <= _RARE and not word.endswith("'s")]
     known = sorted(set(map(str.lower, rare)))

@@ -104,6 +104,6 @@ def misspellings_starting_with(prefix: str) -> Iterator[Misspelling]:
 @cache
 def _read_misspellings() -> tuple[bytes, list[bytes]]:
     """The sorted file, and the first line of each page. A dictionary would take ten times the memory."""
-    text = b"\n" + MISSPELLINGS.read_bytes()
+    text = MISSPELLINGS.read_bytes()  # a header comes first, so every entry follows a line end
     starts = [text.find(b"\n", at) for at in range(0, len(text) - _LONGEST_LINE, _PAGE_BYTES)]
     return text, [text[start : start + _LONGEST_LINE] for start in starts]

@@ -84,7 +84,7 @@ def test_a_model_that_holds_misspellings_and_both_varieties_offers_neither(tmp_p
 
 
 def test_every_listed_misspelling_is_found():
-    lines = english.MISSPELLINGS.read_text("utf-8").splitlines()
+    lines = english.MISSPELLINGS.read_text("utf-8").splitlines()[1:]
     for line in [lines[0], lines[-1], *random.Random(0).sample(lines, 300)]:
         wrong, meant = line.split("\t")
         assert english.find_misspelling(wrong).meant == tuple(meant.lstrip("?").split(","))
