@@ -1,0 +1,181 @@
+"""Reads a Llama-style checkpoint: its config.json and safetensors files, and nothing that could run."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from nextword_lsp.model.format import Floats
+from nextword_lsp.neural.format import NetworkError
+
+CONFIG = "config.json"
+VOCABULARY = "tokenizer.json"
+WHOLE_WEIGHTS = "model.safetensors"
+SHARD_INDEX = "model.safetensors.index.json"
+_ARCHITECTURE = "LlamaForCausalLM"
+_NUMBER_TYPES = {"BF16": ml_dtypes.bfloat16, "F16": np.float16, "F32": np.float32}
+# Settings that would change the arithmetic, each with the one value that the graph implements.
+_FIXED_SETTINGS = {
+    "hidden_act": "silu",
+    "attention_bias": False,
+    "mlp_bias": False,
+    "rope_interleaved": False,
+    "partial_rotary_factor": 1,
+    "quantization_config": None,
+}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The architecture, as config.json gives it."""
+
+    layers: int
+    width: int
+    inner_width: int
+    heads: int
+    key_heads: int
+    head_width: int
+    vocabulary_size: int
+    positions: int
+    opening_piece: int
+    epsilon: float
+    is_tied: bool  # the embeddings also serve as the output layer
+    frequencies: list[float]
+
+
+def read_shape(folder: Path) -> Shape:
+    config = _read_json(folder / CONFIG)
+    try:
+        _refuse_unknown(config)
+        width, heads = _size(config, "hidden_size"), _size(config, "num_attention_heads")
+        head_width = _size(config, "head_dim", width // heads)
+        return Shape(
+            layers=_size(config, "num_hidden_layers"),
+            width=width,
+            inner_width=_size(config, "intermediate_size"),
+            heads=heads,
+            key_heads=_size(config, "num_key_value_heads", heads),
+            head_width=head_width,
+            vocabulary_size=_size(config, "vocab_size"),
+            positions=_size(config, "max_position_embeddings", 2048),
+            opening_piece=_opening_piece(config),
+            epsilon=float(config.get("rms_norm_eps", 1e-6)),
+            is_tied=bool(config.get("tie_word_embeddings")),
+            frequencies=_frequencies(config, head_width).tolist(),
+        )
+    except KeyError as error:
+        raise NetworkError(f"{CONFIG} does not give {error.args[0]}") from None
+    except (AttributeError, TypeError, ValueError) as error:
+        raise NetworkError(f"{CONFIG} has a value of the wrong kind: {error}") from None
+
+
+def _refuse_unknown(config: dict[str, Any]) -> None:
+    names = config.get("architectures") or [config["model_type"]]
+    if names not in ([_ARCHITECTURE], ["llama"]):
+        raise NetworkError(f"the architecture {', '.join(names)} is not supported, only {_ARCHITECTURE}")
+    if config.get("model_type", "llama") != "llama":
+        raise NetworkError(f"the model type {config['model_type']} is not supported, only llama")
+    for name, supported in _FIXED_SETTINGS.items():
+        if config.get(name) not in (None, supported):
+            raise NetworkError(f"{name} = {json.dumps(config[name])} is not supported")
+
+
+def _size(config: dict[str, Any], name: str, default: int | None = None) -> int:
+    value = config.get(name) or default
+    if not isinstance(value, int) or value < 1:
+        raise NetworkError(f"{CONFIG} does not give {name} as a positive whole number")
+    return value
+
+
+def _opening_piece(config: dict[str, Any]) -> int:
+    """Where a text has no mark at its start, the end of the text before it served as one in training."""
+    for name in ("bos_token_id", "eos_token_id"):
+        piece = config.get(name)
+        if isinstance(piece, int) and 0 <= piece < config["vocab_size"]:
+            return piece
+    raise NetworkError(f"{CONFIG} gives no bos_token_id or eos_token_id within the vocabulary")
+
+
+def _frequencies(config: dict[str, Any], head_width: int) -> Floats:
+    rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
+    if rope.get("partial_rotary_factor", 1) != 1:
+        raise NetworkError(f"partial_rotary_factor = {rope['partial_rotary_factor']} is not supported")
+    theta = float(rope.get("rope_theta") or config.get("rope_theta") or 10_000)
+    frequencies: Floats = theta ** (-np.arange(0, head_width, 2) / head_width)
+    kind = rope.get("rope_type") or rope.get("type") or "default"
+    if kind == "default":
+        return frequencies
+    if kind == "linear":
+        return frequencies / float(rope["factor"])
+    if kind == "llama3":
+        # Quick rotations stay, slow ones are stretched, and those between are blended.
+        turns = frequencies * rope["original_max_position_embeddings"] / (2 * math.pi)
+        limits = [rope["low_freq_factor"], rope["high_freq_factor"]]
+        stretch: Floats = np.interp(turns, limits, [1 / rope["factor"], 1])
+        return frequencies * stretch
+    raise NetworkError(f"the rope type {kind} is not supported, only default, linear and llama3")
+
+
+def weight_files(folder: Path) -> list[str]:
+    """The names of the files that hold the weights."""
+    if (folder / WHOLE_WEIGHTS).exists() or not (folder / SHARD_INDEX).exists():
+        return [WHOLE_WEIGHTS]
+    shards = _read_json(folder / SHARD_INDEX).get("weight_map")
+    if not isinstance(shards, dict):
+        raise NetworkError(f"{SHARD_INDEX} has no weight_map")
+    names = sorted(set(map(str, shards.values())))
+    for name in names:
+        if Path(name).name != name or not name.endswith(".safetensors"):
+            raise NetworkError(f"{SHARD_INDEX} names {name}, which is not a safetensors file beside it")
+    return names
+
+
+class Weights:
+    """Reads one tensor at a time, so that converting needs little memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._paths: dict[str, Path] = {}
+        for name in weight_files(folder):
+            path = folder / name
+            if not path.is_file():
+                raise NetworkError(f"{name} is missing, and weights are read from safetensors files only")
+            try:
+                with safe_open(path, "numpy") as file:
+                    self._paths.update(dict.fromkeys(file.keys(), path))
+            except SafetensorError as error:
+                raise NetworkError(f"{name} is damaged: {error}") from None
+
+    def read(self, layer: str, shape: Sequence[int]) -> Floats:
+        name = f"{layer}.weight"
+        if name not in self._paths:
+            raise NetworkError(f"the checkpoint has no tensor {name}")
+        if f"{layer}.bias" in self._paths:
+            raise NetworkError(f"the tensor {layer}.bias is not supported")
+        with safe_open(self._paths[name], "numpy") as file:
+            number_type = file.get_slice(name).get_dtype()
+            if number_type not in _NUMBER_TYPES:
+                raise NetworkError(f"{name} holds {number_type} numbers, not {', '.join(_NUMBER_TYPES)}")
+            tensor: Floats = file.get_tensor(name).astype(np.float32)
+        if tensor.shape != tuple(shape):
+            raise NetworkError(f"{name} has the shape {tensor.shape}, but {CONFIG} implies {tuple(shape)}")
+        if not np.isfinite(tensor).all():
+            raise NetworkError(f"{name} holds numbers that are not finite")
+        return tensor
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise NetworkError(f"{path.name} is missing")
+    try:
+        record = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise NetworkError(f"{path.name} is not JSON: {error}") from None
+    if not isinstance(record, dict):
+        raise NetworkError(f"{path.name} does not hold a JSON object")
+    return record

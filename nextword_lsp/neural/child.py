@@ -1,0 +1,67 @@
+"""The process that holds the network. It ends when its input does, as when the server is killed."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO
+
+from nextword_lsp.neural.format import NetworkError
+from nextword_lsp.neural.messages import Failure, Loaded, Question, Strings, receive, send
+
+
+def main(folder: Path) -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not get among the answers
+    try:
+        _serve(folder, answers)
+    except Exception as error:
+        send(answers, Failure(_explain(error)))
+    os._exit(1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, NetworkError):
+        return str(error)
+    if isinstance(error, ImportError):
+        return f"The network needs the libraries of the extra nextword-lsp[neural]: {error}."
+    if isinstance(error, MemoryError) or "alloc" in str(error).lower():
+        return "The network ran out of memory."
+    return f"The network failed with {type(error).__name__}."  # the error's own words might quote the text
+
+
+def _serve(folder: Path, answers: IO[bytes]) -> None:
+    from nextword_lsp.neural.reader import Reader
+    from nextword_lsp.neural.runtime import Brake, Interrupted
+
+    reader = Reader(folder)
+    requests: SimpleQueue[object] = SimpleQueue()
+    brake = Brake()
+
+    def listen() -> None:
+        try:
+            while True:
+                requests.put(receive(sys.stdin.buffer))
+                brake.pull()
+        finally:
+            os._exit(0)
+
+    # Not sooner: on Windows, loading a library hangs while another thread reads the standard input.
+    Thread(target=listen, daemon=True).start()
+    send(answers, Loaded())
+    while True:
+        match requests.get():
+            case Question(text, is_patient):
+                send(answers, reader.next_pieces_soon(text, is_patient))
+            case Strings(strings):
+                send(answers, reader.first_pieces(strings))
+        brake.release()
+        if requests.empty():
+            with suppress(Interrupted):
+                reader.catch_up(brake)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

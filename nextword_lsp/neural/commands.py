@@ -1,0 +1,86 @@
+"""The `nextword neural` commands."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from nextword_lsp.neural.install import DEFAULT_CHECKPOINT, Progress, install_network, remove_network
+from nextword_lsp.neural.location import default_network
+
+_folder_option = click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=Path,
+    metavar="DIR",
+    help="The network's folder.  [default: nextword's own]",
+)
+
+
+@click.group()
+def neural() -> None:
+    """Install or remove the optional neural network."""
+
+
+@neural.command()
+@click.argument("source", metavar="[NAME_OR_FOLDER]", default=DEFAULT_CHECKPOINT)
+@_folder_option
+def install(source: str, folder: Path | None) -> None:
+    """Fetch a pretrained network, and convert it to run on this machine.
+
+    It is HuggingFaceTB/SmolLM2-135M (269 MB), unless you give another Llama-style checkpoint: its name on
+    the Hugging Face hub, or its folder.
+
+    Example: nextword neural install HuggingFaceTB/SmolLM2-360M -o larger
+    """
+    target = folder or default_network()
+    with _stopping_cleanly(), _showing_progress() as progress:
+        install_network(source, target, progress)
+        progress("Converting", 1)
+    click.echo(f"Installed {source} in {target}")
+    if folder:
+        click.echo(f"To use it, set nextword.neuralPath to {folder.absolute()}")
+
+
+@neural.command()
+@_folder_option
+def remove(folder: Path | None) -> None:
+    """Delete an installed network."""
+    target = folder or default_network()
+    click.echo(f"Removed {target}" if remove_network(target) else f"There is no network in {target}")
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Treats a request to end like Ctrl+C."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
+def _showing_progress() -> Iterator[Progress]:
+    """A bar on a terminal. Elsewhere, a line such as "Downloading 42%" for each change."""
+    is_terminal = sys.stderr.isatty()
+    with click.progressbar(length=100, file=sys.stderr, hidden=not is_terminal, show_eta=False) as bar:
+        shown = None
+
+        def show(action: str, share: float) -> None:
+            nonlocal shown
+            percent = int(100 * share)
+            if percent == shown:
+                return
+            shown = percent
+            if is_terminal:
+                bar.label = action
+                bar.update(percent - bar.pos)
+            else:
+                click.echo(f"{action} {percent}%", err=True)
+
+        yield show

@@ -1,0 +1,131 @@
+"""Turns a Llama-style checkpoint into a network's folder.
+
+The graph takes `pieces`, the length that the window has with them (`length`, and `last`, which is one less),
+and `wanted`, the indices of the pieces after which it gives `probabilities`. Each layer also takes the keys
+and values of the pieces before, and adds those of the new ones in place.
+"""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from nextword_lsp.model.format import Floats
+from nextword_lsp.neural.checkpoint import CONFIG, VOCABULARY, Shape, Weights, read_shape
+from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, Manifest, NetworkError, write_manifest
+from nextword_lsp.neural.graph import Graph
+from nextword_lsp.neural.pieces import Splitter
+
+_WINDOW = 1024  # a longer one gains little, and each step reads all of it
+_LEAST_WINDOW = 32  # below this, the reader's parts of a window come to nothing
+_HEAD_MULTIPLE = 16  # GroupQueryAttention rotates only heads whose width is a multiple of this
+
+
+def convert(checkpoint: Path, folder: Path, source: str, progress: Callable[[float], None]) -> None:
+    shape = read_shape(checkpoint)
+    _check(checkpoint, shape)
+    weights = Weights(checkpoint)
+    manifest = Manifest(
+        source, min(_WINDOW, shape.positions), shape.opening_piece, _padded_frequencies(shape)
+    )
+    with (folder / WEIGHTS).open("wb") as file:
+        graph = Graph(file)
+        _Llama(graph, shape, weights, manifest).build(progress)
+    (folder / GRAPH).write_bytes(graph.to_bytes())
+    shutil.copyfile(checkpoint / VOCABULARY, folder / TOKENIZER)
+    write_manifest(folder, manifest)
+
+
+def _check(checkpoint: Path, shape: Shape) -> None:
+    if shape.positions < _LEAST_WINDOW:
+        raise NetworkError(f"max_position_embeddings is {shape.positions}, less than {_LEAST_WINDOW}")
+    if not (checkpoint / VOCABULARY).is_file():
+        raise NetworkError(f"{VOCABULARY} is missing")
+    size = Splitter(checkpoint / VOCABULARY).vocabulary_size
+    if size > shape.vocabulary_size:
+        raise NetworkError(f"{VOCABULARY} has {size} pieces, but {CONFIG} only {shape.vocabulary_size}")
+
+
+def _padded_frequencies(shape: Shape) -> list[float]:
+    return shape.frequencies + [0.0] * (-shape.head_width % _HEAD_MULTIPLE // 2)
+
+
+class _Llama:
+    def __init__(self, graph: Graph, shape: Shape, weights: Weights, manifest: Manifest) -> None:
+        self._graph = graph
+        self._shape = shape
+        self._weights = weights
+        self._padded_head_width = 2 * len(manifest.frequencies)
+        angles = np.outer(np.arange(manifest.window), manifest.frequencies)
+        self._rotation = graph.constant(np.cos(angles)), graph.constant(np.sin(angles))
+        self._pieces = graph.input("pieces", np.int64, [1, "new"])
+        self._lengths = graph.input("last", np.int32, [1]), graph.input("length", np.int32, [])
+        self._wanted = graph.input("wanted", np.int64, ["answers"])
+
+    def build(self, progress: Callable[[float], None]) -> None:
+        graph, shape = self._graph, self._shape
+        table_shape = [shape.vocabulary_size, shape.width]
+        embeddings = graph.store(self._weights.read("model.embed_tokens", table_shape))
+        state = graph.look_up(self._pieces, embeddings)
+        for number in range(shape.layers):
+            progress(number / shape.layers)
+            state = graph.apply("Add", state, self._attend(state, f"model.layers.{number}"))
+            if number == shape.layers - 1:  # from here on, the other pieces leave no trace
+                state = graph.apply("Gather", state, self._wanted, axis=1)
+            state = graph.apply("Add", state, self._feed_forward(state, f"model.layers.{number}"))
+        head = embeddings if shape.is_tied else graph.store(self._weights.read("lm_head", table_shape))
+        logits = graph.multiply(self._normalize(state, "model.norm"), head)
+        probabilities = graph.output("probabilities", [1, "answers", shape.vocabulary_size])
+        graph.apply("Softmax", logits, outputs=[probabilities])
+
+    def _attend(self, state: str, layer: str) -> str:
+        graph, shape = self._graph, self._shape
+        projections = []
+        for part, heads in {"q": shape.heads, "k": shape.key_heads, "v": shape.key_heads}.items():
+            rows = self._weights.read(
+                f"{layer}.self_attn.{part}_proj", [heads * shape.head_width, shape.width]
+            )
+            projections.append(self._pad_heads(rows))
+        normalized = self._normalize(state, f"{layer}.input_layernorm")
+        packed = graph.multiply(normalized, graph.store(np.concatenate(projections)))
+
+        cache_shape: list[int | str] = [1, shape.key_heads, "capacity", self._padded_head_width]
+        before = [graph.input(f"{layer}.{part}", np.float32, cache_shape) for part in ("keys", "values")]
+        after = [graph.output(f"{name}.after", cache_shape) for name in before]
+        no_keys = no_values = ""  # they are packed with the queries
+        attended = graph.apply(
+            "GroupQueryAttention",
+            *(packed, no_keys, no_values, *before, *self._lengths, *self._rotation),
+            outputs=["", *after],
+            num_heads=shape.heads,
+            kv_num_heads=shape.key_heads,
+            scale=shape.head_width**-0.5,
+            do_rotary=1,
+        )
+        mixing = self._weights.read(
+            f"{layer}.self_attn.o_proj", [shape.width, shape.heads * shape.head_width]
+        )
+        return graph.multiply(attended, graph.store(self._pad_heads(mixing.T).T))
+
+    def _pad_heads(self, rows: Floats) -> Floats:
+        """Adds rows of zeros to both halves of each head, which the rotation pairs with each other."""
+        halves = rows.reshape(-1, self._shape.head_width // 2, self._shape.width)
+        padding = (self._padded_head_width - self._shape.head_width) // 2
+        return np.pad(halves, [(0, 0), (0, padding), (0, 0)]).reshape(-1, self._shape.width)
+
+    def _feed_forward(self, state: str, layer: str) -> str:
+        width, inner_width = self._shape.width, self._shape.inner_width
+        normalized = self._normalize(state, f"{layer}.post_attention_layernorm")
+        gate = self._project(normalized, f"{layer}.mlp.gate_proj", inner_width, width)
+        signal = self._project(normalized, f"{layer}.mlp.up_proj", inner_width, width)
+        opening = self._graph.apply("QuickGelu", gate, alpha=1.0)  # with this alpha, it is SiLU
+        gated = self._graph.apply("Mul", opening, signal)
+        return self._project(gated, f"{layer}.mlp.down_proj", width, inner_width)
+
+    def _project(self, vectors: str, layer: str, rows: int, columns: int) -> str:
+        return self._graph.multiply(vectors, self._graph.store(self._weights.read(layer, [rows, columns])))
+
+    def _normalize(self, state: str, layer: str) -> str:
+        gains = self._graph.constant(self._weights.read(layer, [self._shape.width]))
+        return self._graph.apply("SimplifiedLayerNormalization", state, gains, epsilon=self._shape.epsilon)

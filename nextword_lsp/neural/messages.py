@@ -1,0 +1,40 @@
+"""What the server and its child say to each other. The child says `Loaded`, then answers each request."""
+
+import pickle
+from typing import IO, NamedTuple
+
+
+class Question(NamedTuple):
+    """Answered by the probabilities of the next piece."""
+
+    text: str
+    is_patient: bool
+
+
+class Strings(NamedTuple):
+    """Answered by the first piece of each."""
+
+    strings: list[str]
+
+
+class Loaded(NamedTuple):
+    """The child is ready for requests."""
+
+
+class Failure(NamedTuple):
+    """Takes the place of an answer. The child then ends."""
+
+    message: str
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> object:
+    """Raises `EOFError` if the other process has ended."""
+    try:
+        return pickle.load(pipe)
+    except pickle.UnpicklingError:
+        raise EOFError from None

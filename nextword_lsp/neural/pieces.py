@@ -1,0 +1,50 @@
+"""Splits text into the pieces that the network reads."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from nextword_lsp.model.format import Ints
+from nextword_lsp.neural.format import NetworkError
+
+# However a file was saved, the network reads the same. Lone surrogates cannot be encoded at all.
+_PLAIN = {"\r\n": "\n", "\r": "\n", "’": "'", "‘": "'", "“": '"', "”": '"', "\ufeff": ""}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ANY_WORD = "a"
+_NO_PIECE = 0  # stands for a string of which the tokenizer keeps nothing
+
+
+class Splitter:
+    def __init__(self, path: Path) -> None:
+        try:
+            tokenizer = Tokenizer.from_file(path)
+            tokenizer.padding = tokenizer.truncation = None
+            self._tokenizer = tokenizer.compile()
+        except ValueError as error:
+            raise NetworkError(f"{path.name} is not a tokenizer: {error}") from None
+        self.vocabulary_size = self._tokenizer.get_vocab_size()
+
+    def split(self, text: str) -> list[int]:
+        """The pieces of a text that a word will follow."""
+        if text.endswith(("\n", "\r")):
+            # A blank line is one piece at the end of a text, but the network learned it as two before a word.
+            return self._encode(text + _ANY_WORD)[:-1]
+        return self._encode(text)
+
+    def first_pieces(self, strings: Iterable[str]) -> Ints:
+        # Some tokenizers put a space before a text, so each string is split as the start of a later line.
+        line_break = len(self.split("\n"))
+        splits = (self._encode("\n" + string)[line_break:] for string in strings)
+        return np.fromiter((pieces[0] if pieces else _NO_PIECE for pieces in splits), np.int32)
+
+    def _encode(self, text: str) -> list[int]:
+        if "\r" in text or not text.isascii():
+            for saved, plain in _PLAIN.items():
+                text = text.replace(saved, plain)
+            text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+        # A writer's "<|endoftext|>" is text like any other.
+        return self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids

@@ -1,0 +1,108 @@
+"""Runs a network's graph on ONNX Runtime."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from nextword_lsp.model.format import Floats
+from nextword_lsp.neural.format import GRAPH, read_manifest
+
+# Unless this is set before the import, ONNX Runtime sends usage reports to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+_FATAL_ONLY = 4
+
+
+class Interrupted(Exception):
+    """A pass was stopped by its `Brake`. The cache is as it was before."""
+
+
+class Brake:
+    """Lets another thread stop a pass between two of its operations."""
+
+    def __init__(self) -> None:
+        self.options = onnxruntime.RunOptions()
+        self.options.log_severity_level = _FATAL_ONLY
+
+    def pull(self) -> None:
+        self.options.terminate = True
+
+    def release(self) -> None:
+        self.options.terminate = False
+
+
+class Runtime:
+    def __init__(self, folder: Path) -> None:
+        self.manifest = read_manifest(folder)
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = _FATAL_ONLY
+        options.intra_op_num_threads = 1  # the editor and the server need the other cores
+        options.enable_mem_pattern = False  # it would keep a plan for every number of pieces
+        self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+
+
+class Cache:
+    """What the network keeps of the pieces that it has read. Its first place holds the opening piece."""
+
+    def __init__(self, runtime: Runtime, capacity: int) -> None:
+        self._session = runtime.session
+        self._frequencies = np.array(runtime.manifest.frequencies)
+        self._binding = self._session.io_binding()
+        self._keys: list[Floats] = []
+        self._values: list[Floats] = []
+        for entry in self._session.get_inputs():
+            if entry.name.endswith((".keys", ".values")):
+                _, heads, _, head_width = entry.shape
+                array = np.zeros((1, heads, capacity, head_width), np.float32)
+                shared = onnxruntime.OrtValue.ortvalue_from_numpy(array)
+                self._binding.bind_ortvalue_input(entry.name, shared)
+                self._binding.bind_ortvalue_output(f"{entry.name}.after", shared)
+                (self._keys if entry.name.endswith(".keys") else self._values).append(array[0])
+        self._vocabulary_size = self._session.get_outputs()[-1].shape[-1]
+        self.pieces: list[int] = []  # without the opening piece; to go back, delete from the end
+        self.first_answer: Floats = self._run([runtime.manifest.opening_piece], 1, [0], None)[0]
+
+    def read(self, pieces: Sequence[int], wanted: Sequence[int], brake: Brake | None = None) -> Floats:
+        """Appends pieces. Returns the next piece's probabilities after those whose indices are `wanted`."""
+        answers = self._run(pieces, 1 + len(self.pieces) + len(pieces), wanted, brake)
+        self.pieces += pieces
+        return answers
+
+    def drop_oldest(self, count: int) -> None:
+        """Moves the other pieces up to the opening piece, without reading them again.
+
+        A key holds its place only as a rotation, so turning it back is enough.
+        """
+        old = slice(1 + count, 1 + len(self.pieces))
+        new = slice(1, 1 + len(self.pieces) - count)
+        angles = -count * self._frequencies
+        cos, sin = np.diag(np.cos(angles)), np.diag(np.sin(angles))
+        rotation = np.block([[cos, sin], [-sin, cos]]).astype(np.float32)
+        for keys, values in zip(self._keys, self._values, strict=True):
+            keys[:, new] = keys[:, old] @ rotation
+            values[:, new] = values[:, old]
+        del self.pieces[:count]
+
+    def _run(self, pieces: Sequence[int], length: int, wanted: Sequence[int], brake: Brake | None) -> Floats:
+        inputs = {
+            "pieces": np.array([pieces], np.int64),
+            "last": np.array([length - 1], np.int32),
+            "length": np.array(length, np.int32),
+            "wanted": np.array(wanted, np.int64),
+        }
+        for name, array in inputs.items():
+            self._binding.bind_cpu_input(name, array)
+        answers = np.empty((1, len(wanted), self._vocabulary_size), np.float32)
+        self._binding.bind_ortvalue_output("probabilities", onnxruntime.OrtValue.ortvalue_from_numpy(answers))
+        try:
+            self._session.run_with_iobinding(self._binding, brake.options if brake else None)
+        except RuntimeError:
+            if brake and brake.options.terminate:
+                raise Interrupted from None
+            raise
+        rows: Floats = answers[0]
+        return rows
