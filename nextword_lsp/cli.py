@@ -121,8 +121,10 @@ def main() -> None:
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors always pass it
 def serve() -> None:
     """Run the language server on standard input and output."""
-    from nextword_lsp.lsp.server import run_server
+    from nextword_lsp.lsp.process import setting_up
 
+    with setting_up():
+        from nextword_lsp.lsp.server import run_server
     run_server()
 
 

@@ -1,15 +1,12 @@
-"""Runs pygls on standard input and output, quickly, and without ever logging the writer's text.
+"""Runs pygls on standard input and output.
 
 pygls has the life cycle and all that is rare. The messages of a keystroke go to their handlers as plain
 JSON, because making and unmaking its typed objects takes longer than finding a word.
 """
 
-import gc
 import json
 import logging
 import os
-import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, BinaryIO, NamedTuple
@@ -23,11 +20,6 @@ from nextword_lsp.lsp.inbox import Inbox, Json
 
 Handler = Callable[[Any], Any]
 
-# How long a request may wait for the background thread. Windows counts this in whole milliseconds, and at
-# zero the two threads would do little but take turns.
-_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
-# Collections pause typing, and opening a long document makes many objects that are not garbage.
-_OBJECTS_PER_COLLECTION = 100_000
 _log = logging.getLogger(__name__)
 
 
@@ -70,7 +62,6 @@ class QuietServer(LanguageServer):
 
     def serve(self) -> None:
         """A blocking loop, which answers three times as fast as pygls's asyncio one."""
-        _prepare_process()
         self._inbox, self._output = _take_standard_streams()
         self.protocol.set_writer(StdoutWriter(self._output))
         with suppress(ConnectionError):  # the editor has gone
@@ -137,16 +128,6 @@ def _parse(parser: Handler, value: object) -> Any:
         raise _RefusalError(types.ErrorCodes.InvalidParams, "The parameters are malformed") from None
 
 
-def _prepare_process() -> None:
-    logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # it logs whole messages
-    handler = logging.StreamHandler()
-    handler.setFormatter(_TextlessFormatter())
-    logging.basicConfig(handlers=[handler])
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    sys.setswitchinterval(_SWITCH_SECONDS)
-
-
 def _take_standard_streams() -> tuple[Inbox, BinaryIO]:
     """Moves the editor's pipes to where no library or child process finds them.
 
@@ -159,9 +140,3 @@ def _take_standard_streams() -> tuple[Inbox, BinaryIO]:
         os.dup2(nowhere.fileno(), 1)
     # Buffered, so that messages from two threads never interleave.
     return Inbox(reading), os.fdopen(writing, "wb")
-
-
-class _TextlessFormatter(logging.Formatter):
-    def formatException(self, ei: Any) -> str:
-        """An exception's message may quote the document, so only its type and place are kept."""
-        return "".join([*traceback.format_tb(ei[2]), ei[0].__name__])
