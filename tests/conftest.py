@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from nextword_lsp.cli import main
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before numpy loads
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for tests that import ONNX Runtime themselves
 # It has no wheel for some Pythons and machines. .ci/neural fails without it.
 collect_ignore = [] if find_spec("onnxruntime") else ["neural"]
 
