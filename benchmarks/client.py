@@ -33,11 +33,12 @@ class Client:
         self._unread, self._last_id = b"", 0
         self._held: bytearray | None = None
         self.works_begun = self.works_ended = 0
-        self.warnings: list[str] = []
-        root_uri = root and root.as_uri()
+        self._warnings: list[str] = []
+        self._uses_network = False
+        root_uri, options = root and root.as_uri(), settings | {"status": True}
         self.request(
             "initialize",
-            {"rootUri": root_uri, "capabilities": _CAPABILITIES, "initializationOptions": settings},
+            {"rootUri": root_uri, "capabilities": _CAPABILITIES, "initializationOptions": options},
         )
         self.notify("initialized", {})
 
@@ -83,6 +84,13 @@ class Client:
         while self._receive(_WORK_SECONDS if self.works_begun > self.works_ended else _QUIET_SECONDS):
             pass
 
+    def check_settings_held(self) -> None:
+        """The server goes on without a setting or a network that it cannot use, but a benchmark must not."""
+        if self._warnings:
+            raise RuntimeError(self._warnings[0])
+        if "neuralPath" in self._settings and not self._uses_network:
+            raise RuntimeError("the server is not using the network")
+
     def cpu_seconds(self) -> float:
         times = [member.cpu_times() for member in self._family()]
         return sum(used.user + used.system for used in times)
@@ -126,7 +134,9 @@ class Client:
             self.works_begun += kind == "begin"
             self.works_ended += kind == "end"
         elif method == "window/showMessage":
-            self.warnings.append(message["params"]["message"])
+            self._warnings.append(message["params"]["message"])
+        elif method == "nextword/status":
+            self._uses_network = message["params"].get("neural", False)
         elif method and "id" in message:
             result = [self._settings] if method == "workspace/configuration" else None
             self._send({"id": message["id"], "result": result})

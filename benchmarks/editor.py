@@ -49,11 +49,6 @@ class Editor:
         self._tabs.append(Tab(self.client, self._folder / name, before, after))
         return self._tabs[-1]
 
-    def check_no_warning(self) -> None:
-        """The server goes on without a setting or a network that it cannot use, but a benchmark must not."""
-        if self.client.warnings:
-            raise RuntimeError(self.client.warnings[0])
-
 
 class Tab:
     def __init__(self, client: Client, path: Path, before: str, after: str) -> None:

@@ -53,7 +53,7 @@ def tabs(corpus: Path) -> Rows:
             first_keys.append(seconds[0])
             resident.append(client.megabytes())
         client.settle()
-        editor.check_no_warning()
+        client.check_settings_held()
         most, peak = max(*resident, client.megabytes()), client.peak_megabytes()
         figures = {"memory_MB": most, "peak_MB": peak, "first_key_ms": 1000 * median(first_keys)}
         figures |= {"memory_ratio": most / indexed, "peak_ratio": peak / indexed_peak}

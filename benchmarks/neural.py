@@ -49,7 +49,8 @@ def network_jumps(corpus: Path, network: Path) -> Rows:
             tab, plain_tab = editor.open("a.md", text), plain.open("a.md", text)
             for client in (editor.client, plain.client):
                 client.settle()
-            editor.check_no_warning()
+            tab.words()
+            editor.client.check_settings_held()
             seconds = []
             for place in random.Random(0).sample(paragraph_ends(text), _JUMPS):
                 time.sleep(_SECONDS_BETWEEN_JUMPS)

@@ -50,7 +50,7 @@ def editor_of(writer: Writer, **settings: Any) -> Iterator[Editor]:
     with workspace_of(writer) as root, serving(root=root, **settings) as editor:
         editor.client.settle()
         yield editor
-        editor.check_no_warning()
+        editor.client.check_settings_held()
 
 
 def type_with_list(writer: Writer, open_document: Callable[[str], ListEditor]) -> Figures:
