@@ -12,7 +12,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from nextword_lsp.model.format import Floats
-from nextword_lsp.neural.format import NetworkError
+from nextword_lsp.neural.format import InstallError
 
 CONFIG = "config.json"
 VOCABULARY = "tokenizer.json"
@@ -70,26 +70,26 @@ def read_shape(folder: Path) -> Shape:
             frequencies=_frequencies(config, head_width).tolist(),
         )
     except KeyError as error:
-        raise NetworkError(f"{CONFIG} does not give {error.args[0]}") from None
+        raise InstallError(f"{CONFIG} does not give {error.args[0]}") from None
     except (AttributeError, TypeError, ValueError) as error:
-        raise NetworkError(f"{CONFIG} has a value of the wrong kind: {error}") from None
+        raise InstallError(f"{CONFIG} has a value of the wrong kind: {error}") from None
 
 
 def _refuse_unknown(config: dict[str, Any]) -> None:
     names = config.get("architectures") or [config["model_type"]]
     if names not in ([_ARCHITECTURE], ["llama"]):
-        raise NetworkError(f"the architecture {', '.join(names)} is not supported, only {_ARCHITECTURE}")
+        raise InstallError(f"the architecture {', '.join(names)} is not supported, only {_ARCHITECTURE}")
     if config.get("model_type", "llama") != "llama":
-        raise NetworkError(f"the model type {config['model_type']} is not supported, only llama")
+        raise InstallError(f"the model type {config['model_type']} is not supported, only llama")
     for name, supported in _FIXED_SETTINGS.items():
         if config.get(name) not in (None, supported):
-            raise NetworkError(f"{name} = {json.dumps(config[name])} is not supported")
+            raise InstallError(f"{name} = {json.dumps(config[name])} is not supported")
 
 
 def _size(config: dict[str, Any], name: str, default: int | None = None) -> int:
     value = config.get(name) or default
     if not isinstance(value, int) or value < 1:
-        raise NetworkError(f"{CONFIG} does not give {name} as a positive whole number")
+        raise InstallError(f"{CONFIG} does not give {name} as a positive whole number")
     return value
 
 
@@ -99,13 +99,13 @@ def _opening_piece(config: dict[str, Any]) -> int:
         piece = config.get(name)
         if isinstance(piece, int) and 0 <= piece < config["vocab_size"]:
             return piece
-    raise NetworkError(f"{CONFIG} gives no bos_token_id or eos_token_id within the vocabulary")
+    raise InstallError(f"{CONFIG} gives no bos_token_id or eos_token_id within the vocabulary")
 
 
 def _frequencies(config: dict[str, Any], head_width: int) -> Floats:
     rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
     if rope.get("partial_rotary_factor", 1) != 1:
-        raise NetworkError(f"partial_rotary_factor = {rope['partial_rotary_factor']} is not supported")
+        raise InstallError(f"partial_rotary_factor = {rope['partial_rotary_factor']} is not supported")
     theta = float(rope.get("rope_theta") or config.get("rope_theta") or 10_000)
     frequencies: Floats = theta ** (-np.arange(0, head_width, 2) / head_width)
     kind = rope.get("rope_type") or rope.get("type") or "default"
@@ -119,7 +119,7 @@ def _frequencies(config: dict[str, Any], head_width: int) -> Floats:
         limits = [rope["low_freq_factor"], rope["high_freq_factor"]]
         stretch: Floats = np.interp(turns, limits, [1 / rope["factor"], 1])
         return frequencies * stretch
-    raise NetworkError(f"the rope type {kind} is not supported, only default, linear and llama3")
+    raise InstallError(f"the rope type {kind} is not supported, only default, linear and llama3")
 
 
 def weight_files(folder: Path) -> list[str]:
@@ -128,11 +128,11 @@ def weight_files(folder: Path) -> list[str]:
         return [WHOLE_WEIGHTS]
     shards = _read_json(folder / SHARD_INDEX).get("weight_map")
     if not isinstance(shards, dict):
-        raise NetworkError(f"{SHARD_INDEX} has no weight_map")
+        raise InstallError(f"{SHARD_INDEX} has no weight_map")
     names = sorted(set(map(str, shards.values())))
     for name in names:
         if Path(name).name != name or not name.endswith(".safetensors"):
-            raise NetworkError(f"{SHARD_INDEX} names {name}, which is not a safetensors file beside it")
+            raise InstallError(f"{SHARD_INDEX} names {name}, which is not a safetensors file beside it")
     return names
 
 
@@ -144,38 +144,38 @@ class Weights:
         for name in weight_files(folder):
             path = folder / name
             if not path.is_file():
-                raise NetworkError(f"{name} is missing, and weights are read from safetensors files only")
+                raise InstallError(f"{name} is missing, and weights are read from safetensors files only")
             try:
                 with safe_open(path, "numpy") as file:
                     self._paths.update(dict.fromkeys(file.keys(), path))
             except SafetensorError as error:
-                raise NetworkError(f"{name} is damaged: {error}") from None
+                raise InstallError(f"{name} is damaged: {error}") from None
 
     def read(self, layer: str, shape: Sequence[int]) -> Floats:
         name = f"{layer}.weight"
         if name not in self._paths:
-            raise NetworkError(f"the checkpoint has no tensor {name}")
+            raise InstallError(f"the checkpoint has no tensor {name}")
         if f"{layer}.bias" in self._paths:
-            raise NetworkError(f"the tensor {layer}.bias is not supported")
+            raise InstallError(f"the tensor {layer}.bias is not supported")
         with safe_open(self._paths[name], "numpy") as file:
             number_type = file.get_slice(name).get_dtype()
             if number_type not in _NUMBER_TYPES:
-                raise NetworkError(f"{name} holds {number_type} numbers, not {', '.join(_NUMBER_TYPES)}")
+                raise InstallError(f"{name} holds {number_type} numbers, not {', '.join(_NUMBER_TYPES)}")
             tensor: Floats = file.get_tensor(name).astype(np.float32)
         if tensor.shape != tuple(shape):
-            raise NetworkError(f"{name} has the shape {tensor.shape}, but {CONFIG} implies {tuple(shape)}")
+            raise InstallError(f"{name} has the shape {tensor.shape}, but {CONFIG} implies {tuple(shape)}")
         if not np.isfinite(tensor).all():
-            raise NetworkError(f"{name} holds numbers that are not finite")
+            raise InstallError(f"{name} holds numbers that are not finite")
         return tensor
 
 
 def _read_json(path: Path) -> dict[str, Any]:
     if not path.is_file():
-        raise NetworkError(f"{path.name} is missing")
+        raise InstallError(f"{path.name} is missing")
     try:
         record = json.loads(path.read_bytes())
     except ValueError as error:
-        raise NetworkError(f"{path.name} is not JSON: {error}") from None
+        raise InstallError(f"{path.name} is not JSON: {error}") from None
     if not isinstance(record, dict):
-        raise NetworkError(f"{path.name} does not hold a JSON object")
+        raise InstallError(f"{path.name} does not hold a JSON object")
     return record

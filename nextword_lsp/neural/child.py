@@ -8,8 +8,9 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO
 
-from nextword_lsp.neural.format import NetworkError
-from nextword_lsp.neural.messages import Failure, Loaded, Question, Strings, receive, send
+from nextword_lsp.model.reader import ModelError
+from nextword_lsp.neural.format import unusable
+from nextword_lsp.neural.messages import Loaded, Question, Strings, receive, send
 
 
 def main(folder: Path) -> None:
@@ -17,19 +18,21 @@ def main(folder: Path) -> None:
     os.dup2(2, 1)  # what a library prints must not get among the answers
     try:
         _serve(folder, answers)
+    except ModelError as error:
+        send(answers, error)
     except Exception as error:
-        send(answers, Failure(_explain(error)))
+        send(answers, unusable(folder, _cause(error)))
     os._exit(1)
 
 
-def _explain(error: Exception) -> str:
-    if isinstance(error, NetworkError):
-        return str(error)
+def _cause(error: Exception) -> str:
     if isinstance(error, ImportError):
-        return f"The network needs the libraries of the extra nextword-lsp[neural]: {error}."
+        return (
+            f"{error.name or 'a library'}, from the extra nextword-lsp[neural], is missing or does not load"
+        )
     if isinstance(error, MemoryError) or "alloc" in str(error).lower():
-        return "The network ran out of memory."
-    return f"The network failed with {type(error).__name__}."  # the error's own words might quote the text
+        return "there is not enough memory"
+    return f"it failed with {type(error).__name__}"  # the error's own words might quote the text
 
 
 def _serve(folder: Path, answers: IO[bytes]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from nextword_lsp.neural.format import InstallError
 from nextword_lsp.neural.install import DEFAULT_CHECKPOINT, Progress, install_network, remove_network
 from nextword_lsp.neural.location import default_network
 
@@ -51,15 +52,19 @@ def install(source: str, folder: Path | None) -> None:
 def remove(folder: Path | None) -> None:
     """Delete an installed network."""
     target = folder or default_network()
-    click.echo(f"Removed {target}" if remove_network(target) else f"There is no network in {target}")
+    with _stopping_cleanly():
+        was_there = remove_network(target)
+    click.echo(f"Removed {target}" if was_there else f"There is no network in {target}")
 
 
 @contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    """Treats a request to end like Ctrl+C."""
+    """Treats a request to end like Ctrl+C, and turns a failure into one line."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
+    except InstallError as error:
+        raise click.ClickException(" ".join(str(error).splitlines())) from None
     finally:
         signal.signal(signal.SIGTERM, before)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from nextword_lsp.model.format import Floats
 from nextword_lsp.neural.checkpoint import CONFIG, VOCABULARY, Shape, Weights, read_shape
-from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, Manifest, NetworkError, write_manifest
+from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, Manifest, InstallError, write_manifest
 from nextword_lsp.neural.graph import Graph
 from nextword_lsp.neural.pieces import Splitter
 
@@ -39,12 +39,12 @@ def convert(checkpoint: Path, folder: Path, source: str, progress: Callable[[flo
 
 def _check(checkpoint: Path, shape: Shape) -> None:
     if shape.positions < _LEAST_WINDOW:
-        raise NetworkError(f"max_position_embeddings is {shape.positions}, less than {_LEAST_WINDOW}")
+        raise InstallError(f"max_position_embeddings is {shape.positions}, less than {_LEAST_WINDOW}")
     if not (checkpoint / VOCABULARY).is_file():
-        raise NetworkError(f"{VOCABULARY} is missing")
+        raise InstallError(f"{VOCABULARY} is missing")
     size = Splitter(checkpoint / VOCABULARY).vocabulary_size
     if size > shape.vocabulary_size:
-        raise NetworkError(f"{VOCABULARY} has {size} pieces, but {CONFIG} only {shape.vocabulary_size}")
+        raise InstallError(f"{VOCABULARY} has {size} pieces, but {CONFIG} only {shape.vocabulary_size}")
 
 
 def _padded_frequencies(shape: Shape) -> list[float]:

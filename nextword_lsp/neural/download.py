@@ -19,7 +19,7 @@ from nextword_lsp.neural.checkpoint import (
     read_shape,
     weight_files,
 )
-from nextword_lsp.neural.format import NetworkError
+from nextword_lsp.neural.format import InstallError
 
 
 def download(name: str, revision: str | None, folder: Path, progress: Callable[[float], None]) -> str:
@@ -31,14 +31,14 @@ def download(name: str, revision: str | None, folder: Path, progress: Callable[[
 
         def fetch(file: str, on_share: Callable[[float], None] = lambda share: None) -> None:
             if file not in offered:
-                raise NetworkError(f"{file} is missing")
+                raise InstallError(f"{file} is missing")
             bar = _bar_class(on_share)
             hf_hub_download(name, file, revision=revision, local_dir=folder, cache_dir=folder, tqdm_class=bar)
 
         fetch(CONFIG)
         read_shape(folder)
         if not offered & {WHOLE_WEIGHTS, SHARD_INDEX}:
-            raise NetworkError(
+            raise InstallError(
                 f"{WHOLE_WEIGHTS} is missing, and weights are read from safetensors files only"
             )
         fetch(VOCABULARY)
@@ -48,15 +48,15 @@ def download(name: str, revision: str | None, folder: Path, progress: Callable[[
         for done, file in enumerate(files):
             fetch(file, lambda share, done=done: progress((done + share) / len(files)))  # type: ignore[misc]
         return revision
-    except NetworkError:
+    except InstallError:
         raise
     except errors.GatedRepoError:
-        raise NetworkError("the hub asks you to accept its terms first, and to run `hf auth login`") from None
+        raise InstallError("the hub asks you to accept its terms first, and to run `hf auth login`") from None
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        raise NetworkError("it is neither a folder nor a checkpoint on the Hugging Face hub") from None
+        raise InstallError("it is neither a folder nor a checkpoint on the Hugging Face hub") from None
     except Exception as error:  # the errors of the hub's HTTP library differ between its versions
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise NetworkError(f"the download from the Hugging Face hub failed: {cause}") from None
+        raise InstallError(f"the download from the Hugging Face hub failed: {cause}") from None
 
 
 def _bar_class(on_share: Callable[[float], None]) -> Any:

@@ -13,11 +13,15 @@ GRAPH = "nextword-network.onnx"
 TOKENIZER = "nextword-tokenizer.json"
 MANIFEST = "nextword-network.json"
 CONTENTS = (WEIGHTS, GRAPH, TOKENIZER)
-_MEND = "Install it again with `nextword neural install`."
+_MEND = "(`nextword neural install` makes a new one)"
 
 
-class NetworkError(ModelError):
-    """A network cannot be installed or used. The message names the cause."""
+class InstallError(Exception):
+    """A network cannot be installed or removed. The message names the cause."""
+
+
+def unusable(folder: Path, cause: str) -> ModelError:
+    return ModelError(folder, cause, kind="network")
 
 
 @dataclass(frozen=True)
@@ -37,27 +41,21 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """Also checks the other files, because damaged weights would run, and give nonsense."""
+    """Raises `ModelError` unless every file is as it was written: damaged weights would give nonsense."""
     try:
         if not (folder / MANIFEST).is_file():
-            raise NetworkError(f"There is no network in {folder}. `nextword neural install` makes one.")
+            raise unusable(folder, f"no network is installed there {_MEND}")
         record = json.loads((folder / MANIFEST).read_bytes())
         if record["format"] != FORMAT:
-            raise NetworkError(
-                f"The network in {folder} has format {record['format']}, not {FORMAT}. {_MEND}"
-            )
+            raise unusable(folder, f"it has format {record['format']}, not {FORMAT} {_MEND}")
         for name in CONTENTS:
             if not (folder / name).is_file() or _checksum(folder / name) != record["sha256"][name]:
-                raise _damaged(folder, name)
+                raise unusable(folder, f"its file {name} is damaged {_MEND}")
         return Manifest(**record["network"])
     except OSError as error:
-        raise NetworkError(f"Cannot read the network in {folder}: {error.strerror}.") from None
+        raise unusable(folder, error.strerror or "it cannot be read") from None
     except (ValueError, KeyError, TypeError):
-        raise _damaged(folder, MANIFEST) from None
-
-
-def _damaged(folder: Path, name: str) -> NetworkError:
-    return NetworkError(f"The network in {folder} is damaged: {name} is not as it was written. {_MEND}")
+        raise unusable(folder, f"its file {MANIFEST} is damaged {_MEND}") from None
 
 
 def _checksum(path: Path) -> str:

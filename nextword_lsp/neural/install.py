@@ -4,10 +4,12 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
+from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.draft import clear_abandoned_drafts, draft_folder
-from nextword_lsp.neural.format import CONTENTS, MANIFEST, NetworkError
+from nextword_lsp.neural.format import CONTENTS, MANIFEST, InstallError, read_manifest
 
 DEFAULT_CHECKPOINT = "HuggingFaceTB/SmolLM2-135M"
 _PINNED_REVISIONS = {DEFAULT_CHECKPOINT: "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"}
@@ -23,21 +25,24 @@ Progress = Callable[[str, float], None]  # what is being done, and the share of 
 
 def install_network(source: str, folder: Path, progress: Progress) -> None:
     """`source` is a folder, or a name on the Hugging Face hub."""
+    import_module("nextword_lsp.neural.reader")  # if a library is missing, say so before any download
     try:
         target = Path(os.path.realpath(folder))
         _refuse_foreign(target)
         if not Path(source).is_dir() and not _is_hub_name(source):
-            raise NetworkError(f"it is neither a folder nor a name such as {DEFAULT_CHECKPOINT}")
+            raise InstallError(f"it is neither a folder nor a name such as {DEFAULT_CHECKPOINT}")
         target.parent.mkdir(parents=True, exist_ok=True)
         clear_abandoned_drafts(target.parent)
+        if _holds_pinned(target, source):
+            return
         with draft_folder(target.parent) as draft:
             _swap(_make(source, draft, progress), target, draft / "replaced")
-    except NetworkError as error:
-        raise NetworkError(f"cannot install {source}: {error}") from None
+    except InstallError as error:
+        raise InstallError(f"cannot install {source}: {error}") from None
     except OSError as error:
-        raise NetworkError(f"cannot install {source} in {folder}: {_cause(error)}") from None
+        raise InstallError(f"cannot install {source} in {folder}: {_cause(error)}") from None
     except MemoryError:
-        raise NetworkError(f"cannot install {source}: there is not enough memory") from None
+        raise InstallError(f"cannot install {source}: there is not enough memory") from None
 
 
 def remove_network(folder: Path) -> bool:
@@ -53,7 +58,7 @@ def remove_network(folder: Path) -> bool:
         target.rmdir()
         return True
     except OSError as error:
-        raise NetworkError(f"cannot remove {folder}: {_cause(error)}") from None
+        raise InstallError(f"cannot remove {folder}: {_cause(error)}") from None
 
 
 def _is_hub_name(source: str) -> bool:
@@ -63,14 +68,23 @@ def _is_hub_name(source: str) -> bool:
     )
 
 
+def _holds_pinned(folder: Path, source: str) -> bool:
+    """Only a pinned checkpoint is known not to have changed since it was installed."""
+    revision = _PINNED_REVISIONS.get(source)
+    try:
+        return bool(revision) and read_manifest(folder).source == f"{source}@{revision}"
+    except ModelError:
+        return False
+
+
 def _refuse_foreign(folder: Path) -> None:
     if not folder.exists():
         return
     if not folder.is_dir():
-        raise NetworkError(f"{folder} is not a folder")
+        raise InstallError(f"{folder} is not a folder")
     for entry in sorted(folder.iterdir()):
         if entry.name not in _OUR_FILES or entry.is_dir():
-            raise NetworkError(f"{folder} is left alone, because {entry.name} in it is no part of a network")
+            raise InstallError(f"{folder} is left alone, because {entry.name} in it is no part of a network")
 
 
 def _make(source: str, draft: Path, progress: Progress) -> Path:
@@ -96,7 +110,7 @@ def _make(source: str, draft: Path, progress: Progress) -> Path:
     try:
         Reader(network).next_pieces("Thank you very")
     except Exception as error:  # ONNX Runtime's errors share no other base class
-        raise NetworkError(f"it does not run on this machine: {error}") from None
+        raise InstallError(f"it does not run on this machine: {error}") from None
     for path in network.iterdir():
         with path.open("rb+") as file:
             os.fsync(file.fileno())

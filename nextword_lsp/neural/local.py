@@ -11,7 +11,7 @@ from nextword_lsp.neural.reader import Reader
 
 class LocalNetwork:
     def __init__(self, folder: Path) -> None:
-        """Raises `NetworkError` for a bad folder."""
+        """Raises `ModelError` for a bad folder."""
         self._reader = Reader(folder)
         self._answers: dict[str, Floats] = {}
         self.first_pieces: Ints = np.zeros(0, np.int32)

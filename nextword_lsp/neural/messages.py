@@ -1,4 +1,7 @@
-"""What the server and its child say to each other. The child says `Loaded`, then answers each request."""
+"""What the server and its child say to each other.
+
+The child says `Loaded`, then answers each request. If it fails, it sends a `ModelError` instead, and ends.
+"""
 
 import pickle
 from typing import IO, NamedTuple
@@ -19,12 +22,6 @@ class Strings(NamedTuple):
 
 class Loaded(NamedTuple):
     """The child is ready for requests."""
-
-
-class Failure(NamedTuple):
-    """Takes the place of an answer. The child then ends."""
-
-    message: str
 
 
 def send(pipe: IO[bytes], message: object) -> None:

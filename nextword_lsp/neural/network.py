@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.neural.format import NetworkError
-from nextword_lsp.neural.messages import Failure, Question, Strings, receive, send
+from nextword_lsp.model.reader import ModelError
+from nextword_lsp.neural.format import unusable
+from nextword_lsp.neural.messages import Question, Strings, receive, send
 from nextword_lsp.neural.process import start_module
 
 IDLE_SECONDS = 600.0
@@ -98,7 +99,8 @@ class Network:
             was_closed = self._is_over
             self.close()
             if not was_closed:
-                self._report(f"{_explain(error)} Suggestions go on without the network.")
+                failure = error if isinstance(error, ModelError) else unusable(self._folder, _cause(error))
+                self._report(f"{failure} Suggestions go on without it.")
         finally:
             self._set_loading(False)
 
@@ -175,16 +177,14 @@ def _ask(child: Popen[bytes], request: Question | Strings | None) -> Any:
         with suppress(OSError):  # the child has ended, and may have said why
             send(child.stdin, request)
     answer = receive(child.stdout)
-    if isinstance(answer, Failure):
-        raise NetworkError(answer.message)
+    if isinstance(answer, ModelError):
+        raise answer
     return answer
 
 
-def _explain(error: Exception) -> str:
-    if isinstance(error, NetworkError):
-        return str(error)
+def _cause(error: Exception) -> str:
     if isinstance(error, EOFError):
-        return "The network's process was ended, perhaps for lack of memory."
+        return "its process was ended, perhaps for lack of memory"
     if isinstance(error, OSError):
-        return f"The network's process could not run: {error.strerror}."
-    return f"The network failed with {type(error).__name__}."
+        return f"its process could not run ({error.strerror})"
+    return f"it failed with {type(error).__name__}"

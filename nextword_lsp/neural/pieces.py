@@ -9,7 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from nextword_lsp.model.format import Ints
-from nextword_lsp.neural.format import NetworkError
+from nextword_lsp.neural.format import InstallError
 
 # However a file was saved, the network reads the same. Lone surrogates cannot be encoded at all.
 _PLAIN = {"\r\n": "\n", "\r": "\n", "’": "'", "‘": "'", "“": '"', "”": '"', "\ufeff": ""}
@@ -25,7 +25,7 @@ class Splitter:
             tokenizer.padding = tokenizer.truncation = None
             self._tokenizer = tokenizer.compile()
         except ValueError as error:
-            raise NetworkError(f"{path.name} is not a tokenizer: {error}") from None
+            raise InstallError(f"{path.name} is not a tokenizer: {error}") from None
         self.vocabulary_size = self._tokenizer.get_vocab_size()
 
     def split(self, text: str) -> list[int]:

@@ -14,7 +14,7 @@ _BATCH = 64  # answers that are worked out together
 
 
 class Reader:
-    """Gives the probability of each piece to come next in a text. Raises `NetworkError` for a bad folder."""
+    """Gives the probability of each piece to come next in a text. Raises `ModelError` for a bad folder."""
 
     def __init__(self, folder: Path) -> None:
         runtime = Runtime(folder)
