@@ -15,7 +15,7 @@ export class Client extends LanguageClient {
       ),
       initializationOptions: { ...serverSettings(), status: true },
       middleware: {
-        provideCompletionItem: noteList,
+        provideCompletionItem: (...request) => noteList(this, ...request),
         provideInlineCompletionItems: noteGhost,
         workspace: {
           configuration: ({ items }) => items.map(serverSettings),

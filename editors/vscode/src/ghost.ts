@@ -5,7 +5,15 @@
  * the context `nextword.isAfterAccept` itself, and the extension clears it once the writer does something else.
  */
 
-import { commands, type Position, Range, type TextDocument, type TextEditor, window } from "vscode";
+import {
+  commands,
+  InlineCompletionTriggerKind,
+  type Position,
+  Range,
+  type TextDocument,
+  type TextEditor,
+  window,
+} from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
 const WORDS = /[\p{L}\p{M}\p{N}]+(?:['’.-][\p{L}\p{M}\p{N}]+)*/gu;
@@ -19,6 +27,7 @@ interface Place {
 
 let ghost: (Place & { text: string }) | undefined;
 let accepted: Place | undefined;
+let isRefreshing = false;
 
 export const noteGhost: NonNullable<Middleware["provideInlineCompletionItems"]> = async (
   document,
@@ -28,7 +37,9 @@ export const noteGhost: NonNullable<Middleware["provideInlineCompletionItems"]> 
   next,
 ) => {
   const { version } = document;
-  const answer = hasUnlikeCursors(document) ? [] : await next(document, position, context, token);
+  const triggerKind = isRefreshing ? InlineCompletionTriggerKind.Automatic : context.triggerKind;
+  const asked = { ...context, triggerKind };
+  const answer = hasUnlikeCursors(document) ? [] : await next(document, position, asked, token);
   if (token.isCancellationRequested) return answer;
   const [item] = (Array.isArray(answer) ? answer : answer?.items) ?? [];
   if (item)
@@ -64,9 +75,14 @@ export async function offerNextWord(): Promise<void> {
   }
 }
 
-/** Asks as typing does. Without the argument, the server would answer however unsure it is. */
-export function refreshGhost(): void {
-  void commands.executeCommand("editor.action.inlineSuggest.trigger", { explicit: false });
+/** Asks again as typing does. VS Code calls this an explicit request, which would get even an unsure word. */
+export async function refreshGhost(): Promise<void> {
+  isRefreshing = true;
+  try {
+    await commands.executeCommand("editor.action.inlineSuggest.trigger");
+  } finally {
+    isRefreshing = false;
+  }
 }
 
 /** The selected words, else the word that the ghost text offers, else the one at or before the cursor. */

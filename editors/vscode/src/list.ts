@@ -10,8 +10,7 @@ import {
   type TextDocumentChangeEvent,
   window,
 } from "vscode";
-import { CompletionRequest, type Middleware } from "vscode-languageclient/node";
-import type { Client } from "./client";
+import { CompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { isServed } from "./documents";
 import { readSettings } from "./settings";
 
@@ -28,23 +27,23 @@ let hasList = false;
 let linksTyped = 0; // an answer that comes after one is about a list that has closed
 let lastTyped = "";
 
-export const noteList: NonNullable<Middleware["provideCompletionItem"]> = async (
-  document,
-  position,
-  context,
-  token,
-  next,
-) => {
+export async function noteList(
+  client: LanguageClient,
+  ...[document, position, context, token, next]: Parameters<NonNullable<Middleware["provideCompletionItem"]>>
+) {
   const links = linksTyped;
+  const { version } = document;
   const list = await next(document, position, context, token);
-  if (links !== linksTyped) return list;
-  const items = Array.isArray(list) ? list : list?.items;
+  if (links !== linksTyped || !list) return list;
+  const items = Array.isArray(list) ? list : list.items;
   // A list that began as ours stays so when only snippets are left in it.
   const isNewRequest = context.triggerKind === CompletionTriggerKind.Invoke && readSettings().mode !== "list";
-  if (items?.length || isBeforeWord(document, position)) setHasList(true);
-  else if (items && isNewRequest) setHasList(false);
+  if (items.length > 0) setHasList(true);
+  else if (document.version !== version) void openList(client, document, position);
+  else if (isBeforeWord(document, position)) setHasList(true);
+  else if (isNewRequest) setHasList(false);
   return list;
-};
+}
 
 /** The server may offer nothing there, and Enter would glue one of VS Code's own words to the next. */
 function isBeforeWord(document: TextDocument, position: Position): boolean {
@@ -60,7 +59,7 @@ export function noteAllInOne(): void {
 }
 
 /** The server's trigger character is the space. No letter can be one, so other words need this. */
-export async function followTyping(event: TextDocumentChangeEvent, client: Client): Promise<void> {
+export async function followTyping(event: TextDocumentChangeEvent, client: LanguageClient): Promise<void> {
   const { document, contentChanges, reason } = event;
   const change = contentChanges[0];
   if (!change || !isServed(document)) return;
@@ -75,19 +74,40 @@ export async function followTyping(event: TextDocumentChangeEvent, client: Clien
   const cursor = change.range.start.translate(0, 1);
   const before = document.lineAt(cursor).text.substring(cursor.character - WORD_LOOK_BACK, cursor.character);
   if (!FIRST_LETTER.test(before) || (isAfterSpace && AFTER_WORDS.test(before))) return;
-  // With no words from us, as in code, VS Code would fill the list with its own.
-  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, cursor);
-  const links = linksTyped;
   await setImmediate(); // or the request overtakes the edit
-  const list = await client.sendRequest(CompletionRequest.type, place).catch(() => null);
+  await openList(client, document, cursor);
+}
+
+/** Only if the server has words. With none, as in code, VS Code would fill the list with its own. */
+async function openList(client: LanguageClient, document: TextDocument, start: Position): Promise<void> {
+  const links = linksTyped;
+  const word = () => document.getWordRangeAtPosition(start);
+  let version: number;
+  let hasWords: boolean;
+  // The server gives nothing for a request that later typing has overtaken, so that one is made again.
+  do {
+    version = document.version;
+    const end = word()?.end;
+    if (!end) return;
+    hasWords = await offersWords(client, document, end);
+  } while (!hasWords && version !== document.version);
+
   const editor = window.activeTextEditor;
-  const isInSameWord =
-    editor?.document === document && document.getWordRangeAtPosition(cursor)?.contains(editor.selection);
-  const hasWords = list && "items" in list && list.items.length > 0;
+  const isInSameWord = editor?.document === document && word()?.contains(editor.selection);
   if (hasWords && isInSameWord && links === linksTyped) {
     setHasList(true);
     await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
   }
+}
+
+async function offersWords(
+  client: LanguageClient,
+  document: TextDocument,
+  cursor: Position,
+): Promise<boolean> {
+  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, cursor);
+  const list = await client.sendRequest(CompletionRequest.type, place).catch(() => null);
+  return Boolean(list && "items" in list && list.items.length > 0);
 }
 
 function setHasList(value: boolean): void {

@@ -73,7 +73,11 @@ export class NetworkCommands {
     if (error instanceof InstallError && error.lacksWheels) {
       void showProblem({ message: NO_WHEELS, mends: [showLog] });
     } else {
-      void showProblem({ message: error.message.replace(/^Error: /, ""), mends: [tryAgain, showLog] });
+      void showProblem({
+        message: error.message.replace(/^Error: /, ""),
+        mends: [tryAgain, showLog],
+        isSevere: true,
+      });
     }
   }
 }

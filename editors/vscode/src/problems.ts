@@ -11,14 +11,17 @@ export interface Mend {
 export interface Problem {
   message: string;
   mends: Mend[];
+  /** Its message stays on the screen until it is answered. */
+  isSevere?: boolean;
 }
 
 const SETTING = /\bnextword\.(?<name>[a-zA-Z]+)/;
 
-export async function showProblem({ message, mends }: Problem): Promise<void> {
+export async function showProblem({ message, mends, isSevere }: Problem): Promise<void> {
   // A notification makes links of Markdown, and a message may quote a file's name.
   const text = `nextword: ${message.replaceAll("](", "] (")}`;
-  const choice = await window.showWarningMessage(text, ...mends);
+  const show = isSevere ? window.showErrorMessage : window.showWarningMessage;
+  const choice = await show(text, ...mends);
   await choice?.run();
 }
 
@@ -32,7 +35,7 @@ export function serverWarning(warning: string): Problem {
 export function serverFailure(message: string, isOwnServer: boolean, log: LogOutputChannel): Problem {
   const mends = [command("Try Again", "nextword.restart"), { title: "Show Log", run: () => log.show() }];
   if (isOwnServer) mends.unshift(clearing("Use the Bundled Server", "serverPath"));
-  return { message, mends };
+  return { message, mends, isSevere: true };
 }
 
 /** VS Code's own switch for all ghost text. */

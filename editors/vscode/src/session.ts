@@ -115,7 +115,7 @@ export class Session {
     hasStarted = true;
     // What was changed or typed during the start has not been heard of.
     this.sendSettings();
-    if (readSettings().mode === "ghost" && writingEditor()) refreshGhost();
+    if (readSettings().mode === "ghost" && writingEditor()) void refreshGhost();
     void offerNetwork(this.installation);
   }
 

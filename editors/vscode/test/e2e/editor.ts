@@ -37,7 +37,6 @@ export class Editor {
   async clickInNotifications(button: string): Promise<void> {
     await this.runCommand("Notifications: Show Notifications");
     await this.click(button);
-    await this.runCommand("Notifications: Hide Notifications");
   }
 
   async press(...keys: string[]): Promise<void> {

@@ -111,10 +111,12 @@ export class Machine {
 
   /** The process ids of the language servers that this machine's extension has started. */
   languageServers(): number[] {
-    return execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" })
+    // code-server leads a process group of its own, which its servers share.
+    return execFileSync("ps", ["-A", "-ww", "-o", "pid=,pgid=,args="], { encoding: "utf8" })
       .split("\n")
-      .filter((line) => line.includes(this.storage) && line.endsWith(" serve"))
-      .map((line) => Number.parseInt(line, 10));
+      .filter((line) => line.endsWith(" serve"))
+      .map((line) => line.trim().split(/\s+/).map(Number))
+      .flatMap(([pid, group]) => (pid && group === this.server?.pid ? [pid] : []));
   }
 
   async stop(): Promise<void> {

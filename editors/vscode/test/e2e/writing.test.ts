@@ -77,6 +77,20 @@ step("Tabs in quick succession insert no white space", async () => {
   }
 });
 
+step("neither a start nor an accept asks for an unsure word", async () => {
+  machine.configure({ ghostConfidence: 1 });
+  await editor.write("Thank you very ");
+  await editor.runCommand("nextword: Restart");
+  await editor.shows("status", /Suggestions are on.*Model/s);
+  await editor.offersNothing();
+  await editor.write("Thank you very ");
+  await editor.runCommand("Trigger Inline Suggestion");
+  await editor.shows("ghost", /^much/);
+  await editor.press("Tab");
+  await editor.shows("text", /^Thank you very much/);
+  await editor.offersNothing();
+});
+
 step("once the writer has typed on, Tab is theirs again", async () => {
   const text = await acceptThenDismiss("- ");
   await editor.press("Enter");
@@ -123,6 +137,22 @@ step("with Markdown All in One, Enter over an open list continues a bullet", asy
   await editor.listAfter("- Thank you very ", (rows) => assert.equal(rows[0], "much"));
   await editor.press("Enter");
   await editor.shows("text", "- Thank you very \n- ");
+});
+
+step("in list mode, the list opens for a typist who outruns the server", async () => {
+  machine.configure({ mode: "list" });
+  await eventually(async () => {
+    await editor.write("Thank you very ");
+    await editor.listsFirst("much", 3);
+  });
+  for (const start of ["- ", "We reached "]) {
+    await editor.write("");
+    const [server = 0] = machine.languageServers();
+    assert.ok(server);
+    process.kill(server, "SIGSTOP");
+    await editor.type(`${start}Zeph`).finally(() => process.kill(server, "SIGCONT"));
+    await editor.listsFirst("Zephyrine");
+  }
 });
 
 step("a folder's blocked words add to the user's", async () => {
