@@ -23,7 +23,8 @@ def _finnish_manuals() -> Iterator[list[str]]:
                 _GROFF, input=gzip.decompress(path.read_bytes()), capture_output=True
             ).stdout
             # Many paragraphs are untranslated, and every page ends with the same notice.
-            yield [line for line in page.decode().partition("KÄÄNNÖS")[0].splitlines() if "ä" in line]
+            lines = page.decode().partition("KÄÄNNÖS")[0].splitlines()
+            yield [line.strip() for line in lines if "ä" in line]  # indented, they would be read as code
 
 
 # Each gives the blocks of text in each of its files.
