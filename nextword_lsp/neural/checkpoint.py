@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,6 +46,26 @@ class Shape:
     epsilon: float
     is_tied: bool  # the embeddings also serve as the output layer
     frequencies: list[float]
+
+    def tensor_shapes(self) -> dict[str, tuple[int, ...]]:
+        """The shape of each layer's weights, by the layer's name."""
+        queries, keys = self.heads * self.head_width, self.key_heads * self.head_width
+        block: dict[str, tuple[int, ...]] = {
+            "input_layernorm": (self.width,),
+            "self_attn.q_proj": (queries, self.width),
+            "self_attn.k_proj": (keys, self.width),
+            "self_attn.v_proj": (keys, self.width),
+            "self_attn.o_proj": (self.width, queries),
+            "post_attention_layernorm": (self.width,),
+            "mlp.gate_proj": (self.inner_width, self.width),
+            "mlp.up_proj": (self.inner_width, self.width),
+            "mlp.down_proj": (self.width, self.inner_width),
+        }
+        table = (self.vocabulary_size, self.width)
+        shapes: dict[str, tuple[int, ...]] = {"model.embed_tokens": table, "model.norm": (self.width,)}
+        for number in range(self.layers):
+            shapes |= {f"model.layers.{number}.{name}": shape for name, shape in block.items()}
+        return shapes if self.is_tied else shapes | {"lm_head": table}
 
 
 def read_shape(folder: Path) -> Shape:
@@ -139,7 +158,8 @@ def weight_files(folder: Path) -> list[str]:
 class Weights:
     """Reads one tensor at a time, so that converting needs little memory."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, shape: Shape) -> None:
+        self._shapes = shape.tensor_shapes()
         self._paths: dict[str, Path] = {}
         for name in weight_files(folder):
             path = folder / name
@@ -151,8 +171,8 @@ class Weights:
             except SafetensorError as error:
                 raise InstallError(f"{name} is damaged: {error}") from None
 
-    def read(self, layer: str, shape: Sequence[int]) -> Floats:
-        name = f"{layer}.weight"
+    def read(self, layer: str) -> Floats:
+        name, shape = f"{layer}.weight", self._shapes[layer]
         if name not in self._paths:
             raise InstallError(f"the checkpoint has no tensor {name}")
         if f"{layer}.bias" in self._paths:
@@ -162,8 +182,8 @@ class Weights:
             if number_type not in _NUMBER_TYPES:
                 raise InstallError(f"{name} holds {number_type} numbers, not {', '.join(_NUMBER_TYPES)}")
             tensor: Floats = file.get_tensor(name).astype(np.float32)
-        if tensor.shape != tuple(shape):
-            raise InstallError(f"{name} has the shape {tensor.shape}, but {CONFIG} implies {tuple(shape)}")
+        if tensor.shape != shape:
+            raise InstallError(f"{name} has the shape {tensor.shape}, but {CONFIG} implies {shape}")
         if not np.isfinite(tensor).all():
             raise InstallError(f"{name} holds numbers that are not finite")
         return tensor

@@ -13,7 +13,7 @@ import numpy as np
 
 from nextword_lsp.model.format import Floats
 from nextword_lsp.neural.checkpoint import CONFIG, VOCABULARY, Shape, Weights, read_shape
-from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, Manifest, InstallError, write_manifest
+from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, InstallError, Manifest, write_manifest
 from nextword_lsp.neural.graph import Graph
 from nextword_lsp.neural.pieces import Splitter
 
@@ -25,7 +25,7 @@ _HEAD_MULTIPLE = 16  # GroupQueryAttention rotates only heads whose width is a m
 def convert(checkpoint: Path, folder: Path, source: str, progress: Callable[[float], None]) -> None:
     shape = read_shape(checkpoint)
     _check(checkpoint, shape)
-    weights = Weights(checkpoint)
+    weights = Weights(checkpoint, shape)
     manifest = Manifest(
         source, min(_WINDOW, shape.positions), shape.opening_piece, _padded_frequencies(shape)
     )
@@ -40,6 +40,10 @@ def convert(checkpoint: Path, folder: Path, source: str, progress: Callable[[flo
 def _check(checkpoint: Path, shape: Shape) -> None:
     if shape.positions < _LEAST_WINDOW:
         raise InstallError(f"max_position_embeddings is {shape.positions}, less than {_LEAST_WINDOW}")
+    if shape.heads % shape.key_heads:
+        raise InstallError("num_attention_heads is not a multiple of num_key_value_heads")
+    if shape.head_width % 2:
+        raise InstallError(f"head_dim is {shape.head_width}, which is not even")
     if not (checkpoint / VOCABULARY).is_file():
         raise InstallError(f"{VOCABULARY} is missing")
     size = Splitter(checkpoint / VOCABULARY).vocabulary_size
@@ -65,8 +69,7 @@ class _Llama:
 
     def build(self, progress: Callable[[float], None]) -> None:
         graph, shape = self._graph, self._shape
-        table_shape = [shape.vocabulary_size, shape.width]
-        embeddings = graph.store(self._weights.read("model.embed_tokens", table_shape))
+        embeddings = graph.store(self._weights.read("model.embed_tokens"))
         state = graph.look_up(self._pieces, embeddings)
         for number in range(shape.layers):
             progress(number / shape.layers)
@@ -74,19 +77,16 @@ class _Llama:
             if number == shape.layers - 1:  # from here on, the other pieces leave no trace
                 state = graph.apply("Gather", state, self._wanted, axis=1)
             state = graph.apply("Add", state, self._feed_forward(state, f"model.layers.{number}"))
-        head = embeddings if shape.is_tied else graph.store(self._weights.read("lm_head", table_shape))
+        head = embeddings if shape.is_tied else graph.store(self._weights.read("lm_head"))
         logits = graph.multiply(self._normalize(state, "model.norm"), head)
         probabilities = graph.output("probabilities", [1, "answers", shape.vocabulary_size])
         graph.apply("Softmax", logits, outputs=[probabilities])
 
     def _attend(self, state: str, layer: str) -> str:
         graph, shape = self._graph, self._shape
-        projections = []
-        for part, heads in {"q": shape.heads, "k": shape.key_heads, "v": shape.key_heads}.items():
-            rows = self._weights.read(
-                f"{layer}.self_attn.{part}_proj", [heads * shape.head_width, shape.width]
-            )
-            projections.append(self._pad_heads(rows))
+        projections = [
+            self._pad_heads(self._weights.read(f"{layer}.self_attn.{part}_proj")) for part in "qkv"
+        ]
         normalized = self._normalize(state, f"{layer}.input_layernorm")
         packed = graph.multiply(normalized, graph.store(np.concatenate(projections)))
 
@@ -103,9 +103,7 @@ class _Llama:
             scale=shape.head_width**-0.5,
             do_rotary=1,
         )
-        mixing = self._weights.read(
-            f"{layer}.self_attn.o_proj", [shape.width, shape.heads * shape.head_width]
-        )
+        mixing = self._weights.read(f"{layer}.self_attn.o_proj")
         return graph.multiply(attended, graph.store(self._pad_heads(mixing.T).T))
 
     def _pad_heads(self, rows: Floats) -> Floats:
@@ -115,17 +113,16 @@ class _Llama:
         return np.pad(halves, [(0, 0), (0, padding), (0, 0)]).reshape(-1, self._shape.width)
 
     def _feed_forward(self, state: str, layer: str) -> str:
-        width, inner_width = self._shape.width, self._shape.inner_width
         normalized = self._normalize(state, f"{layer}.post_attention_layernorm")
-        gate = self._project(normalized, f"{layer}.mlp.gate_proj", inner_width, width)
-        signal = self._project(normalized, f"{layer}.mlp.up_proj", inner_width, width)
+        gate = self._project(normalized, f"{layer}.mlp.gate_proj")
+        signal = self._project(normalized, f"{layer}.mlp.up_proj")
         opening = self._graph.apply("QuickGelu", gate, alpha=1.0)  # with this alpha, it is SiLU
         gated = self._graph.apply("Mul", opening, signal)
-        return self._project(gated, f"{layer}.mlp.down_proj", width, inner_width)
+        return self._project(gated, f"{layer}.mlp.down_proj")
 
-    def _project(self, vectors: str, layer: str, rows: int, columns: int) -> str:
-        return self._graph.multiply(vectors, self._graph.store(self._weights.read(layer, [rows, columns])))
+    def _project(self, vectors: str, layer: str) -> str:
+        return self._graph.multiply(vectors, self._graph.store(self._weights.read(layer)))
 
     def _normalize(self, state: str, layer: str) -> str:
-        gains = self._graph.constant(self._weights.read(layer, [self._shape.width]))
+        gains = self._graph.constant(self._weights.read(layer))
         return self._graph.apply("SimplifiedLayerNormalization", state, gains, epsilon=self._shape.epsilon)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.neural.format import TOKENIZER
+from nextword_lsp.neural.format import TOKENIZER, read_manifest
 from nextword_lsp.neural.pieces import Splitter
 from nextword_lsp.neural.runtime import Brake, Runtime
 from nextword_lsp.neural.window import Window
@@ -17,9 +17,10 @@ class Reader:
     """Gives the probability of each piece to come next in a text. Raises `ModelError` for a bad folder."""
 
     def __init__(self, folder: Path) -> None:
-        runtime = Runtime(folder)
-        self._splitter = Splitter(folder / TOKENIZER)
-        size = runtime.manifest.window
+        manifest = read_manifest(folder)
+        self._splitter = Splitter(folder / TOKENIZER)  # first, so that the weights reuse what it frees
+        runtime = Runtime(folder, manifest)
+        size = manifest.window
         self._long = Window(runtime, least=size // 2, capacity=size)
         self._short = Window(runtime, least=size // 10, capacity=size // 4)
         self._quick_read = size // 8  # what the short window starts with: about 130 ms of work
@@ -48,10 +49,9 @@ class Reader:
         self._long.aim(pieces)
         self._short.aim(pieces)
         if is_patient:
-            spare = self._quick_read - self._short.unread
             if self._long.unread <= self._quick_read:
                 return self._long.answer([pieces])[0]
-            self._long.read(spare)
+            self._long.read(self._quick_read - self._short.unread)
         window = self._long if self._long.unread <= self._short.unread else self._short
         return window.answer([pieces])[0]
 

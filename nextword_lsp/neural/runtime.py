@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from nextword_lsp.model.format import Floats
-from nextword_lsp.neural.format import GRAPH, read_manifest
+from nextword_lsp.neural.format import GRAPH, Manifest
 
 # Unless this is set before the import, ONNX Runtime sends usage reports to its makers.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -35,8 +35,8 @@ class Brake:
 
 
 class Runtime:
-    def __init__(self, folder: Path) -> None:
-        self.manifest = read_manifest(folder)
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.manifest = manifest
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _FATAL_ONLY

@@ -6,7 +6,7 @@ from nextword_lsp.model.format import Floats
 from nextword_lsp.neural.runtime import Brake, Cache, Runtime
 
 PASS = 64  # pieces read at once: more are no quicker, and need more memory
-_SEAM = 2  # a text that is cut out of a longer one may start with this many pieces that the longer one lacks
+_SEAM = 8  # a text that is cut out of a longer one, perhaps inside a word, may start with other pieces
 
 
 class Window:
@@ -95,7 +95,9 @@ class Window:
         held, text = self._cache.pieces, self._text
         offset = len(held) // 2
         sample = held[offset : offset + len(held) // 4]
-        for index, piece in enumerate(text if sample else ()):
-            if piece == sample[0] and text[index : index + len(sample)] == sample:
-                return index - offset
-        return 0
+        if not sample:
+            return 0
+        places = (index for index, piece in enumerate(text) if piece == sample[0])
+        starts = [index - offset for index in places if text[index : index + len(sample)] == sample]
+        # In a text that repeats itself, the best is the one that ends nearest to the text's end.
+        return min(starts, key=lambda start: abs(start + len(held) - len(text)), default=0)

@@ -1,0 +1,47 @@
+"""Checks an installed SmolLM2-135M against the reference implementation. .ci/neural runs it on its folder."""
+
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from nextword_lsp.neural.format import TOKENIZER, read_manifest
+from nextword_lsp.neural.network import Network
+from nextword_lsp.neural.pieces import Splitter
+from nextword_lsp.neural.runtime import Runtime
+from nextword_lsp.neural.window import Window
+
+# From LlamaForCausalLM in transformers 5.27.1 and PyTorch 2.13.0, in float32, on the opening piece and
+# the 453 that tokenizer.json makes of the passage.
+REFERENCE_PERPLEXITY = 15.726
+TOLERANCE = 0.02  # for rounding to 8 bits
+SLIDING_TOLERANCE = 0.1  # for also seeing only a quarter to a half of the passage
+MOST_MEGABYTES = 345
+
+folder = Path(sys.argv[1])
+text = (Path(__file__).parent / "passage.txt").read_text("utf-8").rstrip()
+pieces = Splitter(folder / TOKENIZER).split(text)
+runtime = Runtime(folder, read_manifest(folder))
+
+for capacity, tolerance in ((1024, TOLERANCE), (256, SLIDING_TOLERANCE)):
+    answers = Window(runtime, capacity // 2, capacity).answer([pieces[:end] for end in range(len(pieces))])
+    perplexity = np.exp(
+        -np.log([answer[piece] for answer, piece in zip(answers, pieces, strict=True)]).mean()
+    )
+    print(f"perplexity {perplexity:.3f} in a window of {capacity}, against {REFERENCE_PERPLEXITY}")
+    assert abs(perplexity / REFERENCE_PERPLEXITY - 1) < tolerance
+
+network = Network(folder, print, lambda share: None)
+network.add_strings([" much"])
+for end in range(2000, 5000, 50):  # enough to fill the window
+    network.next_pieces((text * 3)[:end], 60)
+assert network.next_pieces(text + " Thank you very", 60).argmax() == network.first_pieces[0]
+if sys.platform == "linux":
+    import psutil
+
+    [child] = psutil.Process().children()
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())[1]) / 1024
+    print(f"peak memory {peak:.0f} MB")
+    assert peak <= MOST_MEGABYTES
+network.close()

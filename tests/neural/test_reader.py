@@ -1,0 +1,187 @@
+import json
+import random
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+import pytest
+from checkpoint import expected_after, make_network, piece_of, split
+
+from nextword_lsp import ModelError
+from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS
+from nextword_lsp.neural.reader import Reader
+from nextword_lsp.neural.runtime import Brake, Cache, Interrupted
+
+TEXT = (Path(__file__).parent / "passage.txt").read_text("utf-8")
+SENTENCE = "Thank you for the long letter of last week, which came on a day"
+ROUNDING = 0.06  # the distance that 8-bit weights account for; one changed letter gives 0.25
+THETA = 1000 ** (-np.arange(8) / 8)
+LLAMA3 = {"factor": 8, "low_freq_factor": 1, "high_freq_factor": 4, "original_max_position_embeddings": 64}
+# As transformers computes them.
+LLAMA3_FREQUENCIES = [
+    1.0,
+    0.4217,
+    0.06431,
+    0.009374,
+    0.003953,
+    0.001667,
+    0.0007029,
+    0.0002964,
+]
+
+
+def distance(a, b):
+    return np.abs(a - b).sum()
+
+
+def word_ends(text):
+    return [index for index in range(1, len(text)) if text[index] == " " and text[index - 1].isalpha()]
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """For each pass, the pieces that it read and all that its window then held."""
+    passes, read = [], Cache.read
+
+    def spy(cache, pieces, *arguments):
+        answers = read(cache, pieces, *arguments)
+        passes.append((pieces, cache.pieces.copy()))
+        return answers
+
+    monkeypatch.setattr(Cache, "read", spy)
+    return passes
+
+
+def count(reads):
+    total = sum(len(pieces) for pieces, _ in reads)
+    reads.clear()
+    return total
+
+
+@pytest.mark.parametrize(
+    ("config", "frequencies"),
+    [
+        ({}, None),
+        ({"tie_word_embeddings": False, "num_key_value_heads": 4, "bos_token_id": 5}, None),
+        ({"hidden_size": 40, "head_dim": 8, "vocab_size": 400}, None),
+        ({"rope_theta": None, "rope_parameters": {"rope_type": "default", "rope_theta": 1000}}, THETA),
+        ({"rope_scaling": {"type": "linear", "factor": 4}}, THETA / 4),
+        ({"rope_scaling": {"rope_type": "llama3", **LLAMA3}}, np.array(LLAMA3_FREQUENCIES)),
+    ],
+)
+def test_it_computes_what_a_plain_forward_pass_does(tmp_path, config, frequencies):
+    reader, checkpoint = Reader(make_network(tmp_path / "a", **config)), tmp_path / "a.checkpoint"
+    for text in (SENTENCE, SENTENCE + " when", "Thank you", "", TEXT[:200], "Thank"):
+        expected = expected_after(checkpoint, split(checkpoint, text), frequencies)
+        assert distance(reader.next_pieces(text), expected) < ROUNDING
+
+
+def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
+    reader, checkpoint, chance = Reader(tiny), tiny.with_suffix(".checkpoint"), random.Random(0)
+    text = ""
+    for _ in range(150):
+        at = chance.randrange(len(TEXT) - 300)
+        typed, pasted = text + TEXT[at : at + 9], text + TEXT[at : at + 200]
+        changed = text[:-40] + "x" + text[-39:]
+        text = chance.choice([typed] * 6 + [pasted, text[:-5], text[:-90], changed, TEXT[at:], TEXT[:20]])
+        text = text.strip() or "a"
+        answer, pieces, held = reader.next_pieces(text), split(checkpoint, text), reads[-1][1]
+        assert held == pieces[-len(held) :] and len(held) >= min(len(pieces), 128)
+        assert distance(answer, expected_after(checkpoint, held)) < ROUNDING
+
+
+@pytest.mark.parametrize("text", [TEXT, "the same few words over and over " * 50])
+def test_typing_reads_each_piece_once_while_the_window_slides_and_the_start_moves(tiny, reads, text):
+    reader = Reader(tiny)
+    for end in word_ends(text):
+        start = max(0, end // 150 * 150 - 180)
+        reader.next_pieces(text[start:end] + " guess")
+        reader.next_pieces(text[start:end])
+        assert len(reads[-1][1]) >= min(128, end // 2)
+        assert count(reads) < 35
+
+
+def test_a_jump_is_answered_from_a_short_window_until_a_pause(tiny, reads):
+    reader, brake = Reader(tiny), Brake()
+    answer = reader.next_pieces_soon(TEXT[:900], is_patient=False)
+    assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), reads[-1][1])) < ROUNDING
+    assert count(reads) <= 32
+
+    brake.pull()
+    with pytest.raises(Interrupted):
+        reader.catch_up(brake)
+    reader.next_pieces_soon(TEXT[:900] + "s", is_patient=False)
+    assert count(reads) == 1
+
+    brake.release()
+    reader.catch_up(brake)
+    reads.clear()
+    answer = reader.next_pieces_soon(TEXT[:900] + "so", is_patient=False)
+    [(pieces, held)] = reads
+    assert len(pieces) == 1 and len(held) >= 128
+    assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), held)) < ROUNDING
+
+
+def test_a_patient_caller_gets_the_long_window_with_no_pause(tiny, reads):
+    reader = Reader(tiny)
+    for end in range(900, 909):
+        reads.clear()
+        reader.next_pieces_soon(TEXT[:end], is_patient=True)
+        assert sum(len(pieces) for pieces, _ in reads) <= 32
+    assert len(reads[-1][1]) >= 128
+
+
+def test_many_places_at_once_give_what_each_gives_alone(tiny, reads):
+    text = "It’s the\r\n\r\nend " + TEXT[:180]
+    ends = sorted([0, 7, 8, 8, 12, *word_ends(text)])
+    together = list(Reader(tiny).next_pieces_at(text, ends))
+    assert len(reads) < len(ends) / 3
+    for end, answer in zip(ends, together, strict=True):
+        assert distance(answer, Reader(tiny).next_pieces(text[:end])) < ROUNDING / 2
+
+
+def test_a_long_text_is_read_once(tiny, reads):
+    text = TEXT * 8
+    assert len(list(Reader(tiny).next_pieces_at(text, word_ends(text)))) == len(word_ends(text))
+    assert count(reads) <= len(split(tiny.with_suffix(".checkpoint"), text))
+
+
+def test_first_pieces(tiny):
+    strings = [" the", " theme", " The", "the", " this", " zoo"]
+    expected = [" the", " the", " T", "t", " th", " z"]
+    assert Reader(tiny).first_pieces(strings).tolist() == list(map(piece_of, expected))
+
+
+def test_a_blank_line_is_read_as_it_stands_before_a_word(tiny, reads):
+    Reader(tiny).next_pieces("a\n\n")
+    assert reads[-1][1] == [piece_of("a"), piece_of("\n"), piece_of("\n")]
+
+
+def test_the_mark_for_the_end_of_a_text_is_only_text(tiny, reads):
+    Reader(tiny).next_pieces("<|endoftext|>")
+    assert reads[-1][1] == list(map(piece_of, "<|endoftext|>"))
+
+
+def test_a_text_reads_the_same_however_it_was_saved(tiny):
+    saved = unicodedata.normalize("NFD", "\ufeff“It’s a café”\r\n\ud83d\r\n")
+    assert np.array_equal(
+        Reader(tiny).next_pieces(saved), Reader(tiny).next_pieces('"It\'s a café"\n\ufffd\n')
+    )
+
+
+@pytest.mark.parametrize("name", [*CONTENTS, MANIFEST])
+def test_a_damaged_file_is_named(tmp_path, name):
+    path = make_network(tmp_path / "a") / name
+    path.write_bytes(b"?" + path.read_bytes()[1:])
+    with pytest.raises(ModelError, match=f"{name} is damaged"):
+        Reader(path.parent)
+
+
+def test_a_missing_file_and_another_format_are_named(tmp_path):
+    folder = make_network(tmp_path / "a")
+    (folder / WEIGHTS).unlink()
+    with pytest.raises(ModelError, match=WEIGHTS):
+        Reader(folder)
+    (folder / MANIFEST).write_text(json.dumps({"format": 2}))
+    with pytest.raises(ModelError, match="format 2"):
+        Reader(folder)
