@@ -41,11 +41,11 @@ class Completer:
         # From the least particular to the most.
         self._sources: list[Source] = [
             self.ngrams,
-            CountsSource(WORKSPACE),
+            CountsSource(WORKSPACE, self.lexicon),
             TopicSource(),
-            CountsSource(DOCUMENT),
+            CountsSource(DOCUMENT, self.lexicon),
             RecentSource(self.lexicon),
-            RepeatsSource(),
+            RepeatsSource(self.lexicon),
         ]
         self.network: NetworkSource | None = None
         self._kept: dict[Context, Words] = {}

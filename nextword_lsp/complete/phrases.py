@@ -25,7 +25,7 @@ def carry_on(spot: Spot | None, choose: Chooser) -> Iterator[Step]:
         spot = spot.after_typing(step.text)
 
 
-def next_word(completer: Completer, spot: Spot, chance: np.random.Generator | None = None) -> Step | None:
+def next_word(completer: Completer, spot: Spot, chance: "np.random.Generator | None" = None) -> Step | None:
     """The likeliest word however unsure, or one drawn by `chance`. The last word counts as finished."""
     if not (found := spot.at_next_word()):
         return None

@@ -1,5 +1,7 @@
 """Chooses the likeliest next step of ghost text: a word, a mark, or an echo of the writer's own text."""
 
+import re
+
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.phrases import Step
 from nextword_lsp.complete.spot import Spot
@@ -9,6 +11,7 @@ from nextword_lsp.text.tokens import fold, is_word, normalize, split_chunk
 
 _SURE_ECHO = 0.9  # the other sources are not asked, which keeps a long line quick
 _OFFERED_MARKS = frozenset(",.?:")
+_JOINS = re.compile(r"[\w/][-.:]?\w")
 _OWN_MATCH = 8  # bytes. A shorter match says nothing of whose line it is
 _AROUND = 150  # bytes on either side of an echo that are checked for secrets
 
@@ -82,7 +85,8 @@ def _repeat(completer: Completer, spot: Spot, echo: Echo, confidence: float) -> 
         return None
     if not term and completer.has_misspelling(spot, words):
         return None
-    return Step(unit, confidence, is_joined=bool(term) or (unit[0] == "-" and spot.before[-1:].isalnum()))
+    is_in_brackets = term.startswith(("`", "["))
+    return Step(unit, confidence, is_joined=is_in_brackets or bool(_JOINS.match(spot.before[-1:] + unit)))
 
 
 def _touches_a_secret(use: Use, unit: str) -> bool:

@@ -122,7 +122,7 @@ class Words:
             )
         return self._outlook
 
-    def draw(self, chance: np.random.Generator) -> Choice | None:
+    def draw(self, chance: "np.random.Generator") -> Choice | None:
         """A word, by its share of the mix."""
         mix = self.prediction.mix
         candidates = mix.candidates("", len(self._lexicon))

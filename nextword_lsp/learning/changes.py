@@ -15,6 +15,11 @@ class _Run(NamedTuple):
 class Changes(NamedTuple):
     runs: tuple[_Run, ...] = ()
 
+    @property
+    def are_scattered(self) -> bool:
+        """Whether it is time to start afresh, before the runs become one."""
+        return len(self.runs) > _MOST_RUNS * 3 // 4
+
     def after(self, first: int, removed: int, added: int) -> "Changes":
         """With one more change: at row `first`, `added` rows took the place of `removed` ones."""
         growth, runs = added - removed, self.runs

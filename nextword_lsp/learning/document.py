@@ -187,7 +187,7 @@ class Document:
 
     def _library(self, at: int, rest_of_row: Excerpt) -> Library:
         rows = self.buffer.rows
-        if not _is_small(rows, self._unshelved(at)):
+        if self._changes.are_scattered or not _is_small(rows, self._unshelved(at)):
             if self.buffer.length <= _READ_AT_ONCE:
                 self._shelf, self._changes = Shelf(self._excerpts(rows), are_apart=False), Changes()
             else:

@@ -14,11 +14,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from nextword_lsp.model.format import Ints
 
 LONGEST_MATCH = 48  # bytes
-_KEY_LETTERS = 12  # at five bits each, which also drops their case
+_LETTERS = 32  # a key keeps five bits of each byte, which also drops its case
+_KEY_LETTERS = 12
 _NEIGHBOURS = 24
 _LATEST_TERMS = 200
-_STEP = 1 << 18  # bytes that are handled at once, to bound the memory
-_FIVE_BITS = bytes(byte & 31 for byte in range(256))
+_STEP = 1 << 15  # bytes or gaps that are handled at once, to bound the memory
+_FIVE_BITS = bytes(byte % _LETTERS for byte in range(256))
 _GENERAL_PUNCTUATION = 0xE2  # the first byte of curly quotes and dashes
 _IS_WORD_BYTE = np.array(
     [byte != _GENERAL_PUNCTUATION if byte > 127 else chr(byte).isalnum() for byte in range(256)]
@@ -39,8 +40,7 @@ class LineIndex:
         self._windows = sliding_window_view(self._bytes, LONGEST_MATCH)
         end = len(text) - LONGEST_MATCH
         steps = [(start, min(start + _STEP, end) + 1) for start in range(LONGEST_MATCH, end + 1, _STEP + 1)]
-        gaps = np.concatenate([self._gaps(*step) for step in steps])
-        self._gaps_in_order = gaps[self._keys(gaps).argsort()]
+        self._gaps_in_order = self._in_order(np.concatenate([self._gaps(*step) for step in steps]))
         self._openers = np.concatenate([self._openers_in(*step) for step in steps])
         self._cuts: Ints = np.empty(0, np.int64)
 
@@ -85,15 +85,20 @@ class LineIndex:
         starts_a_word = ~_IS_WORD_BYTE.take(self._bytes[places - 1])
         return np.array(places[starts_a_word], np.int32)
 
-    def _keys(self, gaps: Ints) -> Ints:
-        """As `_key`, for all the gaps at once."""
-        keys = np.zeros(len(gaps), np.uint64)
-        for start in range(0, len(gaps), _STEP):
-            some_keys, some_gaps = keys[start : start + _STEP], gaps[start : start + _STEP]
+    def _in_order(self, gaps: Ints) -> Ints:
+        """Many gaps are sorted in parts, by their first letter."""
+        parts = min(len(gaps) // _STEP + 1, _LETTERS)
+        part_of = (self._bytes[gaps - 1] % _LETTERS).astype(np.uint16) * parts // _LETTERS
+        ordered, start = np.empty_like(gaps), 0
+        for part in range(parts):
+            some = gaps[part_of == part]
+            keys = np.zeros(len(some), np.uint64)  # as `_key`, for all of them at once
             for back in range(1, _KEY_LETTERS + 1):
-                some_keys <<= 5
-                some_keys |= self._bytes.take(some_gaps - back) & 31
-        return keys
+                keys *= _LETTERS
+                keys += self._bytes.take(some - back) & (_LETTERS - 1)
+            ordered[start : start + len(some)] = some[keys.argsort()]
+            start += len(some)
+        return ordered
 
     def _key_at(self, gap: int) -> bytes:
         return _key(self.text[gap - _KEY_LETTERS : gap])

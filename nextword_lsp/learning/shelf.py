@@ -45,16 +45,20 @@ class Shelf:
     def __init__(self, excerpts: Sequence[Excerpt], are_apart: bool = True) -> None:
         """Excerpts that are apart are files. Others are rows, and each goes on from the one before."""
         between = _PADDING if are_apart else NO_TOKENS
-        tokens = NO_TOKENS.join([_PADDING, between.join(excerpt.tokens for excerpt in excerpts), _PADDING])
+        self._tokens = NO_TOKENS.join([_PADDING, between.join(excerpt.tokens for excerpt in excerpts), _PADDING])
         self._text = b"".join([_MARGIN, *(excerpt.verbatim for excerpt in excerpts), _MARGIN])
         self._token_spans = _spans([len(excerpt.tokens) for excerpt in excerpts], REACH, len(between))
         self._text_spans = _spans([len(excerpt.verbatim) for excerpt in excerpts], len(_MARGIN), 0)
         inner_ends = self._token_spans[:-1, 1].tolist() if are_apart else []
-        padding_starts = np.array([0, *inner_ends, len(tokens) - REACH])
-        self.tokens = TokenIndex(tokens, (padding_starts[:, None] + np.arange(REACH)).ravel())
+        self._padding_starts = np.array([0, *inner_ends, len(self._tokens) - REACH])
 
     def __len__(self) -> int:
         return len(self._token_spans)
+
+    @cached_property
+    def tokens(self) -> TokenIndex:
+        """Made late, so that the excerpts' memory can be freed first."""
+        return TokenIndex(self._tokens, (self._padding_starts[:, None] + np.arange(REACH)).ravel())
 
     @cached_property
     def lines(self) -> LineIndex:
@@ -63,13 +67,13 @@ class Shelf:
 
     def prepared(self) -> "Shelf":
         """With nothing left for a request to do."""
-        _ = self.lines
+        _ = self.tokens, self.lines
         return self
 
     def excerpt(self, first: int, last: int) -> Excerpt:
         start, end = self._token_spans[first, 0], self._token_spans[last, 1]
         text_start, text_end = self._text_spans[first, 0], self._text_spans[last, 1]
-        return Excerpt(self.tokens.tokens[start:end], self._text[text_start:text_end])
+        return Excerpt(self._tokens[start:end], self._text[text_start:text_end])
 
     def without(self, left_out: Iterable[range]) -> "Shelf":
         """A view that leaves out some runs of excerpts. A run of files has one file."""

@@ -25,12 +25,8 @@ _LONGEST_UNIT = 120  # bytes
 _WORD_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*+"
 _WORD = rf"{_WORD_PART}(?:['’._-]{_WORD_PART})*+"
 # A unit is what is predicted in one step. It is empty at the end of a line, and before hidden text.
-_PROSE_UNIT = regex.compile(rf" ?(?:[@#]?{_WORD}|\[\[|\]\]|([^\s\x01])\1*+)|")
-_TERM_UNITS = {
-    "`": regex.compile(r"[^`\n\x01]++(?=`)|`*+"),
-    "[": regex.compile(r"[^\]|#\n\x01]++(?=[\]|#])|\]\]|[|#]|"),
-}
-_NAME_UNIT = regex.compile(r"(?:[/:.-]?\w)*+")
+_PROSE_UNIT = regex.compile(rf" ?(?:[@#]?{_WORD}|([^\s\x01])\1*+)|")
+_TERM_UNIT = regex.compile(r" ?(?:[.:]?\w++(?:['’-]\w++)*+/?|([^\s\x01])\1*+)|")
 _GOES_ON = re.compile(r"['’._-]?[^\W_]")
 
 
@@ -53,7 +49,7 @@ class Echoes(NamedTuple):
 
 def next_unit(text: str, term: str) -> str:
     """The unit that `text` starts with, after a cursor that is in `term` if that is not empty."""
-    found = (_TERM_UNITS.get(term[0], _NAME_UNIT) if term else _PROSE_UNIT).match(text)
+    found = (_TERM_UNIT if term else _PROSE_UNIT).match(text)
     assert found
     return found[0]
 
@@ -86,7 +82,7 @@ def _find_uses(library: Library, before: bytes, term: str, is_here: bool) -> Ite
         ends, lengths = lines.term_matches(before, to_bytes(term)) if term else lines.matches(before)
         found = sorted(zip(lengths.tolist(), ends.tolist(), strict=True), reverse=True)[:_MOST_USES]
         # Matches that are much shorter than the best have nothing to add.
-        shortest = len(term) or max(_SHORTEST_MATCH, found[0][0] // 4 if found else 0)
+        shortest = min(len(term), LONGEST_MATCH - 1) or max(_SHORTEST_MATCH, found[0][0] // 4 if found else 0)
         yield from (Use(length, is_here, lines.text, at) for length, at in found if length >= shortest)
 
 
@@ -123,6 +119,7 @@ def _describe(echoes: list[Echo], line: str, term: str) -> Features:
                 "echo: follows a space": line[-1:] in " ",
                 "echo: follows a digit": line[-1:].isdigit(),
                 "echo: letters of the term": log1p(len(term)),
+                "echo: goes on a word": line[-1:].isalnum() and unit[:1].isalnum(),
             }
         )
     return Features(tuple(columns[0]), np.array([list(column.values()) for column in columns], np.float32).T)

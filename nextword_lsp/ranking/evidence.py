@@ -5,6 +5,8 @@ To add one, write a class with these members, list it in `complete/completer.py`
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from nextword_lsp.learning.tally import Tally
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.ranking.context import Context
@@ -30,6 +32,11 @@ class Table(NamedTuple):
 
 
 PROBABILITY_SCALE = 1e8
+
+
+def by_shape(counts: Tally, shapes: Ints, kinds: int) -> Table:
+    """Gives each word the counts of all the words with the same stem, or the same ending."""
+    return Table(np.bincount(shapes.take(counts.words), counts.values, kinds), shapes)
 
 
 class Evidence(NamedTuple):

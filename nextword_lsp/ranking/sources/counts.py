@@ -2,11 +2,15 @@
 
 from math import log1p
 
+import numpy as np
+
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.shapes import ENDING, ENDINGS
 from nextword_lsp.learning.tally import NOTHING, Tally
 from nextword_lsp.learning.token_index import CONTEXT_LENGTHS
 from nextword_lsp.ranking.context import Context
-from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE, Evidence, Table
+from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE, Evidence, Table, by_shape
 from nextword_lsp.ranking.mix import Mix
 
 # The mix only has to bring the right word among the candidates, so its numbers are set by trial.
@@ -17,14 +21,16 @@ _LARGEST_SHARE = 0.5  # of the mix, for one context
 _CAUTION = {WORKSPACE: 6, DOCUMENT: 8}
 _TOPIC_CAUTION = 60
 _TOPIC_TOKENS = 60  # the topic is read from the rare words among these
+_LIKENESS_TOKENS = 300
 _TOPIC_WORDS = 12
 _RARE_USES = 5
 _RARE_SHARE = 1 / 4000  # a larger workspace allows a rare word more uses
 
 
 class CountsSource:
-    def __init__(self, origin: str) -> None:
+    def __init__(self, origin: str, lexicon: Lexicon) -> None:
         self.name = self.origin = origin
+        self._endings = lexicon.shapes[ENDING]
 
     def is_present(self, context: Context) -> bool:
         return context.learned is not None
@@ -41,7 +47,9 @@ class CountsSource:
         }
         facts = {"size": log1p(library.size)}
         worth = {"count": mix.add(uses, _WORDS_WEIGHT / (library.size + _SHORT_TEXT))}
-        for length, followers in zip(CONTEXT_LENGTHS, library.followers(words), strict=True):
+        by_length = library.followers(words)
+        amounts["ending after 1"] = by_shape(by_length[0], self._endings, ENDINGS)
+        for length, followers in zip(CONTEXT_LENGTHS, by_length, strict=True):
             name, total = f"count after {length}", _total(followers)
             amounts[name] = followers
             worth[name] = mix.give_share(followers, total, _share(followers, total, _CAUTION[self.origin]))
@@ -64,7 +72,13 @@ class TopicSource:
         nearby = workspace.words_near(_rare_words(workspace, context))
         total = _total(nearby)
         worth = mix.give_share(nearby, total, _share(nearby, total, _TOPIC_CAUTION))
-        return Evidence({"count": nearby}, {}, {"count": worth})
+        uses = workspace.counts.uses.take(context.tokens[-_LIKENESS_TOKENS:].words(), mode="clip")
+        # How like the workspace this text is, which says how far its counts can be trusted.
+        facts = {
+            "share of words that it lacks": np.count_nonzero(uses == 0) / len(uses),
+            "mean share of its words": float(np.log((uses + 1) / (workspace.size + 1)).sum()) / len(uses),
+        }
+        return Evidence({"count": nearby}, facts, {"count": worth})
 
 
 def _rare_words(library: Library, context: Context) -> list[int]:

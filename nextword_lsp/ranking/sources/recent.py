@@ -6,11 +6,11 @@ import numpy as np
 
 from nextword_lsp.learning.document import RECENT_TOKENS
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.shapes import STEM, STEMS
+from nextword_lsp.learning.shapes import ENDING, ENDINGS, STEM, STEMS
 from nextword_lsp.learning.tally import Tally, run_edges
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 from nextword_lsp.ranking.context import Context
-from nextword_lsp.ranking.evidence import DOCUMENT, Evidence, Table
+from nextword_lsp.ranking.evidence import DOCUMENT, Evidence, by_shape
 from nextword_lsp.ranking.mix import Mix
 
 _AGES = np.arange(RECENT_TOKENS)
@@ -54,8 +54,7 @@ class RecentSource:
         distinct, sums = ordered[starts], np.add.reduceat(_TRACE_ROWS.take(ages, axis=0), starts).T
         traces = {name: Tally(distinct, values) for name, values in zip(_TRACES, sums, strict=True)}
 
-        stems, stem_of = np.zeros(STEMS, np.float32), self._lexicon.shapes[STEM]
-        np.add.at(stems, stem_of.take(distinct), traces["on the page"].values)
+        stems = by_shape(traces["on the page"], self._lexicon.shapes[STEM], STEMS)
         share = _RECENT_SHARE * len(words) / (len(words) + _FEW_TOKENS)
         worth = {"count": mix.give_share(traces["count"], len(words), share)}
         last_word = words.item(0)
@@ -66,11 +65,14 @@ class RecentSource:
             "follows a new word": last_word >= self._lexicon.known,
             "follows a capital": context.tokens[-1:].have_capitals().item(),
         }
-        return Evidence({**traces, "stem": Table(stems, stem_of)}, facts, worth)
+        return Evidence({**traces, "stem": stems}, facts, worth)
 
 
 class RepeatsSource:
     name, origin = "repeats", DOCUMENT
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._endings = lexicon.shapes[ENDING]
 
     def is_present(self, context: Context) -> bool:
         return context.learned is not None
@@ -98,4 +100,6 @@ class RepeatsSource:
         total = sum([row[0] for row in repeats.values()])
         share = min(_LARGEST_REPEAT_SHARE, total / (total + _REPEAT_CAUTION * len(followers) + 1))
         worth = {"weight": mix.give_share(amounts["weight"], total, share)}
-        return Evidence({**amounts}, {"weight": log1p(total), "words": log1p(len(followers))}, worth)
+        endings = by_shape(amounts["freshness"], self._endings, ENDINGS)  # as in a list of like items
+        facts = {"weight": log1p(total), "words": log1p(len(followers))}
+        return Evidence({**amounts, "ending": endings}, facts, worth)
