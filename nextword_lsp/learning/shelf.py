@@ -45,7 +45,9 @@ class Shelf:
     def __init__(self, excerpts: Sequence[Excerpt], are_apart: bool = True) -> None:
         """Excerpts that are apart are files. Others are rows, and each goes on from the one before."""
         between = _PADDING if are_apart else NO_TOKENS
-        self._tokens = NO_TOKENS.join([_PADDING, between.join(excerpt.tokens for excerpt in excerpts), _PADDING])
+        self._tokens = NO_TOKENS.join(
+            [_PADDING, between.join(excerpt.tokens for excerpt in excerpts), _PADDING]
+        )
         self._text = b"".join([_MARGIN, *(excerpt.verbatim for excerpt in excerpts), _MARGIN])
         self._token_spans = _spans([len(excerpt.tokens) for excerpt in excerpts], REACH, len(between))
         self._text_spans = _spans([len(excerpt.verbatim) for excerpt in excerpts], len(_MARGIN), 0)
