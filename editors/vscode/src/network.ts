@@ -8,7 +8,7 @@ import type { Session } from "./session";
 import { readSettings, takePaths, writeSetting } from "./settings";
 
 const OFFER =
-  "nextword can get about half as many more next words right with a small neural network. The download is about 270 MB, plus 70 MB of libraries. It runs on this machine, and your text never leaves it.";
+  "nextword can get about half as many more next words right with a small neural network. The download is about 270 MB, plus 50 MB of libraries. It runs on this machine, and your text never leaves it.";
 const NO_WHEELS =
   "The network's libraries have no build (wheel) for this machine. Suggestions go on without the network.";
 const LAST_PERCENTAGE = /(\d{1,3})%[^%]*$/;

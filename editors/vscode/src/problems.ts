@@ -1,7 +1,7 @@
 /** Shows what is wrong, with buttons that mend it. */
 
 import { commands, type LogOutputChannel, type TextDocument, window, workspace } from "vscode";
-import { SECTION, writeSetting } from "./settings";
+import { readSettings, SECTION, writeSetting } from "./settings";
 
 export interface Mend {
   title: string;
@@ -15,7 +15,7 @@ export interface Problem {
   isSevere?: boolean;
 }
 
-const SETTING = /\bnextword\.(?<name>[a-zA-Z]+)/;
+const SETTING = /\bnextword\.[a-zA-Z]+/;
 
 export async function showProblem({ message, mends, isSevere }: Problem): Promise<void> {
   // A notification makes links of Markdown, and a message may quote a file's name.
@@ -60,13 +60,13 @@ function mendsFor(message: string): Mend[] {
       clearing("Use the Default Model", "modelPath"),
     ];
   }
-  const setting = SETTING.exec(message)?.groups?.name;
-  if (setting) return [command("Open Settings", "workbench.action.openSettings", `${SECTION}.${setting}`)];
   if (/\bnetwork\b/.test(message)) {
-    const turnOff = { title: "Go On Without It", run: () => writeSetting("neural", false) };
-    return [command("Add the Network", "nextword.addNetwork"), turnOff];
+    const turnOff = { title: "Turn It Off", run: () => writeSetting("neural", false) };
+    const useDefault = readSettings().neuralPath ? [clearing("Use the Default Network", "neuralPath")] : [];
+    return [...useDefault, command("Add the Network", "nextword.addNetwork"), turnOff];
   }
-  return [command("Open Settings", "workbench.action.openSettings", SECTION)];
+  const setting = SETTING.exec(message)?.[0] ?? SECTION;
+  return [command("Open Settings", "workbench.action.openSettings", setting)];
 }
 
 function command(title: string, name: string, ...args: string[]): Mend {

@@ -7,12 +7,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Editor } from "./e2e/editor";
 import { EXTENSION, Machine } from "./e2e/machine";
 
-const NOTES = `The Quillhaven lighthouse was built in 1871.
-
-The ferry to Marrowgate passes the Quillhaven lighthouse. We went to Marrowgate twice.
-`;
-const TEXT = `Thank you very much for the photographs of the Quillhaven lighthouse.
-Please let me know if you go to `;
+const EARLIER_TOPICS = [
+  "ferry timetable",
+  "harbour dues",
+  "winter moorings",
+  "new slipway",
+  "regatta",
+  "budget",
+];
+const OPENING = "The minutes of the last meeting were approved.";
+const CLOSING = "The next meeting is on Tuesday at the Quillhaven boathouse.";
+const TEXT = `${OPENING}
+Ottoline reported on the lighthouse.
+Please let me know if you have any questions.
+${CLOSING}`;
 const VIEW = { width: 760, height: 270 };
 const LOOK = {
   "editor.fontSize": 16,
@@ -56,19 +64,11 @@ async function record(machine: Machine, editor: Editor): Promise<void> {
     transcript += isRight ? `[${ghost}]` : rest.charAt(0);
     rest = rest.slice(isRight ? ghost.length : 1);
   }
-  for (const letter of "Mar") {
-    await editor.type(letter);
-    await sleep(250);
-    await frame(12);
-  }
-  await editor.press("Control+Space");
-  await editor.page.locator(".suggest-widget.visible .monaco-list-row").first().waitFor();
-  await frame(80);
   await sleep(700);
   await frame(250);
   execFileSync("convert", [...frames, "+dither", "-layers", "Optimize", join(EXTENSION, "capture.gif")]);
   const readme = join(EXTENSION, "README.md");
-  writeFileSync(readme, readFileSync(readme, "utf8").replace(/(?<=```text\n)[^`]*/, `${transcript}…\n`));
+  writeFileSync(readme, readFileSync(readme, "utf8").replace(/(?<=```text\n)[^`]*/, `${transcript}\n`));
 }
 
 async function main(): Promise<void> {
@@ -76,11 +76,14 @@ async function main(): Promise<void> {
   let editor: Editor | undefined;
   try {
     machine.install("uv");
-    machine.write("notes.md", NOTES);
-    machine.write("letter.md", "");
+    for (const [week, topic] of EARLIER_TOPICS.entries()) {
+      machine.write(`week-${week + 1}.md`, `${OPENING}\nOttoline reported on the ${topic}.\n${CLOSING}\n`);
+    }
+    machine.write("minutes.md", "");
     editor = await Editor.open(await machine.start());
-    await editor.openFile("letter.md");
+    await editor.openFile("minutes.md");
     await editor.shows("status", /Suggestions are on.*Model/s, 300);
+    await editor.clickInNotifications("No Thanks");
     await editor.runCommand("Developer: Toggle Screencast Mode");
     await editor.runCommand("View: Toggle Primary Side Bar Visibility");
     await editor.page.setViewportSize({ ...VIEW, height: VIEW.height + 35 });

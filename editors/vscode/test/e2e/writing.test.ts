@@ -80,7 +80,9 @@ step("Tabs in quick succession insert no white space", async () => {
 step("neither a start nor an accept asks for an unsure word", async () => {
   machine.configure({ ghostConfidence: 1 });
   await editor.write("Thank you very ");
+  const [old] = machine.languageServers();
   await editor.runCommand("nextword: Restart");
+  await eventually(() => assert.ok(machine.languageServers().some((server) => server !== old)));
   await editor.shows("status", /Suggestions are on.*Model/s);
   await editor.offersNothing();
   await editor.write("Thank you very ");
