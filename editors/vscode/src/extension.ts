@@ -60,6 +60,7 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidChangeTextDocument((event) => {
       if (session.runningClient) void followTyping(event, session.runningClient);
     }),
+    window.onDidChangeWindowState(update), // another window may have added the network
     window.onDidChangeActiveTextEditor(update),
     window.onDidChangeActiveTextEditor(followCursor),
     window.onDidChangeTextEditorSelection(() => followCursor(window.activeTextEditor)),

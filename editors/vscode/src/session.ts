@@ -45,7 +45,8 @@ export class Session {
   update(): void {
     const { mode, languages, serverPath } = readSettings();
     const isNeeded = mode !== "off" && (this.launchSettings || workspace.textDocuments.some(isServed));
-    const wanted = isNeeded ? JSON.stringify([mode === "list", languages, servedSchemes(), serverPath]) : "";
+    const fixed = [mode === "list", languages, servedSchemes(), serverPath, this.installation.hasNetwork];
+    const wanted = isNeeded ? JSON.stringify(fixed) : "";
     if (wanted !== this.launchSettings) this.switchTo(wanted);
     else this.sendSettings();
   }
