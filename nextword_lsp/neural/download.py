@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from typing import Any
 os.environ["HF_HUB_DISABLE_XET"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-from huggingface_hub import errors, hf_hub_download, model_info
+from huggingface_hub import constants, errors, hf_hub_download, model_info
 
 from nextword_lsp.neural.checkpoint import (
     CONFIG,
@@ -25,7 +26,7 @@ from nextword_lsp.neural.format import InstallError
 def download(name: str, revision: str | None, folder: Path, progress: Callable[[float], None]) -> str:
     """Fetches only what converting reads, and no weights that it would refuse. Returns the revision."""
     try:
-        listing = model_info(name, revision=revision)
+        listing = model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
         revision = revision or listing.sha or "main"
         offered = {file.rfilename for file in listing.siblings or []}
 
@@ -45,8 +46,12 @@ def download(name: str, revision: str | None, folder: Path, progress: Callable[[
         if WHOLE_WEIGHTS not in offered:
             fetch(SHARD_INDEX)
         files = weight_files(folder)
+
+        def report(done: int, share: float) -> None:
+            progress((done + share) / len(files))
+
         for done, file in enumerate(files):
-            fetch(file, lambda share, done=done: progress((done + share) / len(files)))  # type: ignore[misc]
+            fetch(file, partial(report, done))
         return revision
     except InstallError:
         raise
@@ -56,7 +61,9 @@ def download(name: str, revision: str | None, folder: Path, progress: Callable[[
         raise InstallError("it is neither a folder nor a checkpoint on the Hugging Face hub") from None
     except Exception as error:  # the errors of the hub's HTTP library differ between its versions
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise InstallError(f"the download from the Hugging Face hub failed: {cause}") from None
+        raise InstallError(
+            f"the download from the Hugging Face hub failed, so check your connection ({cause})"
+        ) from None
 
 
 def _bar_class(on_share: Callable[[float], None]) -> Any:

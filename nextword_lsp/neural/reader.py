@@ -23,7 +23,7 @@ class Reader:
         size = manifest.window
         self._long = Window(runtime, least=size // 2, capacity=size)
         self._short = Window(runtime, least=size // 10, capacity=size // 4)
-        self._quick_read = size // 8  # what the short window starts with: about 130 ms of work
+        self._quick_read = size // 8  # what the short window starts with: about 100 ms of work
 
     def next_pieces(self, text: str) -> Floats:
         return self._long.answer([self._split(text, len(text))])[0]

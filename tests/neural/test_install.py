@@ -166,7 +166,8 @@ def hub(source, tmp_path):
         server.folder, server.paths, server.stall = source, [], None
         home = {"HF_HOME": str(tmp_path / "home"), "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}
         command = [sys.executable, "-m", "nextword_lsp", "neural", "install", "-o", tmp_path / "data" / "net"]
-        environment = os.environ | home | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        environment |= home | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
         server.install = lambda: subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
         threading.Thread(target=server.serve_forever, args=[0.02]).start()
         yield server
