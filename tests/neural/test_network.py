@@ -1,6 +1,5 @@
 """The network in its child process."""
 
-import os
 import subprocess
 import sys
 import time
@@ -80,11 +79,10 @@ def test_strings_are_done_before_progress_ends_and_before_a_later_answer(tiny, s
     assert network.first_pieces[19_999:].tolist() == [piece_of("a"), piece_of(" z")]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Wine cannot suspend a process")
 def test_a_stalled_child_holds_nothing_up_and_then_skips_stale_questions(tiny, start):
     network = start(tiny)
     network.wait_until_loaded()
-    [child] = children()
+    child = children()[-1]  # on Windows, a launcher may stand before it
     child.suspend()
     network.add_strings(["more than a pipe holds"] * 100_000)
     for text in ("first", "stale", "newest"):
