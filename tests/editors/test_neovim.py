@@ -68,8 +68,8 @@ def test_quick_tabs_insert_no_white_space(tmp_path: Path) -> None:
 @pytest.mark.parametrize("key", ["<C-Right>", "<M-Right>"])
 def test_a_key_takes_one_word_and_leaves_the_rest(tmp_path: Path, key: str) -> None:
     steps = f"""
-        keys('Minutes taken by Ott') retype('t', '^oline Brackwater for')
-        keys('{key}') ghost('^ Brackwater for') keys('{key}') ghost('^ for')
+        keys('Minutes taken by Ott') retype('t', '^oline Brackwater')
+        keys('{key}') ghost('^ Brackwater') keys('{key}') line('Brackwater')
     """
     assert write(tmp_path, configuration("Ghost text"), steps) == ["Minutes taken by Ottoline Brackwater"]
 

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Editor } from "./e2e/editor";
-import { EXTENSION, Machine } from "./e2e/machine";
+import { EXTENSION, Machine, which } from "./e2e/machine";
 
 const EARLIER_TOPICS = [
   "ferry timetable",
@@ -16,10 +16,10 @@ const EARLIER_TOPICS = [
   "budget",
 ];
 const OPENING = "The minutes of the last meeting were approved.";
-const CLOSING = "The next meeting is on Tuesday at the Quillhaven boathouse.";
+const CLOSING = "Next meeting: Tuesday, Quillhaven boathouse.";
 const TEXT = `${OPENING}
 Ottoline reported on the lighthouse.
-Please let me know if you have any questions.
+Please let me know what you think.
 ${CLOSING}`;
 const VIEW = { width: 760, height: 270 };
 const LOOK = {
@@ -66,7 +66,13 @@ async function record(machine: Machine, editor: Editor): Promise<void> {
   }
   await sleep(700);
   await frame(250);
-  execFileSync("convert", [...frames, "+dither", "-layers", "Optimize", join(EXTENSION, "capture.gif")]);
+  execFileSync(which("convert", "CONVERT"), [
+    ...frames,
+    "+dither",
+    "-layers",
+    "Optimize",
+    join(EXTENSION, "capture.gif"),
+  ]);
   const readme = join(EXTENSION, "README.md");
   writeFileSync(readme, readFileSync(readme, "utf8").replace(/(?<=```text\n)[^`]*/, `${transcript}\n`));
 }

@@ -122,6 +122,20 @@ step("the network is offered, and nothing is downloaded unasked", async () => {
   assert.deepEqual([environments().length, existsSync(machine.dataFolder)], [1, false]);
 });
 
+step(
+  "where the network's libraries have no wheel, a message says so and suggestions go on",
+  async () => {
+    const failingUv = '#!/bin/sh\n[ "$1" = --version ] || { echo onnx has no usable wheels; exit 1; }\n';
+    machine.write(join(machine.bin, "uv"), failingUv);
+    await editor.runCommand("nextword: Add the Neural Network");
+    await editor.showsMessages(/no build \(wheel\).*go on without/);
+    await editor.runCommand("Notifications: Clear All Notifications");
+    machine.install("uv");
+    await editor.ghostAfter("Thank you very m", /^uch/);
+  },
+  needsBareMachine,
+);
+
 step("an untrusted workspace chooses neither the server nor the model", async () => {
   await editor.shows("status", /the one that nextword comes with/);
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));

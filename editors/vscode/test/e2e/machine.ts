@@ -27,7 +27,7 @@ export class Machine {
   readonly machineSettings = join(this.root, "data", "Machine", "settings.json");
   readonly dataFolder = join(this.root, "home", "data", "nextword");
   readonly storage = join(this.root, "data", "User", "globalStorage", "nextword.nextword");
-  private readonly bin = join(this.root, "bin");
+  readonly bin = join(this.root, "bin");
   private server: ChildProcess | undefined;
 
   constructor(settings: object = {}) {

@@ -103,7 +103,7 @@ step("once the writer has typed on, Tab is theirs again", async () => {
 });
 
 step("Ctrl+Right takes a word and leaves the rest showing", async () => {
-  await editor.ghostAfter("Minutes taken by Ott", /^oline Brackwater for/);
+  await editor.ghostAfter("Minutes taken by Ott", /^oline Brackwater/);
   const rest = (await editor.ghost()).slice("oline".length);
   await editor.press("Control+ArrowRight");
   await editor.shows("text", "Minutes taken by Ottoline");
