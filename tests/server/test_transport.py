@@ -66,6 +66,8 @@ def gist(reply):
 
 
 def test_cancelled_and_overtaken_requests_get_no_work(converse):
+    # The cancellation lies beyond the first read, but not on Windows, which looks ahead only in a pipe.
+    padding = " " * (0 if os.name == "nt" else 200_000)
     replies = converse(
         START,
         opening("Thank you very m"),
@@ -74,7 +76,7 @@ def test_cancelled_and_overtaken_requests_get_no_work(converse):
         editing("On the other h"),
         asking(3),
         asking(4),
-        editing("Another document, too long for one read. " * 5000, "untitled:b"),
+        editing("Another document" + padding, "untitled:b"),
         cancelling(3),
         cancelling(99),
     )
