@@ -74,6 +74,7 @@ async function leavesOtherLanguages(): Promise<void> {
   await editor.write("Thank you very ");
   await editor.offersNothing();
   assert.equal(await editor.statusItem.isVisible(), false);
+  await editor.write("");
   await editor.openFile("draft.md");
 }
 
@@ -267,6 +268,7 @@ step("plain text, commit messages and untitled buffers work once turned on", asy
     await editor.ghostAfter("Thank you very m", /^uch/);
     await editor.press("Enter");
     await editor.shows("text", "Thank you very m\n");
+    await editor.write(""); // or the server learns that the line ends there
   }
   await editor.runCommand("File: New Untitled Text File");
   await editor.page.locator('.monaco-editor[data-uri^="untitled:"]').waitFor();

@@ -187,6 +187,7 @@ step("skills and prompts are Markdown", async () => {
     await editor.openFile(name);
     await editor.ghostAfter("Thank you very m", /^uch/);
     assert.deepEqual(await editor.rows(), []);
+    await editor.write(""); // or the server learns that the line ends there
   }
 });
 
@@ -194,6 +195,7 @@ step("a virtual file gets suggestions, and a document that gets none says why", 
   await editor.runCommand("Open a Virtual File");
   await editor.page.locator('.monaco-editor[data-uri^="vscode-vfs:"]').waitFor();
   await editor.ghostAfter("Thank you very m", /^uch/);
+  await editor.write("");
   await editor.runCommand("Show an Old Version");
   await editor.shows("status", /No suggestions here/);
 });
