@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 from pathlib import Path
 
 from prompt_toolkit import Application
@@ -16,7 +15,7 @@ from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 
 from nextword_lsp.complete.offers import Offer
-from nextword_lsp.engine import Engine, Status
+from nextword_lsp.engine import Change, Engine, Status
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place
@@ -54,9 +53,7 @@ class Draft:
         if document == self._seen and not self.has_news:
             return
         if document.text != self._seen.text:
-            kept = len(commonprefix([document.text, self._seen.text]))  # noqa: RUF071 (these are not paths)
-            span = _place(self._seen, kept), _place(self._seen, len(self._seen.text))
-            self.engine.edit(_NAME, [(span, document.text[kept:])])
+            self.engine.edit(_NAME, [_change(self._seen, document.text)])
         self._seen, self.has_news, self.chosen = document, False, None
         self.offers = self.engine.list_words(_NAME, _place(document, document.cursor_position))
         self._find_ghost(is_invoked=False)
@@ -94,6 +91,14 @@ class Draft:
         document, self.ghost = self._seen, ""
         if document.is_cursor_at_the_end_of_line:  # the only place where it is drawn
             self.ghost = self.engine.ghost_text(_NAME, _place(document, document.cursor_position), is_invoked)
+
+
+def _change(before: Document, text: str) -> Change:
+    """Most keys add to the end. After any other, the text is read again."""
+    if not text.startswith(before.text):
+        return None, text
+    end = _place(before, len(before.text))
+    return (end, end), text.removeprefix(before.text)
 
 
 def _place(document: Document, offset: int) -> Place:

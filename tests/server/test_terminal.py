@@ -48,6 +48,12 @@ def test_keys(prompt, keys, start):
     assert press(keys).startswith(start)
 
 
+def test_the_engine_follows_a_correction(prompt):
+    press, _ = prompt()
+    press("`Thank you very m")
+    assert press(f"{BACKSPACE * 17}On the other h{CHOOSE}{TAB}") == "On the other hand"
+
+
 def test_tab_with_nothing_showing_asks_and_the_next_one_accepts(prompt):
     press, draft = prompt(ghost_confidence=1)
     assert press(f"On the other {TAB}") == "On the other " and draft.ghost == "hand"
