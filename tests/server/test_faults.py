@@ -44,7 +44,9 @@ async def test_a_model_that_breaks_while_in_use(start, build, cause):
         pytest.skip("Windows has no named pipes among its files")
     model = build("Thank you very kindly.")
     editor = await start(modelPath=str(model))
-    assert (await editor.words(THANKS))[0] == "kindly"
+    # By the second answer the server has its settings, so it cannot look at a file that is half damaged.
+    for _ in range(2):
+        assert (await editor.words(THANKS))[0] == "kindly"
     DAMAGE[cause](model)
     files = set(model.parent.iterdir())
     for _ in range(2):
