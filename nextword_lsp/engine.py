@@ -46,7 +46,7 @@ class Engine:
         self.settings = Settings()
         self._observer, self._width, self._ranker = observer, width, ranker
         self._models = ModelWatch(observer.warn)
-        self._network = NetworkWatch(observer)
+        self._network = NetworkWatch(observer, self._report_status)
         self._neural_path: Path | None = None
         self._folders: Sequence[Path] = ()
         self._completer: Completer | None = None

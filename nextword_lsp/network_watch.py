@@ -1,5 +1,6 @@
 """Starts and stops the network as the settings and the model change."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,9 @@ if TYPE_CHECKING:
 
 
 class NetworkWatch:
-    def __init__(self, observer: Observer) -> None:
-        self._observer = observer
+    def __init__(self, observer: Observer, on_failure: Callable[[], None]) -> None:
+        """`on_failure` is called from the network's own thread."""
+        self._observer, self._on_failure = observer, on_failure
         self._network: Network | None = None
         self._serves: tuple[Completer | None, Path | None] = None, None
 
@@ -34,9 +36,13 @@ class NetworkWatch:
         if completer and wanted[1]:
             from nextword_lsp.neural.network import Network  # most writers never need it
 
-            self._network = Network(folder, self._observer.notice, self._observer.progress)
+            self._network = Network(folder, self._report, self._observer.progress)
         if completer:
             completer.use_network(self._network)
+
+    def _report(self, message: str) -> None:
+        self._observer.notice(message)
+        self._on_failure()
 
     def close(self) -> None:
         if self._network:

@@ -23,9 +23,9 @@ from nextword_lsp.ranking.ranker import Ranker, Weights
 # of these shares of the text, each for this share of the words.
 _SMALL_MODELS = {0.05: 0.12, 0.004: 0.12}
 _WHOLE = "whole.sqlite"
-_NETWORK_SHARE = 0.4  # of the words are typed again with the network, which is several times slower
-_HIDDEN_UNITS = {WORDS: (96, 48), ECHOES: (32, 16)}
-_EPOCHS = 3
+_NETWORK_SHARE = 0.55  # of the words are typed again with the network, which is several times slower
+_HIDDEN_UNITS = {WORDS: (128, 48), ECHOES: (32, 16)}
+_EPOCHS = 4
 _VALIDATION_SITTINGS = 20  # one in this many is not trained on
 
 

@@ -18,6 +18,8 @@ from nextword_lsp.text.prose import LINE_END
 
 _WORKSPACE_SIZES = (0, 0, 3, 10, 30, 100, 300, 1000)  # files
 _OTHER_CHAPTERS = (0,) * 8 + (1, 1, 1, 5)  # of the same document, above the cursor and below it
+# The share of workspaces whose files stand together in the source. A writer's habits may have moved on since.
+_FROM_ONE_PERIOD = 0.6
 _LONGEST_FILE = 20_000  # characters, so that one huge file does not slow every sitting
 _STOPS_INSIDE = 3
 _LONGEST_UNIT = 200
@@ -52,7 +54,11 @@ class Writer:
         chance, passages = self._chance, self._passages
         [at] = chance.choices(range(len(passages)), [min(len(some.text), longest) for some in passages])
         others = [other for other in range(len(passages)) if other != at]
-        chance.shuffle(others)
+        if chance.random() < _FROM_ONE_PERIOD:
+            start = chance.randint(0, len(others))
+            others = others[start:] + others[:start]
+        else:
+            chance.shuffle(others)
 
         def chapters(count: int) -> list[str]:
             return [passages[others.pop()].text for _ in range(min(count, len(others)))]

@@ -1,4 +1,4 @@
-"""Decides whether ghost text is worth the writer's glance, and how far it goes."""
+"""Ghost text: where it may show, and how far it may go."""
 
 import re
 from collections.abc import Iterator
@@ -9,17 +9,12 @@ from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.phrases import Step, carry_on, next_word
 from nextword_lsp.complete.spot import Spot
 from nextword_lsp.complete.steps import finish_word, likeliest_step
+from nextword_lsp.complete.worth import least_confidence, worth_showing
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK, SENTENCE_ENDS, fold, normalize
 
 _MOST_STEPS = 60
-# What is held back is mostly offered a letter later, so showing it now gains this many keys at most.
-_MOST_GAIN = 2
-_COST_SCALE = 4.0
-_MOST_AT_STAKE = 6
-_JOINED_CONFIDENCE = 0.5  # a term comes whole if it is likelier to go on than not
 _HAS_TEXT = re.compile(rf"[^\W_]|{CODE_MARK}")
 _HEADING_START = re.compile(r"\ufeff?[ >]*#{1,6} +")
-_ENDS_WELL = re.compile(r"(?:\w|[^\s(\[“‘¿¡#@/-])\Z")
 _WORD_GOES_ON = re.compile(r"['’]?[^\W_]")
 _NEXT_WORD = re.compile(rf"[^\w{BOUNDARY_MARK}{ITEM_MARK}{CODE_MARK}.,;:!?]*([^\W_]+(?:'[^\W_]+)*)")
 
@@ -28,9 +23,7 @@ def ghost_text(completer: Completer, spot: Spot, threshold: float) -> str:
     """`threshold` is the setting ghostConfidence."""
     if threshold >= 1 or not _may_show(spot):
         return ""
-    cost = _COST_SCALE * threshold / (1 - threshold)
-    steps = _draft(completer, spot, least_confidence=cost / (cost + _MOST_GAIN))
-    return _worth_showing(steps, cost)
+    return worth_showing(_draft(completer, spot, least_confidence(threshold)), threshold)
 
 
 def invoked_ghost_text(completer: Completer, spot: Spot, threshold: float) -> str:
@@ -57,11 +50,11 @@ def _may_show(spot: Spot) -> bool:
     return bool(spot.split.term or _HAS_TEXT.search(cell) or _HEADING_START.fullmatch(spot.before))
 
 
-def _draft(completer: Completer, spot: Spot, least_confidence: float) -> Iterator[Step]:
+def _draft(completer: Completer, spot: Spot, least: float) -> Iterator[Step]:
     """The likeliest steps, up to the end of the sentence or to what follows the cursor already."""
     start: Spot | None = spot
     if spot.cursor and spot.cursor.typed:
-        if not (step := finish_word(completer, spot, least_confidence)):
+        if not (step := finish_word(completer, spot, least)):
             return
         if step.text and _repeats_what_follows(spot, step._replace(text=spot.cursor.typed + step.text)):
             return
@@ -75,22 +68,6 @@ def _draft(completer: Completer, spot: Spot, least_confidence: float) -> Iterato
         yield step
         if step.text[-1] in SENTENCE_ENDS and not step.is_joined:
             return
-
-
-def _worth_showing(steps: Iterator[Step], cost: float) -> str:
-    """`cost` is that of a wrong ghost, in keys."""
-    shown, text, confidence = "", "", 1.0
-    for step in steps:
-        at_stake = min(len(shown) - 1, _MOST_AT_STAKE)
-        needed = _JOINED_CONFIDENCE if step.is_joined else at_stake / (at_stake + 1) if shown else 0
-        confidence *= step.confidence
-        if step.confidence < needed or confidence * _MOST_GAIN < cost * (1 - confidence):
-            break
-        text += step.text
-        gain = min(len(text) - 1, _MOST_GAIN)
-        if gain > 0 and confidence * gain >= cost * (1 - confidence) and _ENDS_WELL.search(text):
-            shown = text
-    return shown
 
 
 def _repeats_what_follows(spot: Spot, step: Step) -> bool:

@@ -1,6 +1,6 @@
 """Carries a text on, one step at a time. Ghost text and the Python API differ only in how they choose."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ class Step(NamedTuple):
     text: str  # with the space before it, if there is one
     confidence: float  # given the steps before it
     is_joined: bool = False  # it is more of the same term as the step before
+    rivals: Sequence[tuple[str, float]] = ()  # what else may stand in its place, and how likely each is
 
 
 Chooser = Callable[[Spot], Step | None]

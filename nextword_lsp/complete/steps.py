@@ -1,6 +1,7 @@
 """Chooses the likeliest next step of ghost text: a word, a mark, or an echo of the writer's own text."""
 
 import re
+from operator import itemgetter
 
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.phrases import Step
@@ -10,6 +11,7 @@ from nextword_lsp.text.public import secret_spans
 from nextword_lsp.text.tokens import fold, is_word, normalize, split_chunk
 
 _SURE_ECHO = 0.9  # the other sources are not asked, which keeps a long line quick
+_FAIR_ECHO = 0.5
 _OFFERED_MARKS = frozenset(",.?:")
 _JOINS = re.compile(r"[\w/][-.:]?\w")
 _OWN_MATCH = 8  # bytes. A shorter match says nothing of whose line it is
@@ -20,26 +22,28 @@ def finish_word(completer: Completer, spot: Spot, least_confidence: float) -> St
     """The rest of the word that is being typed. It is empty if that is likeliest to be finished."""
     assert spot.cursor
     typed = spot.cursor.typed
-    choice = completer.words_after(spot.context).likeliest(typed, least_confidence)
-    return choice and Step(spot.restyle(choice.text[len(typed) :]), choice.confidence)
+    if not (choice := completer.words_after(spot.context).likeliest(typed, least_confidence)):
+        return None
+    rivals = [(rival[len(typed) :], confidence) for rival, confidence in choice.rivals]
+    return Step(spot.restyle(choice.text[len(typed) :]), choice.confidence, rivals=rivals)
 
 
 def likeliest_step(completer: Completer, spot: Spot) -> Step | None:
     """The last word counts as finished."""
-    echo, confidence = _likeliest_echo(completer, spot)
-    if spot.split.term:
-        is_habit = echo and len(echo.uses) > 1
-        return _repeat(completer, spot, echo, confidence) if echo and is_habit else None
-    repeated = None if not echo or _stands_once(echo) else _repeat(completer, spot, echo, confidence)
-    if repeated and confidence >= _SURE_ECHO:
+    echo, echoed = _likeliest_echo(completer, spot)
+    repeated = echoed if echo and _may_repeat(completer, spot, echo) else None
+    if spot.split.term or (repeated and repeated.confidence >= _SURE_ECHO):
         return repeated
     guess = _guess(completer, spot)
-    if echo and guess and _plain(echo.unit) == _plain(guess.text):
-        is_current_word = not guess.text.startswith(" ") and guess.text[-1].isalpha()
-        if _stands_once(echo) and not is_current_word:
-            return None  # it would recite a line from another file
-        return guess._replace(text=repeated.text) if repeated and confidence > 0.5 else guess
-    return max(filter(None, (repeated, guess)), key=lambda step: step.confidence, default=None)
+    if not (echo and guess and _plain(echo.unit) == _plain(guess.text)):
+        return max(filter(None, (repeated, guess)), key=lambda step: step.confidence, default=None)
+    is_current_word = guess.text[0].isalpha()
+    if _stands_once(echo) and not is_current_word:
+        return None  # it would recite a line from another file
+    if repeated and repeated.confidence > guess.confidence:
+        return repeated
+    # The echo has the writer's own capitals.
+    return guess._replace(text=repeated.text) if repeated and repeated.confidence > _FAIR_ECHO else guess
 
 
 def _guess(completer: Completer, spot: Spot) -> Step | None:
@@ -52,18 +56,22 @@ def _guess(completer: Completer, spot: Spot) -> Step | None:
     if not word:
         return None
     # Once the space is typed, no mark can come first.
-    confidence = word.confidence if space else word.confidence / max(space_confidence, word.confidence)
-    return Step(space + spot.restyle(word.text), confidence)
+    scale = 1 if space else 1 / max(space_confidence, word.confidence)
+    rivals = [(space + rival, confidence * scale) for rival, confidence in word.rivals]
+    if space:
+        rivals.append(("", 1 - space_confidence))
+    return Step(space + spot.restyle(word.text), word.confidence * scale, rivals=rivals)
 
 
-def _likeliest_echo(completer: Completer, spot: Spot) -> tuple[Echo | None, float]:
-    split = spot.split
-    found = spot.learned and find_echoes(spot.learned, spot.above, split.verbatim_before, split.term)
-    if not found:
-        return None, 0
-    confidences = completer.ranker.confidences(found.features)
-    best = int(confidences.argmax())
-    return found.echoes[best], confidences.item(best)
+def _likeliest_echo(completer: Completer, spot: Spot) -> tuple[Echo, Step] | tuple[None, None]:
+    line, term = spot.split.verbatim_before, spot.split.term
+    if not (found := spot.learned and find_echoes(spot.learned, spot.above, line, term)):
+        return None, None
+    confidences = completer.ranker.confidences(found.features).tolist()
+    ranked = sorted(zip(found.echoes, confidences, strict=True), key=itemgetter(1), reverse=True)
+    (echo, confidence), *others = ranked
+    is_joined = term.startswith(("`", "[")) or bool(_JOINS.match(line[-1:] + echo.unit))
+    return echo, Step(echo.unit, confidence, is_joined, [(other.unit, chance) for other, chance in others])
 
 
 def _stands_once(echo: Echo) -> bool:
@@ -72,21 +80,20 @@ def _stands_once(echo: Echo) -> bool:
     return not best.is_here and not any(use.length >= min(best.length, _OWN_MATCH) for use in others)
 
 
-def _repeat(completer: Completer, spot: Spot, echo: Echo, confidence: float) -> Step | None:
-    """The echo as a step, if every rule allows it."""
-    unit, term = echo.unit, spot.split.term
-    if not unit or _touches_a_secret(echo.uses[0], unit):
-        return None
+def _may_repeat(completer: Completer, spot: Spot, echo: Echo) -> bool:
+    unit, term, is_habit = echo.unit, spot.split.term, len(echo.uses) > 1
     before = spot.above[-_AROUND:] + spot.split.verbatim_before.removesuffix(term)
-    if completer.blocklist.forbids(before, term + unit):
-        return None
-    words = [] if term else [form for chunk in unit.split() for form in split_chunk(chunk) if is_word(form)]
-    if not all(completer.corrector.may_repeat(word, is_habit=len(echo.uses) > 1) for word in words):
-        return None
-    if not term and completer.has_misspelling(spot, words):
-        return None
-    is_in_brackets = term.startswith(("`", "["))
-    return Step(unit, confidence, is_joined=is_in_brackets or bool(_JOINS.match(spot.before[-1:] + unit)))
+    if not unit or completer.blocklist.forbids(before, term + unit):
+        return False
+    if term:
+        return is_habit and not _touches_a_secret(echo.uses[0], unit)
+    words = [form for chunk in unit.split() for form in split_chunk(chunk) if is_word(form)]
+    return (
+        not _stands_once(echo)
+        and all(completer.corrector.may_repeat(word, is_habit) for word in words)
+        and not completer.has_misspelling(spot, words)
+        and not _touches_a_secret(echo.uses[0], unit)
+    )
 
 
 def _touches_a_secret(use: Use, unit: str) -> bool:

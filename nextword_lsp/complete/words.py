@@ -1,6 +1,6 @@
 """The words that are worth offering after one context, ranked and spelled."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,7 @@ _TELLING_LENGTH = 6  # a listed misspelling this long is corrected even if it st
 _PLACE_OF_A_CORRECTION = 2
 _SLIP_CHANCE = 1e-3  # of a correction's score, against a word that is being typed rightly
 _FOREIGN_CAUTION = 0.25  # uses. A foreign word that was seen once often returns with another ending
+_FAINT_RIVAL = 0.005
 _MUTED = 1e-6  # times a confidence: too little for ghost text, but still in order
 _LETTERS_OF_A_STRANGER = 3  # typed, before a word that might be an unlabelled secret is offered
 
@@ -36,6 +37,7 @@ class Choice(NamedTuple):
     word: int
     text: str
     confidence: float  # with nothing typed, this also counts the chance that a mark comes first
+    rivals: Sequence[tuple[str, float]] = ()  # for ghost text: the other likely words, with their confidences
 
 
 class Outlook(NamedTuple):
@@ -102,7 +104,9 @@ class Words:
         choices = self._choose(candidates, confidences, typed, least_confidence)
         choice = next(self._with_owners(choices, typed), None)
         # Ghost text only adds letters, so it cannot mend "wednes" or "postg".
-        return choice if choice and choice.text.startswith(typed) else None
+        if not (choice and choice.text.startswith(typed)):
+            return None
+        return self._with_rivals(choice, candidates, confidences)
 
     def outlook(self) -> Outlook:
         if not self._outlook:
@@ -115,6 +119,7 @@ class Words:
             ]
             if word := next(self._choose(candidates, confidences, ""), None):
                 word = word._replace(confidence=word.confidence * self._speller.case_confidence(word.word))
+                word = self._with_rivals(word, candidates, confidences)
             self._outlook = Outlook(
                 word,
                 max(marks, key=lambda mark: mark.confidence, default=None),
@@ -209,6 +214,14 @@ class Words:
                 text = self._speller.spell(word, typed)
                 if text and self.may_offer(word, text, typed):
                     yield Choice(word, text, confidence)
+
+    def _with_rivals(self, choice: Choice, candidates: Candidates, confidences: Floats) -> Choice:
+        rivals = [
+            (self._lexicon.folded(word), confidence)
+            for word, confidence in zip(candidates.words.tolist(), confidences.tolist(), strict=True)
+            if confidence > _FAINT_RIVAL and word != choice.word and self._lexicon.is_word(word)
+        ]
+        return choice._replace(rivals=rivals)
 
     def _spell_corrections(self, corrections: list[Correction], typed: str) -> Iterator[Choice]:
         total = sum(correction.score for correction in corrections)

@@ -38,6 +38,7 @@ class Hiding(NamedTuple):
 
 NOTHING = Hiding()
 _WHOLE_FILE = -1  # above every heading, so none ends it
+_LONGEST_LATE_HEAD = 2  # words
 _END_OF_SENTENCE = re.compile(r"(?<=\S)[.!?](?=\s|$)|。")
 _CODE_SPAN = re.compile(r"(`++)[^`]++`*+")
 _TITLE_SETTING = re.compile(r"title\s*[:=]")
@@ -69,7 +70,7 @@ def find_secrets(text: str, line: Line, hiding: Hiding) -> tuple[list[Stretch], 
 
     governed, hiding = _apply_labels_above(text, line, hiding)
     if "|" in text:
-        in_cells, columns = _find_in_cells(text, line.start, hiding.columns)
+        in_cells, columns = _find_in_cells(text, line, hiding.columns)
         governed += in_cells
         hiding = hiding._replace(columns=columns)
     if line.kind is not Kind.ROW and not hiding.columns:
@@ -170,22 +171,26 @@ def _end_of_value(text: str, start: int, wrap: Wrap) -> tuple[int, Wrap]:
     return len(text), wrap
 
 
-def _find_in_cells(text: str, start: int, columns: frozenset[int]) -> tuple[list[Stretch], frozenset[int]]:
+def _find_in_cells(text: str, line: Line, columns: frozenset[int]) -> tuple[list[Stretch], frozenset[int]]:
     """A cell that is a label may head a column or a row, so it governs both."""
     stretches: list[Stretch] = []
-    found: set[int] = set()
+    start, is_row_labelled = line.start or 0, False
+    headed: set[int] = set()
     for column, cell in enumerate(text[start:].removeprefix("|").split("|")):
         start += column > 0 or text.startswith("|", start)
         end = start + len(cell)
         labels = list(find_labels(cell, is_heading=True))
-        if column in columns or (found and not labels and not is_sentence(cell)):
+        if column in columns or (is_row_labelled and not labels and not is_sentence(cell)):
             stretches.append((start, end))
         elif labels:
             stretches.append((start + labels[0].end, end))
         if any(label.is_title for label in labels):
-            found.add(column)
+            is_row_labelled = True
+            # Below the table's head, a longer cell is some row's own text.
+            if line.kind is not Kind.ROW or len(cell.split()) <= _LONGEST_LATE_HEAD:
+                headed.add(column)
         start = end
-    return stretches, columns | found
+    return stretches, columns | headed
 
 
 def _merged(stretches: list[Stretch]) -> list[Stretch]:

@@ -284,3 +284,8 @@ def test_a_secret_beside_the_cursor_is_left_out():
     found = split("The PIN is quorvex. Thank you $0 much. Password: quorvex")
     assert not found.is_hidden
     assert "quorvex" not in "".join(found[:4])
+
+
+def test_a_long_cell_in_a_tables_body_does_not_head_its_column():
+    check("| n | text |\n|---|---|\n| 1 | with Touch ID. The benefits of passkeys are |\n| 2 | Ysmerelda |")
+    check("| | |\n|---|---|\n| Site | Password |\n| bank | quorvex |")

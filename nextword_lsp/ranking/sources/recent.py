@@ -24,6 +24,7 @@ _TRACES = {
     "on the page": _FRESH * np.exp(-_AGES / 400),
 }
 _TRACE_ROWS = np.stack(list(_TRACES.values()), axis=1, dtype=np.float32)
+_TITLE_TOKENS = 6  # enough to tell a title from a sentence
 _RECENT_SHARE = 0.1  # of the mix
 _FEW_TOKENS = 100  # with this many, they get half of that share
 
@@ -57,13 +58,18 @@ class RecentSource:
         stems = by_shape(traces["on the page"], self._lexicon.shapes[STEM], STEMS)
         share = _RECENT_SHARE * len(words) / (len(words) + _FEW_TOKENS)
         worth = {"count": mix.give_share(traces["count"], len(words), share)}
-        last_word = words.item(0)
+        last_word, in_block = words.item(0), int((words == BOUNDARY_ID).argmax())
+        # The boundary's capital only marks a list item.
+        are_raised = context.tokens.have_capitals()[::-1] & (words != BOUNDARY_ID)
+        in_title = are_raised[: min(in_block, _TITLE_TOKENS)]
         facts = {
             "size": log1p(len(words)),
-            "tokens in the block": log1p(int((words == BOUNDARY_ID).argmax())),
+            "tokens in the block": log1p(in_block),
             "follows a word": self._lexicon.is_word(last_word),
             "follows a new word": last_word >= self._lexicon.known,
-            "follows a capital": context.tokens[-1:].have_capitals().item(),
+            "follows a capital": are_raised.item(0),
+            "share of capitals just before": np.count_nonzero(in_title) / max(len(in_title), 1),
+            "share of capitals": np.count_nonzero(are_raised) / (len(words) + _TITLE_TOKENS),
         }
         return Evidence({**traces, "stem": stems}, facts, worth)
 
