@@ -16,9 +16,9 @@ from nextword_lsp.ranking.features import mark_kinds
 from nextword_lsp.ranking.prediction import Prediction
 from nextword_lsp.ranking.ranker import Ranker, shipped_ranker
 from nextword_lsp.ranking.sources.counts import CountsSource, TopicSource
+from nextword_lsp.ranking.sources.first_pieces import PiecePredictor
 from nextword_lsp.ranking.sources.model import ModelSource
 from nextword_lsp.ranking.sources.network import NetworkSource
-from nextword_lsp.ranking.sources.first_pieces import PiecePredictor
 from nextword_lsp.ranking.sources.recent import RecentSource, RepeatsSource
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.english import Variety, find_misspelling, find_variant

@@ -11,8 +11,9 @@ from nextword_lsp.text.public import secret_spans
 from nextword_lsp.text.tokens import fold, is_word, normalize, split_chunk
 
 _SURE_ECHO = 0.9  # the other sources are not asked, which keeps a long line quick
+_TERM_CAUTION = 3  # so that a term that was used twice, and has no rival, shows after three letters
 _FAIR_ECHO = 0.5
-_OFFERED_MARKS = frozenset(",.?:")
+_OFFERED_MARKS = frozenset(",.?:-")
 _JOINS = re.compile(r"[\w/][-.:]?\w")
 _OWN_MATCH = 8  # bytes. A shorter match says nothing of whose line it is
 _AROUND = 150  # bytes on either side of an echo that are checked for secrets
@@ -36,7 +37,8 @@ def likeliest_step(completer: Completer, spot: Spot) -> Step | None:
         return repeated
     guess = _guess(completer, spot)
     if not (echo and guess and _plain(echo.unit) == _plain(guess.text)):
-        return max(filter(None, (repeated, guess)), key=lambda step: step.confidence, default=None)
+        # If the likelier one is the end of the line, or must not be repeated, that is where to stop.
+        return repeated if echoed and (not guess or echoed.confidence > guess.confidence) else guess
     is_current_word = guess.text[0].isalpha()
     if _stands_once(echo) and not is_current_word:
         return None  # it would recite a line from another file
@@ -52,15 +54,16 @@ def _guess(completer: Completer, spot: Spot) -> Step | None:
     space, spot = found
     word, mark, space_confidence = completer.words_after(spot.context).outlook()
     if space and mark and (not word or mark.confidence > word.confidence):
-        return Step(mark.text, mark.confidence) if mark.text in _OFFERED_MARKS else None
+        return Step(mark.text, mark.confidence, mark.text == "-") if mark.text in _OFFERED_MARKS else None
     if not word:
         return None
     # Once the space is typed, no mark can come first.
     scale = 1 if space else 1 / max(space_confidence, word.confidence)
     rivals = [(space + rival, confidence * scale) for rival, confidence in word.rivals]
+    is_joined = not space and spot.before.endswith("-")
     if space:
         rivals.append(("", 1 - space_confidence))
-    return Step(space + spot.restyle(word.text), word.confidence * scale, rivals=rivals)
+    return Step(space + spot.restyle(word.text), word.confidence * scale, is_joined, rivals)
 
 
 def _likeliest_echo(completer: Completer, spot: Spot) -> tuple[Echo, Step] | tuple[None, None]:
@@ -70,6 +73,10 @@ def _likeliest_echo(completer: Completer, spot: Spot) -> tuple[Echo, Step] | tup
     confidences = completer.ranker.confidences(found.features).tolist()
     ranked = sorted(zip(found.echoes, confidences, strict=True), key=itemgetter(1), reverse=True)
     (echo, confidence), *others = ranked
+    if term and not others:
+        # The ranker learns from code, where new names abound. A link, a tag or a name is seldom new.
+        letters = sum(map(str.isalnum, term))
+        confidence = max(confidence, len(echo.uses) * letters / (len(echo.uses) * letters + _TERM_CAUTION))
     is_joined = term.startswith(("`", "[")) or bool(_JOINS.match(line[-1:] + echo.unit))
     return echo, Step(echo.unit, confidence, is_joined, [(other.unit, chance) for other, chance in others])
 

@@ -23,7 +23,7 @@ _MOST_USES = 16  # from each library
 _MOST_ECHOES = 6
 _LONGEST_UNIT = 120  # bytes
 _WORD_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*+"
-_WORD = rf"{_WORD_PART}(?:['’._-]{_WORD_PART})*+"
+_WORD = rf"{_WORD_PART}(?:(?:['’._-]|(?<=\d)[:,](?=\d)){_WORD_PART})*+"
 # A unit is what is predicted in one step. It is empty at the end of a line, and before hidden text.
 _PROSE_UNIT = regex.compile(rf" ?(?:[@#]?{_WORD}|([^\s\x01])\1*+)|")
 _TERM_UNIT = regex.compile(r" ?(?:[.:]?\w++(?:['’-]\w++)*+/?|([^\s\x01])\1*+)|")

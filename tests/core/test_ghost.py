@@ -65,7 +65,7 @@ def test_it_ends_with_the_sentence_and_with_the_line(with_notes):
 
 
 def test_it_stops_where_the_versions_part(with_notes):
-    writer = with_notes(*(f"The garden key is kept by {name}." for name in "Ann Bob Cy Dee Eve Flo".split()))
+    writer = with_notes(*(f"The garden key is kept by {name}." for name in ["Ann", "Bob", "Cy", "Dee", "Eve", "Flo"]))
     assert writer.ghost("The garden k$0") == "ey is kept by"
 
 
@@ -172,11 +172,11 @@ def test_the_next_paragraph_does_not_count_as_following(writer):
     assert writer.ghost("Thank you very $0\n\nMuch later, we left.").startswith("much")
 
 
-@pytest.mark.parametrize(("other", "is_shown"), [("The infor", False), ("Our gover", True)])
+@pytest.mark.parametrize(("other", "is_shown"), [("The gover", False), ("Our infor", True)])
 def test_several_cursors_must_stand_in_the_same_word(writer, other, is_shown):
-    name, place = writer.open(f"{other}\nThe gover$0")
+    name, place = writer.open(f"{other}\nThe infor$0")
     above = Place(0, place.column)
-    writer.engine.edit(name, [((place, place), "n"), ((above, above), "n")])
+    writer.engine.edit(name, [((place, place), "m"), ((above, above), "m")])
     assert bool(writer.engine.ghost_text(name, Place(1, place.column + 1))) == is_shown
 
 

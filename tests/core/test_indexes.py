@@ -116,7 +116,7 @@ def test_no_kind_of_key_indexes_a_long_document_again(monkeypatch):
     cursors = [Place(line, 0) for line in (7000, 4000, 10)]
     for changes in ([((cursors[1],) * 2, "\n")], [], [((place, place), "a") for place in cursors]):
         writer.engine.edit(name, changes)
-        assert writer.engine.list_words(name, Place(4001 + len(changes), 0))
+        assert writer.engine.list_words(name, Place(4001 + len(changes), 1000))
     assert len(sizes) == 3 and max(sizes) < 1000
 
 

@@ -100,7 +100,7 @@ def test_a_document_past_the_limit_gets_the_model_and_one_message(monkeypatch):
 @pytest.mark.parametrize(
     ("entry", "text", "word", "elsewhere"),
     [
-        ("e-mail", "Send an e-ma$0", "mail", "Send it by ma$0"),
+        ("e-mail", "Send an e-ma$0", "mail", "Send it by mai$0"),
         (
             "Anne Vandersnoot",
             "We saw Vandersnoot. Call **Anne** Vander$0",

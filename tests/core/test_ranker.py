@@ -51,11 +51,11 @@ def test_the_shipped_ranker_has_every_job_and_no_name_twice():
     assert all(len(set(some.names)) == len(some.names) for some in weights.values())
 
 
-def test_the_ranker_knows_what_the_mix_does_not_that_a_word_seldom_comes_twice():
+def test_the_shipped_ranker_knows_that_a_word_seldom_comes_twice():
     flat = {
         job: some._replace(parameters=[0 * values for values in some.parameters])
         for job, some in shipped_ranker().weights.items()
     }
-    text = "A lantern hung there. The lantern swayed. We lit the lantern $0"
+    text = "We saw one lantern, a lantern, my lantern, her lantern and this lantern $0"
     assert "lantern" in Writer(ranker=Ranker(flat, None), maxItems=10).words(text)
     assert "lantern" not in Writer(maxItems=10).words(text)
