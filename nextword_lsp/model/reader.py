@@ -36,7 +36,7 @@ from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary, place_in
 _DAMAGE = (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
 _FOREIGN = "the file is not a nextword model"
 _LOCKS_OPEN_FILES = os.name == "nt"
-_CACHED_CONTEXTS = 300
+_CACHED_CONTEXTS = 150
 _SQLITE_CACHE_KB = 256  # little, because what is worth keeping is kept unpacked
 # Past these, a score would round to zero in 32 bits, and so would the backoff weights multiplied together.
 _MOST_SCORE_STEPS = 80 * STEPS_PER_NAT
