@@ -32,7 +32,7 @@ class Predictor:
     def __init__(
         self, model: str | PathLike[str] | None = None, neural: bool | str | PathLike[str] = False
     ) -> None:
-        """`neural` adds the installed network, or that in a folder. Raises `ModelError` if either is unusable."""
+        """`neural` adds the installed network, or that in a folder. Either may raise `ModelError`."""
         self._completer = Completer(Model(default_model() if model is None else Path(model).expanduser()))
         # The network's evidence is weighed by the ranker, which also learns from the text that is given.
         self._workspace = Library() if neural else None

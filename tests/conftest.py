@@ -25,6 +25,17 @@ def _no_user_model(tmp_path_factory):
     os.environ.update(XDG_DATA_HOME=folder, WIN_PD_OVERRIDE_LOCAL_APPDATA=folder)
 
 
+@pytest.fixture(autouse=True)
+def _shut_down_writers():
+    """Those of fixtures with a wider scope were made earlier, and stay."""
+    from support import Writer  # it loads numpy, which must find the variables above
+
+    earlier = len(Writer.made)
+    yield
+    while len(Writer.made) > earlier:
+        Writer.made.pop().engine.shut_down()
+
+
 @pytest.fixture
 def nextword():
     """Runs a command, checks its exit status, and returns what it printed."""

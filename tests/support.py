@@ -3,6 +3,7 @@
 import random
 import time
 from threading import Event
+from typing import ClassVar
 
 from model_build.evaluate.typist import place_after
 from nextword_lsp.engine import Engine
@@ -45,9 +46,12 @@ def invented_text(sentences, seed=0, words=300):
 class Writer:
     """Drives the engine as an editor would, without the protocol."""
 
+    made: ClassVar = []  # so that they can be shut down
+
     def __init__(self, *folders, ranker=None, **section):
         self.messages, self._indexed, self.folders = [], Event(), folders
         self.engine = Engine(self, ranker=ranker)
+        self.made.append(self)
         self.configure(**section)
         if folders and self.engine.settings.learn_from == "workspace":
             assert self._indexed.wait(60)

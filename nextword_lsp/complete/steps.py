@@ -15,6 +15,8 @@ _TERM_CAUTION = 3  # so that a term that was used twice, and has no rival, shows
 _FAIR_ECHO = 0.5
 _OFFERED_MARKS = frozenset(",.?:-")
 _JOINS = re.compile(r"[\w/][-.:]?\w")
+_LAST_WORD = re.compile(r"\b\w+\W*\Z")
+_LONGEST_LAST_WORD = 15  # characters. A match of this many is no accident
 _OWN_MATCH = 8  # bytes. A shorter match says nothing of whose line it is
 _AROUND = 150  # bytes on either side of an echo that are checked for secrets
 
@@ -35,9 +37,11 @@ def likeliest_step(completer: Completer, spot: Spot) -> Step | None:
     repeated = echoed if echo and _may_repeat(completer, spot, echo) else None
     if spot.split.term or (repeated and repeated.confidence >= _SURE_ECHO):
         return repeated
+    if echoed and not echoed.text and echoed.confidence > _FAIR_ECHO:
+        return None  # the line ends here, although its tokens may go on in the next
     guess = _guess(completer, spot)
     if not (echo and guess and _plain(echo.unit) == _plain(guess.text)):
-        # If the likelier one is the end of the line, or must not be repeated, that is where to stop.
+        # If the likelier one must not be repeated, this is where to stop.
         return repeated if echoed and (not guess or echoed.confidence > guess.confidence) else guess
     is_current_word = guess.text[0].isalpha()
     if _stands_once(echo) and not is_current_word:
@@ -73,6 +77,9 @@ def _likeliest_echo(completer: Completer, spot: Spot) -> tuple[Echo, Step] | tup
     confidences = completer.ranker.confidences(found.features).tolist()
     ranked = sorted(zip(found.echoes, confidences, strict=True), key=itemgetter(1), reverse=True)
     (echo, confidence), *others = ranked
+    last_word = _LAST_WORD.search(line[-_LONGEST_LAST_WORD:])
+    if not term and last_word and echo.uses[0].length <= len(last_word[0].encode(errors="replace")):
+        return None, None  # "head" ends like "read", but that says nothing of what follows it
     if term and not others:
         # The ranker learns from code, where new names abound. A link, a tag or a name is seldom new.
         letters = sum(map(str.isalnum, term))

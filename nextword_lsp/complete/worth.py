@@ -69,7 +69,7 @@ def _partings(step: Step) -> list[float]:
     text = step.text.lower()
     partings, unknown = [0.0] * (len(text) + 1), 1 - step.confidence
     for rival, chance in step.rivals:
-        partings[len(commonprefix([text, rival.lower()]))] += chance
+        partings[len(commonprefix([text, rival.lower()]))] += chance  # noqa: RUF071 (letters, not paths)
         unknown -= chance
     for at in range(text.startswith(" "), len(text)):
         partings[at] += unknown * (1 - _UNKNOWN_RIVALS_LEFT)

@@ -19,7 +19,7 @@ from nextword_lsp.neural.process import start_module
 
 IDLE_SECONDS = 600.0
 _PATIENT_SECONDS = 0.3  # a wait that covers a jump
-_KEPT_ANSWERS = 24  # enough for a guessed phrase and the words around it
+_KEPT_ANSWERS = 10  # enough for a guessed phrase and the words around it
 _STRINGS_AT_ONCE = 4096
 
 

@@ -1,7 +1,7 @@
 """Describes candidates as named numbers, for the ranker and for its training alike."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.shapes import LENGTH
-from nextword_lsp.learning.tally import Tally
+from nextword_lsp.learning.tally import NOTHING, Tally
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.ranking.evidence import PROBABILITY_SCALE, Evidence, Source, Table
 from nextword_lsp.ranking.marks import MARKS
@@ -42,6 +42,7 @@ class Describer:
             self._scales[row] = table.scale
         self._tallies = _join_tallies(amounts)
         self._row_numbers = np.arange(len(amounts))[:, None] << _WORD_BITS
+        self._last_described: tuple[Ints, Floats] = NOTHING.words, self._scales[:, :0]
         self._facts = [fact for found in evidence.values() for fact in found.facts.values()]
         self._layout = tuple(
             (source.name, tuple(found.amounts), tuple(found.facts)) for source, found in evidence.items()
@@ -61,7 +62,8 @@ class Describer:
         }
         names = _names(self._layout, tuple(typing))
         values = np.empty((len(names), len(words)), np.float32)
-        amounts = self._amounts(words) * self._scales
+        self._last_described = words, self._amounts(words)
+        amounts = self._last_described[1] * self._scales
         sizes_end = len(_TRAITS) + len(amounts)
         shares_end = sizes_end + len(amounts)
         self._write_traits(values[: len(_TRAITS)], candidates, typed)
@@ -72,14 +74,25 @@ class Describer:
 
     def origins(self, words: Sequence[int]) -> list[str]:
         """For each word, who gave most to its score in the mix."""
+        described, amounts = self._last_described
+        columns = {word: at for at, word in enumerate(described.tolist())}
+        if all(word in columns for word in words):
+            amounts = amounts.take([columns[word] for word in words], axis=1)
+        else:
+            amounts = self._amounts(np.array(words, np.intp))
+        origins, worth = self._worth
+        return [origins[at] for at in (worth @ amounts).argmax(axis=0).tolist()]
+
+    @cached_property
+    def _worth(self) -> tuple[list[str], Floats]:
+        """The origins, each with a row of what its amounts are worth in the mix."""
         origins = list(dict.fromkeys(source.origin for source in self._evidence))
         worth = np.zeros((len(origins), len(self._scales)), np.float32)
         rows = [(source, found, name) for source, found in self._evidence.items() for name in found.amounts]
         for row, (source, found, name) in enumerate(rows):
             if name in found.worth:
                 worth[origins.index(source.origin), row] = found.worth[name]
-        given = worth @ self._amounts(np.array(words, np.intp))
-        return [origins[at] for at in given.argmax(axis=0).tolist()]
+        return origins, worth
 
     def _amounts(self, words: Ints) -> Floats:
         """A row for each amount. One search finds the words in all the tallies."""

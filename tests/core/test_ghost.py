@@ -59,13 +59,23 @@ def test_a_line_that_the_writer_repeats_comes_whole(with_notes, line, typed):
 
 
 def test_it_ends_with_the_sentence_and_with_the_line(with_notes):
-    writer = with_notes(*["All items were carried. Nobody objected.\nThe chair thanked us\nand left."] * 12)
+    note = "All items were carried. Nobody objected.\nThe chair thanked us\nand left."
+    writer = with_notes(*[note] * 12)
     assert writer.ghost("All items w$0") == "ere carried."
     assert writer.ghost("The chair t$0") == "hanked us"
 
 
+def test_a_word_that_only_ends_like_another_is_not_echoed(with_notes):
+    writer = with_notes(*["Ingrid gave an update on the read-only replica."] * 8)
+    assert writer.ghost("We tested the read$0").startswith("-only")
+    assert "only" not in writer.ghost("He shook his head$0")
+    assert "update" not in writer.ghost("I should have$0")
+
+
 def test_it_stops_where_the_versions_part(with_notes):
-    writer = with_notes(*(f"The garden key is kept by {name}." for name in ["Ann", "Bob", "Cy", "Dee", "Eve", "Flo"]))
+    writer = with_notes(
+        *(f"The garden key is kept by {name}." for name in ["Ann", "Bob", "Cy", "Dee", "Eve", "Flo"])
+    )
     assert writer.ghost("The garden k$0") == "ey is kept by"
 
 

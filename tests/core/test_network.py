@@ -28,20 +28,11 @@ def likes(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def start():
-    writers = []
-
-    def run(*folders, **section):
-        writers.append(Writer(*folders, **{"neuralWait": PATIENT, **section}))
-        return writers[-1]
-
-    yield run
-    for writer in writers:
-        writer.engine.shut_down()
+def start(**section):
+    return Writer(**{"neuralWait": PATIENT, **section})
 
 
-def test_it_puts_candidates_forward(start, likes, writer):
+def test_it_puts_candidates_forward(likes, writer):
     assert not any(word.startswith("z") for word in writer.words("We saw a $0"))
     guided = start(neuralPath=likes("z"))
     [first, *_] = guided.offers("We saw a $0")
@@ -49,19 +40,19 @@ def test_it_puts_candidates_forward(start, likes, writer):
     assert guided.last_status.neural and not guided.messages
 
 
-def test_it_helps_to_choose_capitals(start, likes):
+def test_it_helps_to_choose_capitals(likes):
     assert start(neuralPath=likes("Y")).words("We will ask $0")[0] == "You"
     assert start(neuralPath=likes("y")).words("We will ask $0")[0] == "you"
 
 
-def test_every_rule_still_holds(start, likes):
+def test_every_rule_still_holds(likes):
     guided = start(neuralPath=likes("f"), blockedWords=["for"], spelling="british", maxItems=50)
     words = guided.words("What the $0") + guided.words("Thank you $0") + guided.words("It is my $0")
     assert "favourite" in words and not {"for", "fuck", "favorite"} & set(words)
     assert guided.words("```\nWhat the $0\n```") == []
 
 
-def test_it_is_never_shown_a_secret(start, likes, monkeypatch):
+def test_it_is_never_shown_a_secret(likes, monkeypatch):
     shown, ask, add = [], Network.next_pieces, Network.add_strings
     monkeypatch.setattr(
         Network, "next_pieces", lambda self, text, wait: shown.append(text) or ask(self, text, wait)
@@ -83,20 +74,20 @@ def test_it_is_never_shown_a_secret(start, likes, monkeypatch):
 
 
 @pytest.mark.parametrize("section", [{"neural": False}, {"learnFrom": "nothing"}])
-def test_it_can_be_turned_off_while_it_runs(start, likes, section):
+def test_it_can_be_turned_off_while_it_runs(likes, section):
     guided = start(neuralPath=likes("z"))
     assert guided.words("We saw a $0")[0][0] == "z"
     guided.configure(neuralPath=likes("z"), **section)
     assert guided.words("We saw a $0")[0][0] != "z" and not guided.last_status.neural
 
 
-def test_without_a_wait_the_answer_comes_first_and_the_network_joins_in_later(start, likes, writer):
+def test_without_a_wait_the_answer_comes_first_and_the_network_joins_in_later(likes, writer):
     guided = start(neuralPath=likes("z"), neuralWait=0)
     assert guided.words("We saw a $0") == writer.words("We saw a $0")
     eventually(lambda: guided.words("We saw a $0")[0][0] == "z")
 
 
-def test_a_missing_network_is_one_message_and_suggestions_go_on(start, tmp_path):
+def test_a_missing_network_is_one_message_and_suggestions_go_on(tmp_path):
     guided = start(neuralPath=str(tmp_path / "gone"))
     eventually(lambda: guided.messages)
     assert [guided.words("Thank you very $0")[0] for _ in range(2)] == ["much"] * 2

@@ -1,9 +1,14 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from support import Writer
 
+from model_build.corpus.read import Passage
+from model_build.evaluate.measure import Trial, measure
+from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.ranking.ranker import Ranker, RankerError, Weights, load_ranker, shipped_ranker
+from nextword_lsp.text.blocks import Syntax
 
 
 def doubling(path, *names):
@@ -51,11 +56,15 @@ def test_the_shipped_ranker_has_every_job_and_no_name_twice():
     assert all(len(set(some.names)) == len(some.names) for some in weights.values())
 
 
-def test_the_shipped_ranker_knows_that_a_word_seldom_comes_twice():
+def test_the_shipped_ranker_saves_more_than_the_plain_mix(tmp_path):
     flat = {
         job: some._replace(parameters=[0 * values for values in some.parameters])
         for job, some in shipped_ranker().weights.items()
     }
-    text = "We saw one lantern, a lantern, my lantern, her lantern and this lantern $0"
-    assert "lantern" in Writer(ranker=Ranker(flat, None), maxItems=10).words(text)
-    assert "lantern" not in Writer(maxItems=10).words(text)
+    Ranker(flat, tmp_path).save(tmp_path / "flat.npz")
+    text = (Path(__file__).parent.parent / "neural" / "passage.txt").read_text("utf-8")
+    mixed, ranked = (
+        measure(SHIPPED_MODEL, [Passage(text, Syntax.PLAIN)], Trial(learn=True, ranker=ranker))["saved@1"]
+        for ranker in (tmp_path / "flat.npz", None)
+    )
+    assert ranked > mixed + 1
