@@ -64,7 +64,7 @@ def test_the_shipped_ranker_saves_more_than_the_plain_mix(tmp_path):
     Ranker(flat, tmp_path).save(tmp_path / "flat.npz")
     text = (Path(__file__).parent.parent / "neural" / "passage.txt").read_text("utf-8")
     mixed, ranked = (
-        measure(SHIPPED_MODEL, [Passage(text, Syntax.PLAIN)], Trial(learn=True, ranker=ranker))["saved@1"]
+        measure(SHIPPED_MODEL, [Passage(text, Syntax.PLAIN)], Trial(True, ranker, ghost=True))
         for ranker in (tmp_path / "flat.npz", None)
     )
-    assert ranked > mixed + 1
+    assert ranked["ghost_saved"] > mixed["ghost_saved"] + 5 and ranked["ghost_right"] > 60
