@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from nextword_lsp.learning.document import RECENT_TOKENS, Sight
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Learned, Library
+from nextword_lsp.learning.sight import RECENT_TOKENS, Sight
 from nextword_lsp.ranking.context import Context
 from nextword_lsp.text.cursor import Cursor, read_cursor
 from nextword_lsp.text.prose import split_prose

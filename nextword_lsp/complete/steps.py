@@ -18,6 +18,7 @@ _JOINS = re.compile(r"[\w/][-.:]?\w")
 _LAST_WORD = re.compile(r"\b\w+\W*\Z")
 _LONGEST_LAST_WORD = 15  # characters. A match of this many is no accident
 _OWN_MATCH = 8  # bytes. A shorter match says nothing of whose line it is
+_OWN_TOKENS = 3
 _AROUND = 150  # bytes on either side of an echo that are checked for secrets
 
 
@@ -59,7 +60,7 @@ def _guess(completer: Completer, spot: Spot) -> Step | None:
     word, mark, space_confidence = completer.words_after(spot.context).outlook()
     if space and mark and (not word or mark.confidence > word.confidence):
         return Step(mark.text, mark.confidence, mark.text == "-") if mark.text in _OFFERED_MARKS else None
-    if not word:
+    if not word or (space and _is_from_one_line(spot, word.word)):
         return None
     # Once the space is typed, no mark can come first.
     scale = 1 if space else 1 / max(space_confidence, word.confidence)
@@ -92,6 +93,16 @@ def _stands_once(echo: Echo) -> bool:
     """Whether it comes from just one line, and that in another file."""
     best, *others = echo.uses
     return not best.is_here and not any(use.length >= min(best.length, _OWN_MATCH) for use in others)
+
+
+def _is_from_one_line(spot: Spot, word: int) -> bool:
+    """The same, by tokens. It also sees a line that was wrapped, or had other markup."""
+    if not spot.learned:
+        return False
+    context = spot.context.tokens[-_OWN_TOKENS:].words().tolist()
+    here, elsewhere = (library.followers(context) for library in spot.learned)
+    last_two, whole = elsewhere[1].value_of(word), elsewhere[_OWN_TOKENS - 1].value_of(word)
+    return last_two == whole == 1 and not here[1].value_of(word)
 
 
 def _may_repeat(completer: Completer, spot: Spot, echo: Echo) -> bool:

@@ -4,52 +4,30 @@ A long document is indexed once. The rows that have changed since then are left 
 get a small one of their own. So no key costs more than it does in a short document.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import NamedTuple
-from zlib import crc32
 
 from nextword_lsp.learning.changes import Changes
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import NO_TOKENS, Tokens
 from nextword_lsp.learning.rows import RowReader
 from nextword_lsp.learning.shelf import Excerpt, Shelf
+from nextword_lsp.learning.sight import RECENT_TOKENS, Sight, Surroundings, without_the_sentence
 from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
-from nextword_lsp.text.prose import Split, State, initial_state, read_prose, split_prose
-from nextword_lsp.text.tokens import CODE_MARK
+from nextword_lsp.text.prose import initial_state, read_prose, split_prose
 
 LONGEST_DOCUMENT = 20_000_000
-RECENT_TOKENS = 2000
 # In characters.
 _READ_AT_ONCE = 120_000  # a request reads and indexes a document this long itself
 _READ_IN_A_STEP = 6_000
 _INDEXED_AGAIN = 30_000  # at each new sentence, in about a millisecond
-_ABOVE = range(3500, 6000)  # about as much as the network can read
-_NEXT_WORDS = 200
+_NEXT_WORDS = 200  # of the row below
+# In rows.
 _ROWS_ABOVE = 1500  # so that a run of empty or hidden rows is not walked to its end
 _NEAR_ROWS = 30
-_SENTENCE_ENDS = (". ", "? ", "! ")
-
-
-class Surroundings(NamedTuple):
-    """What stays the same while a sentence is typed."""
-
-    library: Library  # all of the document but that sentence
-    recent: Tokens  # up to the cursor's row
-    above: str  # the same, verbatim
-    apostrophe: str  # the document's style
-
-
-class Sight(NamedTuple):
-    """A cursor in its row."""
-
-    text: str
-    offset: int
-    state: State  # before the row
-    split: Split
-    next_prose: str  # of the row below
-    surroundings: Surroundings
+_UNREAD = Excerpt(NO_TOKENS, b"")
 
 
 class _Focus(NamedTuple):
@@ -106,7 +84,7 @@ class Document:
             assert row.before
             if not (split := split_prose(row.text, offset, row.before)):
                 return None
-            rest = _rest_of_row(split)
+            rest = without_the_sentence(split)
             if not self._focus or self._focus[:2] != (at, rest):
                 self._focus = _Focus(at, rest, self._surroundings(at, rest))
             return Sight(row.text, offset, row.before, split, self._prose_below(at), self._focus.surroundings)
@@ -168,11 +146,8 @@ class Document:
         rows = self.buffer.rows
         prose, verbatim = rest_of_row
         library = self._library(at, Excerpt.of(self._encode(prose), verbatim + "\n"))
-        above = self._excerpts_above(at)
-        recent = NO_TOKENS.join(excerpt.tokens for excerpt in reversed(above))
-        text = _from_a_steady_start(above)
         below = "".join([row.verbatim for row in rows[at : at + _NEAR_ROWS]])
-        return Surroundings(library, recent[-RECENT_TOKENS:], text, _apostrophe(text) or _apostrophe(below))
+        return Surroundings.of(library, self._excerpts_above(at), below)
 
     def _excerpts_above(self, at: int) -> list[Excerpt]:
         """Nearest first."""
@@ -223,48 +198,7 @@ class Document:
         return [row.excerpt or _UNREAD for row in rows]
 
 
-_UNREAD = Excerpt(NO_TOKENS, b"")
-
-
 def _is_small(rows: list[Row], runs: Sequence[range]) -> bool:
     if sum(map(len, runs)) > _ROWS_ABOVE:
         return False
     return sum([len(row.text) for run in runs for row in rows[run.start : run.stop]]) <= _INDEXED_AGAIN
-
-
-def _rest_of_row(split: Split) -> tuple[str, str]:
-    """The row without the sentence that is being typed."""
-    if split.is_hidden:
-        return "", ""
-    return (
-        f"{_finished_sentences(split.before)} {CODE_MARK} {split.after}",
-        f"{_finished_sentences(split.verbatim_before)}{CODE_MARK}{split.verbatim_after}",
-    )
-
-
-def _finished_sentences(text: str) -> str:
-    return text[: max(text.rfind(end) for end in _SENTENCE_ENDS) + 1]
-
-
-def _from_a_steady_start(nearest_first: Sequence[Excerpt]) -> str:
-    """The text above. Its first row is chosen by content, so it stays first while much more is typed."""
-    _, count = min(_starts_in_reach(nearest_first))
-    return b"".join([excerpt.verbatim for excerpt in reversed(nearest_first[:count])]).decode()
-
-
-def _starts_in_reach(nearest_first: Sequence[Excerpt]) -> Iterator[tuple[int, int]]:
-    """A hash of each row that may come first, and how many rows that makes."""
-    length = 0
-    for count, excerpt in enumerate(nearest_first, 1):
-        length += len(excerpt.verbatim)
-        if length >= _ABOVE.start and excerpt.tokens:
-            yield crc32(excerpt.verbatim), count
-            if length >= _ABOVE.stop:
-                return
-    yield -1, len(nearest_first)  # the whole text fits
-
-
-def _apostrophe(text: str) -> str:
-    """The style of the last one, or "" if the text gives no hint."""
-    last = max("’'", key=text.rfind)
-    return last if last in text else "’" if "“" in text else ""

@@ -6,11 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.model.vocabulary import place_in
 
 
 class Tally(NamedTuple):
     words: Ints  # sorted
     values: Floats | Ints
+
+    def value_of(self, word: int) -> float:
+        at = place_in(self.words, word)
+        return 0 if at is None else float(self.values[at])
 
 
 NOTHING = Tally(np.empty(0, np.int64), np.empty(0, np.float32))

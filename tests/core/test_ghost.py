@@ -80,9 +80,10 @@ def test_it_stops_where_the_versions_part(with_notes):
 
 
 @pytest.mark.parametrize("threshold", [0.4, 0])
-def test_a_line_that_stands_once_elsewhere_is_not_recited(with_notes, threshold):
+@pytest.mark.parametrize("book", ["book ", "book\n", "**book** "])
+def test_a_line_that_stands_once_elsewhere_is_not_recited(with_notes, threshold, book):
     line = "I hid the spare cheque book under the loose floorboard again."
-    writer = with_notes(line, ghostConfidence=threshold)
+    writer = with_notes(line.replace("book ", book), ghostConfidence=threshold)
     ghosts = {end: writer.ghost(line[:end] + "$0") for end in range(8, len(line))}
     assert any(ghosts.values())
     recited = [ghost for end, ghost in ghosts.items() if line[end:].startswith(ghost)]

@@ -4,9 +4,9 @@ from math import log1p
 
 import numpy as np
 
-from nextword_lsp.learning.document import RECENT_TOKENS
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.shapes import ENDING, ENDINGS, STEM, STEMS
+from nextword_lsp.learning.sight import RECENT_TOKENS
 from nextword_lsp.learning.tally import Tally, run_edges
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 from nextword_lsp.ranking.context import Context
