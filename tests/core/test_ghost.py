@@ -226,3 +226,17 @@ def test_modes():
 def test_a_list_does_not_open_by_itself_after_a_bare_marker(writer):
     where = writer.open("- $0")
     assert writer.engine.list_words(*where) and not writer.engine.list_words(*where, is_automatic=True)
+
+
+def test_it_does_not_stay_when_its_end_has_been_written_after_the_cursor(with_notes):
+    writer = with_notes(*[CLOSING] * 12)
+    name, place = writer.open("Next m$0")
+    assert writer.engine.ghost_text(name, place).endswith("room.")
+    writer.type(name, place, " room.")
+    assert writer.engine.ghost_text(name, writer.type(name, place, "e")).endswith("Lovelace")
+
+
+def test_the_saved_text_of_the_open_file_is_not_echoed(with_notes, tmp_path):
+    writer = with_notes("Set `bucketName` first. Then set `bucketName` again.")
+    assert writer.ghost("Now read `buck$0`") == "etName"
+    assert writer.ghost("Now read `buck$0`", name=tmp_path / "note0.md") == ""

@@ -162,3 +162,14 @@ def test_the_background_thread_always_ends(tmp_path):
     writer.engine.rescan()
     writer.engine.shut_down()
     eventually(lambda: set(threading.enumerate()) <= before)
+
+
+def test_a_left_out_row_does_not_follow_the_row_above(lexicon):
+    rows = Shelf(
+        [Excerpt.of(lexicon.encode(text), text + "\n") for text in ("old oak", "elm")], are_apart=False
+    )
+    oak, elm = lexicon.find("oak"), lexicon.find("elm")
+    counts = [
+        Library([shelf]).followers([oak])[0].value_of(elm) for shelf in (rows, rows.without([range(1, 2)]))
+    ]
+    assert counts == [1, 0]

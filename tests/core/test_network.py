@@ -52,6 +52,12 @@ def test_every_rule_still_holds(likes):
     assert guided.words("```\nWhat the $0\n```") == []
 
 
+def test_a_word_gets_the_probability_of_its_other_spelling(likes):
+    """The model has only "esophagus", which starts with another piece."""
+    guided = start(neuralPath=likes("o"), spelling="british")
+    assert [offer.source for offer in guided.offers("It is in the oesoph$0")][:1] == ["network"]
+
+
 def test_it_is_never_shown_a_secret(likes, monkeypatch):
     shown, ask, add = [], Network.next_pieces, Network.add_strings
     monkeypatch.setattr(

@@ -1,8 +1,10 @@
 import os
+from threading import Event
 
 import pytest
 from support import Writer, eventually
 
+from nextword_lsp.learning import workspace
 from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.learning.workspace import Workspace
 
@@ -71,10 +73,10 @@ def test_odd_files_and_links_are_harmless(tmp_path):
 
 
 def test_a_file_that_vanishes_while_it_is_indexed(tmp_path):
-    note, workspace = write(tmp_path / "a.md"), Workspace(lambda prose: Tokens.of([0] * len(prose.split())))
-    for _ in workspace.read_files([tmp_path]):
+    note, files = write(tmp_path / "a.md"), Workspace(lambda prose: Tokens.of([0] * len(prose.split())))
+    for _ in files.read_files([tmp_path]):
         note.unlink(missing_ok=True)
-    assert workspace.snapshot.size_of(str(note)) == 0
+    assert files.snapshot.size_of(str(note)) == 0
 
 
 def test_changes_on_disk_are_followed(tmp_path):
@@ -144,13 +146,16 @@ def test_a_strange_word_from_one_other_place_needs_three_letters(tmp_path, copie
     assert "monkey" not in writer.ghost("Home network$0") or not letters
 
 
-def test_an_excluded_folder_stops_counting_at_once(tmp_path):
+def test_an_excluded_folder_stops_counting_at_once(tmp_path, monkeypatch):
     write(tmp_path / "journal" / "a.md")
     write(tmp_path / "b.md", "We like Zellix.")
     writer = Writer(tmp_path)
     assert knows(writer)
+    may_scan, scan = Event(), workspace.scan_folders
+    monkeypatch.setattr(workspace, "scan_folders", lambda *scope: may_scan.wait() and scan(*scope))
     writer.configure(exclude=["journal/**"])
     assert not knows(writer)
+    may_scan.set()
     eventually(lambda: knows(writer, "Zellix"))
     writer.open(NOTE, name=tmp_path / "journal" / "a.md")
     assert not knows(writer)
