@@ -10,6 +10,7 @@ from nextword_lsp.complete.ghost import ghost_text, invoked_ghost_text
 from nextword_lsp.complete.offers import Offer, list_words
 from nextword_lsp.complete.spot import Spot
 from nextword_lsp.complete.steady import Keypress, Shown, are_in_different_words
+from nextword_lsp.complete.worth import with_network
 from nextword_lsp.learning import background
 from nextword_lsp.learning.document import LONGEST_DOCUMENT, Document
 from nextword_lsp.learning.learner import Learner
@@ -118,7 +119,10 @@ class Engine:
                 self._shown[name] = shown
                 return rest
             find = invoked_ghost_text if is_invoked else ghost_text
-            if text := find(completer, spot, self.settings.ghost_confidence):
+            threshold = self.settings.ghost_confidence
+            if text := find(
+                completer, spot, with_network(threshold) if self._network.is_in_use else threshold
+            ):
                 self._shown[name] = Shown(place.line, spot.before, spot.after, text, is_invoked)
             return text
 

@@ -15,6 +15,8 @@ from nextword_lsp.complete.phrases import Step
 # What a wrong ghost costs, in keys, when ghostConfidence is a half. It puts the default of 0.4 just under
 # 20 wrong ghosts in 100 words, on corpus sources that the model and the ranker had not seen.
 _COST_AT_A_HALF = 3.5
+# The network brings far more words near the mark. At the same cost, it would also show more wrong ones.
+_DEARER_WITH_NETWORK = 1.25
 _FLOOR_SHARE = 0.8  # of ghostConfidence. Less likely text is so seldom worth showing that it is not drafted
 _WORTH_OF_SHOWING = 0.3  # keys. A wait may also end in a rival's wrong ghost
 _UNKNOWN_RIVALS_LEFT = 0.3  # after each letter
@@ -22,6 +24,11 @@ _UNKNOWN_RIVALS_LEFT = 0.3  # after each letter
 _MOST_AT_STAKE = 5
 _JOINED_CONFIDENCE = 0.5  # a term comes whole if it is likelier to go on than not
 _ENDS_WELL = re.compile(r"[^\s(\[“‘¿¡#@—–-]\Z")
+
+
+def with_network(threshold: float) -> float:
+    """The threshold that keeps ghost text as quiet with the network as `threshold` does without it."""
+    return _DEARER_WITH_NETWORK * threshold / (_DEARER_WITH_NETWORK * threshold + 1 - threshold)
 
 
 def least_confidence(threshold: float) -> float:

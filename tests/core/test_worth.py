@@ -1,7 +1,7 @@
 import pytest
 
 from nextword_lsp.complete.phrases import Step
-from nextword_lsp.complete.worth import worth_showing
+from nextword_lsp.complete.worth import with_network, worth_showing
 
 DEFAULT = 0.4
 
@@ -9,6 +9,12 @@ DEFAULT = 0.4
 @pytest.mark.parametrize(("rival", "shown"), [("scussion", "scussed"), ("rector", "")])
 def test_it_waits_only_if_the_next_letter_would_tell(rival, shown):
     assert worth_showing([Step("scussed", 0.55, rivals=[(rival, 0.4)])], DEFAULT) == shown
+
+
+def test_the_network_raises_the_bar_but_keeps_the_range():
+    steps = [Step("eeting", 0.58)]
+    assert (worth_showing(steps, DEFAULT), worth_showing(steps, with_network(DEFAULT))) == ("eeting", "")
+    assert (with_network(0), with_network(1)) == (0, 1)
 
 
 def test_one_letter_saves_nothing_until_a_word_follows_it():
