@@ -45,6 +45,10 @@ def test_it_helps_to_choose_capitals(likes):
     assert start(neuralPath=likes("y")).words("We will ask $0")[0] == "you"
 
 
+def test_an_inline_note_does_not_make_it_start_a_sentence(likes):
+    assert start(neuralPath=likes("Y")).words("We will ask^[Only once.] $0")[0] == "you"
+
+
 def test_every_rule_still_holds(likes):
     guided = start(neuralPath=likes("f"), blockedWords=["for"], spelling="british", maxItems=50)
     words = guided.words("What the $0") + guided.words("Thank you $0") + guided.words("It is my $0")

@@ -5,6 +5,7 @@ each piece's probability is shared among the words that start with it, by their 
 that the lexicon lacks, or that have no score, are never put forward.
 """
 
+import re
 import time
 from math import log, log1p
 
@@ -23,6 +24,8 @@ _SHARE = 0.65  # of the mix
 # How often a word that is usually in lower case has a capital: after another capital, and after lower case.
 _CAPITALS_IN_A_TITLE = 0.3
 _STRAY_CAPITALS = 0.02
+# The network takes the full stop of an inline note for that of the sentence around it.
+_ENDS_AN_ASIDE = re.compile(r"[.?!][\]}] ?\Z")
 _TINY = 1e-30
 
 
@@ -78,7 +81,8 @@ class NetworkSource:
             "text read": log1p(len(context.above) + len(context.line)),
         }
         worth = {"probability": mix.give_share(probabilities, 1, _SHARE)}
-        return Evidence({**amounts}, facts, worth, (Table(lower), Table(raised)))
+        cases = None if _ENDS_AN_ASIDE.search(context.line) else (Table(lower), Table(raised))
+        return Evidence({**amounts}, facts, worth, cases)
 
     def _share_out(self, answer: Floats, pieces: Ints, before: Floats, context: Context) -> Floats:
         """Each word's probability, in a row for lower case and one for a capital."""
