@@ -8,7 +8,6 @@ ghosts to pay for the keys that the wait costs.
 import re
 from collections.abc import Iterable
 from itertools import accumulate
-from os.path import commonprefix
 
 from nextword_lsp.complete.phrases import Step
 
@@ -76,10 +75,15 @@ def _partings(step: Step) -> list[float]:
     text = step.text.lower()
     partings, unknown = [0.0] * (len(text) + 1), 1 - step.confidence
     for rival, chance in step.rivals:
-        partings[len(commonprefix([text, rival.lower()]))] += chance  # noqa: RUF071 (letters, not paths)
+        partings[_shared_letters(text, rival.lower())] += chance
         unknown -= chance
     for at in range(text.startswith(" "), len(text)):
         partings[at] += unknown * (1 - _UNKNOWN_RIVALS_LEFT)
         unknown *= _UNKNOWN_RIVALS_LEFT
     partings[-1] += unknown
     return partings
+
+
+def _shared_letters(text: str, rival: str) -> int:
+    shortest = min(len(text), len(rival))
+    return next((at for at in range(shortest) if text[at] != rival[at]), shortest)
