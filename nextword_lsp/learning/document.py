@@ -5,8 +5,10 @@ get a small one of their own. So no key costs more than it does in a short docum
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from threading import Lock
 from typing import NamedTuple
+from weakref import proxy
 
 from nextword_lsp.learning.changes import Changes
 from nextword_lsp.learning.library import Library
@@ -48,7 +50,9 @@ class Document:
         file_name: str = "",
     ) -> None:
         self.buffer, self.syntax, self._encode = Buffer(text, width), syntax, encode
-        self._reader = RowReader(self.buffer, initial_state(syntax, file_name), self._forget_row)
+        # In a cycle, a closed document would keep its indexes until the next collection, which is rare.
+        forget_row = partial(Document._forget_row, proxy(self))
+        self._reader = RowReader(self.buffer, initial_state(syntax, file_name), forget_row)
         self._lock = Lock()
         self._shelf: Shelf | None = None
         self._changes = Changes()  # since the shelf was made

@@ -173,3 +173,11 @@ def test_a_left_out_row_does_not_follow_the_row_above(lexicon):
         Library([shelf]).followers([oak])[0].value_of(elm) for shelf in (rows, rows.without([range(1, 2)]))
     ]
     assert counts == [1, 0]
+
+
+def test_a_closed_document_is_freed_without_a_collection(lexicon):
+    document = Document("We like Orvenna.", Syntax.MARKDOWN, lexicon.encode)
+    library = weakref.ref(document.look_at(Place(0, 3)).surroundings.library)
+    assert library()
+    del document
+    assert not library()
