@@ -59,18 +59,11 @@ class Spot:
         """The spot that the writer reaches by typing this. None if nothing should be offered there."""
         if not text:
             return self
-        row, offset = self.before + text + self.after, self._sight.offset + len(text)
-        if not (split := split_prose(row, offset, self._sight.state)):
-            return None
-        return Spot(
-            self._lexicon, self._sight._replace(text=row, offset=offset, split=split), self._workspace
-        )
+        return self._moved(self.before + text + self.after, len(text))
 
     def after_passing(self, characters: int) -> "Spot | None":
         """The spot further along the same row."""
-        sight, offset = self._sight, self._sight.offset + characters
-        split = split_prose(sight.text, offset, sight.state)
-        return split and Spot(self._lexicon, sight._replace(offset=offset, split=split), self._workspace)
+        return self._moved(self._sight.text, characters)
 
     def at_next_word(self) -> "tuple[str, Spot] | None":
         """The space that is needed before another word, if any, and the spot after it."""
@@ -86,3 +79,10 @@ class Spot:
         near = self.before[max(self.before.rfind("'"), self.before.rfind("’")) :]
         style = near[0] if near.startswith(("'", "’")) else self._sight.surroundings.apostrophe
         return text.replace("'", style or "'")
+
+    def _moved(self, row: str, characters: int) -> "Spot | None":
+        offset = self._sight.offset + characters
+        if not (split := split_prose(row, offset, self._sight.state)):
+            return None
+        sight = self._sight._replace(text=row, offset=offset, split=split)
+        return Spot(self._lexicon, sight, self._workspace)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nextword_lsp.text.buffer import Place
+from nextword_lsp.text.tokens import LONGEST_WORD
 
 _WORD_SO_FAR = re.compile(r"\S*\Z")
-_LONGEST_WORD = 40
 
 
 class Shown(NamedTuple):
@@ -43,7 +43,7 @@ def are_in_different_words(keypresses: Sequence[Keypress]) -> bool:
     (line, column), (next_line, next_column) = keypresses[0].place, keypresses[1].place
     if line == next_line and abs(column - next_column) <= max(1, len(keypresses[0].text)):
         return False  # one cursor, and an editor that sends several keys at once
-    words = {tuple(_WORD_SO_FAR.findall(keypress.before[-_LONGEST_WORD:])[:1]) for keypress in keypresses}
+    words = {tuple(_WORD_SO_FAR.findall(keypress.before[-LONGEST_WORD:])[:1]) for keypress in keypresses}
     return len(words) > 1
 
 

@@ -34,7 +34,6 @@ class Cursor(NamedTuple):
     typed: str  # the same, normalized
     lead: str  # the row's prose before the chunk that the cursor is in
     joined: tuple[str, ...]  # the tokens of that chunk before the word
-    trail: str  # the row's prose after the cursor
     needs_space: bool  # it touches punctuation that a word does not follow directly
     is_bare: bool  # its line has only markers so far
 
@@ -61,7 +60,7 @@ def read_cursor(text: str, offset: int, split: Split) -> Cursor | None:
         return None
     lead = before[: len(before) - len(chunk)]
     is_bare = not _ANY_TEXT.search(before)
-    return Cursor(written, typed, lead, tuple(joined), split.after, needs_space, is_bare)
+    return Cursor(written, typed, lead, tuple(joined), needs_space, is_bare)
 
 
 def rest_of_word(after: str) -> str:
