@@ -17,11 +17,11 @@ from typing import Any
 import click
 import numpy as np
 
-from nextword_lsp.neural.checkpoint import Shape, Weights, read_shape
 from nextword_lsp.neural.format import read_manifest
-from nextword_lsp.neural.install import install_network
-from nextword_lsp.neural.runtime import Cache, Runtime
-from nextword_lsp.neural.window import PASS
+from nextword_lsp.neural.install.checkpoint import Shape, Weights, read_shape
+from nextword_lsp.neural.install.folder import install_network
+from nextword_lsp.neural.run.runtime import Cache, Runtime
+from nextword_lsp.neural.run.window import PASS
 
 _COLD = 512  # pieces in a cold window, and before the steps
 _STEPS = 32

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import click
 
 import nextword_lsp
-from nextword_lsp.network_options import network_options
+from nextword_lsp.neural.options import network_options
 
 
 class _Optional(NamedTuple):
@@ -32,7 +32,7 @@ OPTIONAL_COMMANDS = {
     "export": _Optional("model_build.cli", "build", "Write a model as ARPA text or as plain SQLite tables."),
     "inspect": _Optional("model_build.cli", "build", "Describe a model."),
     "train": _Optional("model_build.cli", "build", "Train the ranker that orders suggestions."),
-    "neural": _Optional("nextword_lsp.neural.commands", "neural", "Install or remove the network."),
+    "neural": _Optional("nextword_lsp.neural.install.commands", "neural", "Install or remove the network."),
 }
 BUILDER_COMMANDS = [name for name, command in OPTIONAL_COMMANDS.items() if command.extra == "build"]
 _NEURAL_LIBRARIES = (

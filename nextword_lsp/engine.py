@@ -18,11 +18,11 @@ from nextword_lsp.learning.packed import NO_TOKENS, Tokens
 from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.model.watch import ModelWatch
-from nextword_lsp.network_watch import NetworkWatch
+from nextword_lsp.neural.watch import NetworkWatch
 from nextword_lsp.ranking.ranker import Ranker
 from nextword_lsp.settings import Settings
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place, Width
+from nextword_lsp.text.markdown.blocks import Syntax
 
 T = TypeVar("T")
 Change = tuple[tuple[Place, Place] | None, str]  # without a span, the text is the whole document

@@ -16,7 +16,7 @@ from nextword_lsp.learning.library import Library
 from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
 from nextword_lsp.neural.location import default_network
-from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.markdown.blocks import Syntax
 
 
 class Suggestion(NamedTuple):
@@ -37,7 +37,7 @@ class Predictor:
         # The network's evidence is weighed by the ranker, which also learns from the text that is given.
         self._workspace = Library() if neural else None
         if neural:
-            from nextword_lsp.neural.local import LocalNetwork  # its libraries are optional
+            from nextword_lsp.neural.run.local import LocalNetwork  # its libraries are optional
 
             self._completer.use_network(
                 LocalNetwork(default_network() if neural is True else Path(neural).expanduser())

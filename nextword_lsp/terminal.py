@@ -17,8 +17,8 @@ from prompt_toolkit.layout.processors import Processor, Transformation, Transfor
 from nextword_lsp.complete.offers import Offer
 from nextword_lsp.engine import Change, Engine, Status
 from nextword_lsp.settings import Settings
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place
+from nextword_lsp.text.markdown.blocks import Syntax
 
 _NAME = "untitled"
 _GREY = "fg:ansibrightblack"

@@ -6,7 +6,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
-from nextword_lsp.neural.convert import convert
+from nextword_lsp.neural.install.convert import convert
 
 CONFIG = {
     "architectures": ["LlamaForCausalLM"],

@@ -8,8 +8,8 @@ from typing import ClassVar
 from model_build.evaluate.typist import place_after
 from nextword_lsp.engine import Engine
 from nextword_lsp.settings import parse_settings
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import LINE_END
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from nextword_lsp.text import english
-from nextword_lsp.text.english import Variety
+from nextword_lsp.languages import english
+from nextword_lsp.languages.english import Variety
 from nextword_lsp.text.tokens import UNKNOWN, is_term
 
 _UNWANTED = Path(__file__).parent / "unwanted.txt"

@@ -15,7 +15,7 @@ import click
 from model_build.corpus.folders import expand, files_in
 from model_build.options import BuildError, Options
 from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES
-from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import LINE_END, read_lines
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 
-from nextword_lsp.text.english import DICTIONARY, DOUBTFUL, MISSPELLINGS, NO_PAIR, VARIETIES
+from nextword_lsp.languages.english import DICTIONARY, DOUBTFUL, MISSPELLINGS, NO_PAIR, VARIETIES
 
 # SCOWL gives each word a size, from 10 for the commonest to 95 for the most obscure.
 _USUAL = 60

@@ -9,7 +9,7 @@ import click
 from model_build.command import builder_command, inputs_argument, json_option
 from model_build.corpus.read import find_sources, read_documents
 from nextword_lsp.model.location import default_model
-from nextword_lsp.network_options import network_options
+from nextword_lsp.neural.options import network_options
 
 
 @builder_command

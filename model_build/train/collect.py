@@ -10,11 +10,11 @@ from model_build.train.examples import Examples, echo_example, find_target, word
 from model_build.train.writers import Writer
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.model.reader import Model
+from nextword_lsp.neural.source import text_of
 from nextword_lsp.ranking.ranker import Ranker
-from nextword_lsp.ranking.sources.network import text_of
 
 if TYPE_CHECKING:
-    from nextword_lsp.neural.local import LocalNetwork
+    from nextword_lsp.neural.run.local import LocalNetwork
 
 # The ranker's jobs. Each has weights of its own.
 WORDS = "words"
@@ -66,6 +66,6 @@ def collect(task: Task) -> dict[str, list[Examples]]:
 
 
 def _load(folder: Path) -> "LocalNetwork":
-    from nextword_lsp.neural.local import LocalNetwork  # its libraries are optional
+    from nextword_lsp.neural.run.local import LocalNetwork  # its libraries are optional
 
     return LocalNetwork(folder)

@@ -9,7 +9,7 @@ from model_build.arguments import build_options
 from model_build.command import builder_command, inputs_argument
 from model_build.corpus.read import find_sources
 from model_build.options import Options
-from nextword_lsp.network_options import network_options
+from nextword_lsp.neural.options import network_options
 
 
 @builder_command

@@ -2,26 +2,26 @@
 
 from collections.abc import Sequence
 
-from nextword_lsp.complete.blocking import Blocklist
-from nextword_lsp.complete.corrections import Corrector
-from nextword_lsp.complete.language import Language
-from nextword_lsp.complete.spelling import Speller
 from nextword_lsp.complete.spot import Spot
 from nextword_lsp.complete.words import Words
+from nextword_lsp.languages.english import Variety, find_misspelling, find_variant
+from nextword_lsp.languages.foreign import Language
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.reader import Model
+from nextword_lsp.neural.first_pieces import PiecePredictor
+from nextword_lsp.neural.source import NetworkSource
+from nextword_lsp.privacy.blocking import Blocklist
 from nextword_lsp.ranking.context import Context
 from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE, Source
 from nextword_lsp.ranking.features import mark_kinds
 from nextword_lsp.ranking.prediction import Prediction
 from nextword_lsp.ranking.ranker import Ranker, shipped_ranker
 from nextword_lsp.ranking.sources.counts import CountsSource, TopicSource
-from nextword_lsp.ranking.sources.first_pieces import PiecePredictor
 from nextword_lsp.ranking.sources.model import ModelSource
-from nextword_lsp.ranking.sources.network import NetworkSource
 from nextword_lsp.ranking.sources.recent import RecentSource, RepeatsSource
 from nextword_lsp.settings import Settings
-from nextword_lsp.text.english import Variety, find_misspelling, find_variant
+from nextword_lsp.spelling.corrections import Corrector
+from nextword_lsp.spelling.speller import Speller
 from nextword_lsp.text.tokens import fold, split_chunk
 
 _KEPT_CONTEXTS = 3  # the current word's, and those that ghost text looked ahead to

@@ -6,8 +6,8 @@ from operator import itemgetter
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.phrases import Step
 from nextword_lsp.complete.spot import Spot
+from nextword_lsp.privacy.strings import secret_spans
 from nextword_lsp.ranking.echo import Echo, Use, find_echoes
-from nextword_lsp.text.public import secret_spans
 from nextword_lsp.text.tokens import fold, is_word, normalize, split_chunk
 
 _SURE_ECHO = 0.9  # the other sources are not asked, which keeps a long line quick

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword_lsp.complete.blocking import Blocklist
-from nextword_lsp.complete.corrections import Correction, Corrector
-from nextword_lsp.complete.spelling import Speller
+from nextword_lsp.languages.english import POSSESSIVE, find_misspelling
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats
+from nextword_lsp.privacy.blocking import Blocklist
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.ranking.mix import CANDIDATES, Candidates
 from nextword_lsp.ranking.prediction import Prediction
 from nextword_lsp.ranking.ranker import Ranker
+from nextword_lsp.spelling.corrections import Correction, Corrector
+from nextword_lsp.spelling.speller import Speller
 from nextword_lsp.text.casing import Capitals
-from nextword_lsp.text.english import POSSESSIVE, find_misspelling
 from nextword_lsp.text.hangul import is_hangul, passes_through
 from nextword_lsp.text.tokens import fold, is_term, search_key
 

@@ -16,8 +16,8 @@ from nextword_lsp.learning.packed import NO_TOKENS, Tokens
 from nextword_lsp.learning.rows import RowReader
 from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.learning.sight import RECENT_TOKENS, Sight, Surroundings, without_the_sentence
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import initial_state, read_prose, split_prose
 
 LONGEST_DOCUMENT = 20_000_000

@@ -9,12 +9,12 @@ from threading import Lock
 
 import numpy as np
 
+from nextword_lsp.languages.english import Sign, find_variant, sorted_variants, variants
 from nextword_lsp.learning.packed import CAPITALIZED, LOWER_CASE, SPELLINGS, Tokens, pack
 from nextword_lsp.learning.shapes import ENDING, ENDINGS, shape_of, shapes_of
 from nextword_lsp.model.format import Flags, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, prefix_range
 from nextword_lsp.text.casing import with_case_of
-from nextword_lsp.text.english import Sign, find_variant, sorted_variants, variants
 from nextword_lsp.text.tokens import BOUNDARY_MARK, Encoder, capitalize, fold, is_word, search_key
 
 _MOST_NEW_WORDS = 500_000

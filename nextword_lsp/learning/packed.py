@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from nextword_lsp.languages.english import Sign
 from nextword_lsp.model.format import Flags, Ints
-from nextword_lsp.text.english import Sign
 
 LOWER_CASE = 0
 CAPITALIZED = 1

@@ -8,7 +8,7 @@ from nextword_lsp.learning.packed import NO_TOKENS, Tokens
 from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, scan_folders
 from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.learning.snapshot import FileShelf, Snapshot
-from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import read_lines
 
 LARGEST_FILE = 20_000_000

@@ -11,8 +11,8 @@ from pygls.uris import to_fs_path
 from nextword_lsp.complete.offers import Offer
 from nextword_lsp.engine import Change
 from nextword_lsp.lsp.inbox import Json
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place, Width
+from nextword_lsp.text.markdown.blocks import Syntax
 
 T = TypeVar("T")
 

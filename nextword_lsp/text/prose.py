@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.text.blocks import Block, Line, Syntax, has_no_margin, read_line, skip_margin
-from nextword_lsp.text.constructs import CITATION, Construct
-from nextword_lsp.text.inline import Span, find_spans, may_hold_markup
-from nextword_lsp.text.labels import may_hold_label
-from nextword_lsp.text.leaves import Kind
-from nextword_lsp.text.patterns import compiled
-from nextword_lsp.text.render import as_prose, as_written, for_labels, hide, without_notes
-from nextword_lsp.text.secrets import NOTHING, Hiding, Stretch, find_secrets, hiding_in_file
+from nextword_lsp.privacy.labels import may_hold_label
+from nextword_lsp.privacy.secrets import NOTHING, Hiding, Stretch, find_secrets, hiding_in_file
+from nextword_lsp.text.markdown.blocks import Block, Line, Syntax, has_no_margin, read_line, skip_margin
+from nextword_lsp.text.markdown.constructs import CITATION, Construct
+from nextword_lsp.text.markdown.inline import Span, find_spans, may_hold_markup
+from nextword_lsp.text.markdown.leaves import Kind
+from nextword_lsp.text.markdown.patterns import compiled
+from nextword_lsp.text.markdown.render import as_prose, as_written, for_labels, hide, without_notes
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK
 
 LINE_END = re.compile(r"\r\n?|\n")

@@ -18,7 +18,7 @@ from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.model.reader import Model
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.ranking.ranker import Ranker, load_ranker, shipped_ranker
-from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.markdown.blocks import Syntax
 
 
 def test_a_trained_ranker_beats_the_plain_mix(nextword, tmp_path):

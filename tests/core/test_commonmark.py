@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import extract_prose
 
 PARSER = MarkdownIt("commonmark").enable("table")

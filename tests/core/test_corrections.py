@@ -6,8 +6,8 @@ from support import Writer
 from model_build.corpus.read import Source
 from model_build.ngram.pipeline import build_model
 from model_build.options import Options
-from nextword_lsp.text import english
-from nextword_lsp.text.slips import is_within
+from nextword_lsp.languages import english
+from nextword_lsp.spelling.slips import is_within
 
 
 @pytest.mark.parametrize(

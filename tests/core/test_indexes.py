@@ -18,8 +18,8 @@ from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.model.reader import Model
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Place
+from nextword_lsp.text.markdown.blocks import Syntax
 
 texts = st.lists(st.sampled_from(["oak", "ash", "elm", "Oak", "yewtree"]), max_size=12).map(" ".join)
 

@@ -3,9 +3,9 @@ import pytest
 from model_build.corpus.read import Passage
 from model_build.evaluate.editor import EngineEditor
 from model_build.evaluate.typist import GhostTypist
-from nextword_lsp.complete.language import Language
+from nextword_lsp.languages.foreign import Language
 from nextword_lsp.settings import Settings
-from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.markdown.blocks import Syntax
 
 LETTER = """Liebe Anna,
 

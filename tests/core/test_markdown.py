@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nextword_lsp.text import prose
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.cursor import read_cursor
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import (
     LINE_END,
     extract_prose,

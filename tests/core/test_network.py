@@ -10,7 +10,7 @@ from nextword_lsp import ModelError, Predictor
 pytest.importorskip("onnxruntime")
 from checkpoint import make_network
 
-from nextword_lsp.neural.network import Network
+from nextword_lsp.neural.run.network import Network
 
 PATIENT = 60_000
 

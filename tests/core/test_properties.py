@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from support import Writer, end_of
 
 from nextword_lsp.lsp.convert import WIDTHS
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.buffer import Buffer
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.tokens import is_word, normalize
 
 PIECES = [

@@ -8,7 +8,7 @@ from model_build.evaluate.measure import Trial, measure
 from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.ranking.ranker import Ranker, RankerError, Weights, load_ranker, shipped_ranker
-from nextword_lsp.text.blocks import Syntax
+from nextword_lsp.text.markdown.blocks import Syntax
 
 
 def doubling(path, *names):

@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
-from nextword_lsp.text.blocks import Syntax
-from nextword_lsp.text.label_words import CLEAR_NOUNS, UNSPACED_NOUNS, VAGUE_NOUNS
+from nextword_lsp.privacy.label_words import CLEAR_NOUNS, UNSPACED_NOUNS, VAGUE_NOUNS
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import initial_state, read_lines, read_prose, split_prose
 from nextword_lsp.text.tokens import CODE_MARK
 

@@ -1,8 +1,8 @@
 import pytest
 
-from nextword_lsp.complete.language import Language
-from nextword_lsp.complete.spelling import Speller
+from nextword_lsp.languages.foreign import Language
 from nextword_lsp.ranking.context import Context
+from nextword_lsp.spelling.speller import Speller
 
 
 @pytest.mark.parametrize(

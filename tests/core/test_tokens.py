@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from nextword_lsp.text.blocks import Syntax
 from nextword_lsp.text.cursor import read_cursor
+from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import initial_state, split_prose
 from nextword_lsp.text.tokens import fold, is_term, is_word, split_chunk
 

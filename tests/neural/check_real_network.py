@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from nextword_lsp.neural.format import TOKENIZER, read_manifest
-from nextword_lsp.neural.network import Network
-from nextword_lsp.neural.pieces import Splitter
-from nextword_lsp.neural.runtime import Runtime
-from nextword_lsp.neural.window import Window
+from nextword_lsp.neural.run.network import Network
+from nextword_lsp.neural.run.pieces import Splitter
+from nextword_lsp.neural.run.runtime import Runtime
+from nextword_lsp.neural.run.window import Window
 
 # From LlamaForCausalLM in transformers 5.27.1 and PyTorch 2.13.0, in float32, on the opening piece and
 # the 453 that tokenizer.json makes of the passage.

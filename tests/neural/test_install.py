@@ -17,7 +17,7 @@ from safetensors.numpy import load_file, save_file
 
 from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS
 from nextword_lsp.neural.location import default_network
-from nextword_lsp.neural.reader import Reader
+from nextword_lsp.neural.run.reader import Reader
 
 PINNED = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
 LONG = 60  # seconds; only a failing test waits this long

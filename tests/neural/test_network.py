@@ -10,9 +10,9 @@ import psutil
 import pytest
 from checkpoint import piece_of
 
-from nextword_lsp.neural import network as network_module
-from nextword_lsp.neural.network import Network
-from nextword_lsp.neural.reader import Reader
+from nextword_lsp.neural.run import network as network_module
+from nextword_lsp.neural.run.network import Network
+from nextword_lsp.neural.run.reader import Reader
 
 LONG = 60  # seconds; only a failing test waits this long
 
@@ -42,7 +42,7 @@ def start():
 def children(parent=None):
     found = []
     for process in psutil.Process(parent).children(recursive=True):
-        if "nextword_lsp.neural.child" in (process.as_dict(["cmdline"], [])["cmdline"] or []):
+        if "nextword_lsp.neural.run.child" in (process.as_dict(["cmdline"], [])["cmdline"] or []):
             found.append(process)
     return found
 
@@ -141,7 +141,7 @@ def test_the_server_loads_no_neural_library_and_its_child_ends_with_it(tiny, tmp
     (tmp_path / "tokenizers.py").write_text("raise SystemExit('a file of the writer was run')")
     program = """
 import sys, pathlib
-from nextword_lsp.neural.network import Network
+from nextword_lsp.neural.run.network import Network
 answer = Network(pathlib.Path(sys.argv[1]), print, lambda share: None).next_pieces("Thank", 60)
 print(round(answer.sum()), {"onnxruntime", "tokenizers"} & set(sys.modules), flush=True)
 input()

@@ -9,8 +9,8 @@ from checkpoint import expected_after, make_network, piece_of, split
 
 from nextword_lsp import ModelError
 from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS
-from nextword_lsp.neural.reader import Reader
-from nextword_lsp.neural.runtime import Brake, Cache, Interrupted
+from nextword_lsp.neural.run.reader import Reader
+from nextword_lsp.neural.run.runtime import Brake, Cache, Interrupted
 
 TEXT = (Path(__file__).parent / "passage.txt").read_text("utf-8")
 SENTENCE = "Thank you for the long letter of last week, which came on a day"

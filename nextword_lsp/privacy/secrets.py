@@ -4,9 +4,9 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from nextword_lsp.text.blocks import Line
-from nextword_lsp.text.labels import Label, find_labels, is_sentence
-from nextword_lsp.text.leaves import Kind
+from nextword_lsp.privacy.labels import Label, find_labels, is_sentence
+from nextword_lsp.text.markdown.blocks import Line
+from nextword_lsp.text.markdown.leaves import Kind
 
 Stretch = tuple[int, int]
 

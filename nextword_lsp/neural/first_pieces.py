@@ -5,9 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
+from nextword_lsp.languages.english import variants
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.text.english import variants
 from nextword_lsp.text.tokens import BOUNDARY, CLOSING_QUOTE, CODE, NUMBER, OPENING_QUOTE, capitalize
 
 _LEAST_LOWER_SHARE = 0.02  # any name may turn up in lower case

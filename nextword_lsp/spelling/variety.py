@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from nextword_lsp.languages.english import Sign, Variant, Variety
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import NO_TOKENS
 from nextword_lsp.model.format import Ints
 from nextword_lsp.ranking.context import Context
-from nextword_lsp.text.english import Sign, Variant, Variety
 
 _USES_ASKED = 8
 _SENTENCE_TOKENS = 60  # the document's library leaves out the sentence that is being typed

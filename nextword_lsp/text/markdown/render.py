@@ -2,9 +2,9 @@
 
 import re
 
-from nextword_lsp.text.constructs import NOTE_END, NOTE_START, Construct
-from nextword_lsp.text.inline import Span, prose_of
-from nextword_lsp.text.secrets import Stretch
+from nextword_lsp.privacy.secrets import Stretch
+from nextword_lsp.text.markdown.constructs import NOTE_END, NOTE_START, Construct
+from nextword_lsp.text.markdown.inline import Span, prose_of
 from nextword_lsp.text.tokens import CODE_MARK
 
 _SECRET = Construct("", "", prose=f" {CODE_MARK}")

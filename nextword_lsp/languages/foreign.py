@@ -5,11 +5,11 @@ from math import log
 
 import numpy as np
 
+from nextword_lsp.languages import english
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
-from nextword_lsp.text import english
 from nextword_lsp.text.tokens import SENTENCE_ENDS, is_term
 
 # Evidence is the logarithm of the odds that the text is foreign.

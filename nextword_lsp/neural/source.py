@@ -14,11 +14,11 @@ import numpy as np
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
+from nextword_lsp.neural.first_pieces import FirstPieces, PiecePredictor
+from nextword_lsp.privacy.strings import without_secrets
 from nextword_lsp.ranking.context import Context
 from nextword_lsp.ranking.evidence import NETWORK, PROBABILITY_SCALE, Evidence, Table
 from nextword_lsp.ranking.mix import Mix
-from nextword_lsp.ranking.sources.first_pieces import FirstPieces, PiecePredictor
-from nextword_lsp.text.public import without_secrets
 
 _SHARE = 0.65  # of the mix
 # How often a word that is usually in lower case has a capital: after another capital, and after lower case.

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.neural.reader import Reader
+from nextword_lsp.neural.run.reader import Reader
 
 _KEPT_ANSWERS = 16
 

@@ -12,7 +12,8 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("HF_HUB_VERBOSITY", "error")
 from huggingface_hub import constants, errors, hf_hub_download, model_info
 
-from nextword_lsp.neural.checkpoint import (
+from nextword_lsp.neural.format import InstallError
+from nextword_lsp.neural.install.checkpoint import (
     CONFIG,
     SHARD_INDEX,
     VOCABULARY,
@@ -20,7 +21,6 @@ from nextword_lsp.neural.checkpoint import (
     read_shape,
     weight_files,
 )
-from nextword_lsp.neural.format import InstallError
 
 
 def download(name: str, revision: str | None, folder: Path, progress: Callable[[float], None]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nextword_lsp.model.format import Floats
-from nextword_lsp.neural.runtime import Brake, Cache, Runtime
+from nextword_lsp.neural.run.runtime import Brake, Cache, Runtime
 
 PASS = 64  # pieces read at once: more are no quicker, and need more memory
 _SEAM = 8  # a text that is cut out of a longer one, perhaps inside a word, may start with other pieces

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from nextword_lsp.neural.format import InstallError
-from nextword_lsp.neural.install import DEFAULT_CHECKPOINT, Progress, install_network, remove_network
+from nextword_lsp.neural.install.folder import DEFAULT_CHECKPOINT, Progress, install_network, remove_network
 from nextword_lsp.neural.location import default_network
 
 _folder_option = click.option(

@@ -9,17 +9,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nextword_lsp.complete.capitals import expected_capitals
-from nextword_lsp.complete.language import Language
-from nextword_lsp.complete.variety import VarietyChooser
+from nextword_lsp.languages.english import POSSESSIVE, Variety, find_misspelling, find_variant
+from nextword_lsp.languages.foreign import Language
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.ranking.context import Context
 from nextword_lsp.ranking.sources.model import ModelSource
+from nextword_lsp.spelling.capitals import expected_capitals
+from nextword_lsp.spelling.variety import VarietyChooser
 from nextword_lsp.text.casing import Capitals, capital_weight, fit_case, with_case_of
-from nextword_lsp.text.english import POSSESSIVE, Variety, find_misspelling, find_variant
 from nextword_lsp.text.tokens import capitalize, search_key
 
 _MODEL_VOTES = 1.2

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from nextword_lsp.model.format import Floats
-from nextword_lsp.neural.checkpoint import CONFIG, VOCABULARY, Shape, Weights, read_shape
 from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, InstallError, Manifest, write_manifest
-from nextword_lsp.neural.graph import Graph
-from nextword_lsp.neural.pieces import Splitter
+from nextword_lsp.neural.install.checkpoint import CONFIG, VOCABULARY, Shape, Weights, read_shape
+from nextword_lsp.neural.install.graph import Graph
+from nextword_lsp.neural.run.pieces import Splitter
 
 _WINDOW = 1024  # a longer one gains little, and each step reads all of it
 _LEAST_WINDOW = 32  # below this, the reader's parts of a window come to nothing

@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 from nextword_lsp.model.reader import ModelError
-from nextword_lsp.neural.draft import clear_abandoned_drafts, draft_folder
 from nextword_lsp.neural.format import CONTENTS, MANIFEST, InstallError, read_manifest
+from nextword_lsp.neural.install.draft import clear_abandoned_drafts, draft_folder
 
 DEFAULT_CHECKPOINT = "HuggingFaceTB/SmolLM2-135M"
 _PINNED_REVISIONS = {DEFAULT_CHECKPOINT: "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"}
@@ -25,7 +25,7 @@ Progress = Callable[[str, float], None]  # what is being done, and the share of 
 
 def install_network(source: str, folder: Path, progress: Progress) -> None:
     """`source` is a folder, or a name on the Hugging Face hub."""
-    import_module("nextword_lsp.neural.reader")  # if a library is missing, say so before any download
+    import_module("nextword_lsp.neural.run.reader")  # if a library is missing, say so before any download
     try:
         target = Path(os.path.realpath(folder))
         _refuse_foreign(target)
@@ -88,8 +88,8 @@ def _refuse_foreign(folder: Path) -> None:
 
 
 def _make(source: str, draft: Path, progress: Progress) -> Path:
-    from nextword_lsp.neural.convert import convert
-    from nextword_lsp.neural.reader import Reader
+    from nextword_lsp.neural.install.convert import convert
+    from nextword_lsp.neural.run.reader import Reader
 
     def report(action: str, start: float, end: float, share: float) -> None:
         progress(action, start + share * (end - start))
@@ -97,7 +97,7 @@ def _make(source: str, draft: Path, progress: Progress) -> Path:
     if Path(source).is_dir():
         checkpoint, label, done = Path(source), Path(source).resolve().name, 0.0
     else:
-        from nextword_lsp.neural.download import download
+        from nextword_lsp.neural.install.download import download
 
         checkpoint, done = draft / "checkpoint", _DOWNLOAD_SHARE
         progress("Downloading", 0)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.neural.format import TOKENIZER, read_manifest
-from nextword_lsp.neural.pieces import Splitter
-from nextword_lsp.neural.runtime import Brake, Runtime
-from nextword_lsp.neural.window import Window
+from nextword_lsp.neural.run.pieces import Splitter
+from nextword_lsp.neural.run.runtime import Brake, Runtime
+from nextword_lsp.neural.run.window import Window
 
 _STRETCH = 4096  # of a long text, the last one to two stretches of this many characters are split
 _BATCH = 64  # answers that are worked out together

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword_lsp.languages import english
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.shapes import LENGTH
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import prefix_range
-from nextword_lsp.text import english
-from nextword_lsp.text.slips import is_within, letter_sets, one_slip_from
+from nextword_lsp.spelling.slips import is_within, letter_sets, one_slip_from
 from nextword_lsp.text.tokens import fold, is_term, search_key
 
 # How likely the letters are if a word was meant, beside one slip in a finished word.

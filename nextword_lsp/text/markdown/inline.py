@@ -7,8 +7,8 @@ import html
 import re
 from typing import NamedTuple
 
-from nextword_lsp.text.constructs import CONSTRUCTS, NOTE_END, NOTE_START, Construct
-from nextword_lsp.text.patterns import compiled, with_name
+from nextword_lsp.text.markdown.constructs import CONSTRUCTS, NOTE_END, NOTE_START, Construct
+from nextword_lsp.text.markdown.patterns import compiled, with_name
 
 
 class Span(NamedTuple):

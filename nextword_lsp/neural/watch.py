@@ -10,7 +10,7 @@ from nextword_lsp.neural.location import default_network
 from nextword_lsp.settings import Settings
 
 if TYPE_CHECKING:
-    from nextword_lsp.neural.network import Network
+    from nextword_lsp.neural.run.network import Network
 
 
 class NetworkWatch:
@@ -34,7 +34,7 @@ class NetworkWatch:
         self.close()
         self._serves = wanted
         if completer and wanted[1]:
-            from nextword_lsp.neural.network import Network  # most writers never need it
+            from nextword_lsp.neural.run.network import Network  # most writers never need it
 
             self._network = Network(folder, self._report, self._observer.progress)
         if completer:

@@ -9,8 +9,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.text.leaves import LEAVES, Kind, Leaf, Raw
-from nextword_lsp.text.patterns import compiled, with_name
+from nextword_lsp.text.markdown.leaves import LEAVES, Kind, Leaf, Raw
+from nextword_lsp.text.markdown.patterns import compiled, with_name
 
 
 class Syntax(StrEnum):

@@ -10,7 +10,7 @@ from typing import IO
 
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import unusable
-from nextword_lsp.neural.messages import Loaded, Question, Strings, receive, send
+from nextword_lsp.neural.run.messages import Loaded, Question, Strings, receive, send
 
 
 def main(folder: Path) -> None:
@@ -36,8 +36,8 @@ def _cause(error: Exception) -> str:
 
 
 def _serve(folder: Path, answers: IO[bytes]) -> None:
-    from nextword_lsp.neural.reader import Reader
-    from nextword_lsp.neural.runtime import Brake, Interrupted
+    from nextword_lsp.neural.run.reader import Reader
+    from nextword_lsp.neural.run.runtime import Brake, Interrupted
 
     reader = Reader(folder)
     requests: SimpleQueue[object] = SimpleQueue()

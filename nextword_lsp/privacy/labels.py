@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import regex
 
-from nextword_lsp.text import label_words as known
-from nextword_lsp.text.patterns import compiled
+from nextword_lsp.privacy import label_words as known
+from nextword_lsp.text.markdown.patterns import compiled
 from nextword_lsp.text.tokens import search_key
 
 

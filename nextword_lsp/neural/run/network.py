@@ -14,8 +14,8 @@ import numpy as np
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import unusable
-from nextword_lsp.neural.messages import Question, Strings, receive, send
 from nextword_lsp.neural.process import start_module
+from nextword_lsp.neural.run.messages import Question, Strings, receive, send
 
 IDLE_SECONDS = 600.0
 _PATIENT_SECONDS = 0.3  # a wait that covers a jump
@@ -107,7 +107,7 @@ class Network:
     def _use_a_child(self) -> None:
         """Returns after a long time with no question, or on closing."""
         self._set_loading(True)
-        child = start_module("nextword_lsp.neural.child", self._folder)
+        child = start_module("nextword_lsp.neural.run.child", self._folder)
         try:
             with self._changed:
                 self._child = child
