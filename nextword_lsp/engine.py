@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol, TypeVar
 
 from nextword_lsp.complete.completer import Completer
-from nextword_lsp.complete.ghost import ghost_text, invoked_ghost_text
+from nextword_lsp.complete.ghost import Occasion, ghost_text, invoked_ghost_text
 from nextword_lsp.complete.offers import Offer, list_words
 from nextword_lsp.complete.spot import Spot
 from nextword_lsp.complete.steady import Keypress, Shown, are_in_different_words
@@ -32,6 +32,7 @@ class Status(NamedTuple):
     model: str  # "shipped", a path, or "" if none can be used
     error: str
     neural: bool  # whether the network is in use
+    languages: tuple[str, ...] = ()  # those in use, by their English names
 
 
 class Observer(background.Observer, Protocol):
@@ -59,7 +60,7 @@ class Engine:
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
         self.settings, self._folders = settings, folders if may_read else ()
         self._neural_path = settings.resolve_neural_path(folders)
-        self._models.choose(settings.resolve_model_path(folders))
+        self._models.choose(next(iter(settings.resolve_model_paths(folders)), None))
         self._follow_model()
         self._apply_settings()
         self._report_status()
@@ -111,19 +112,30 @@ class Engine:
             return []
         return self._ask(name, place, offer) or []
 
-    def ghost_text(self, name: str, place: Place, is_invoked: bool = False) -> str:
-        """With `is_invoked`, the writer has asked for it."""
+    @property
+    def is_network_pending(self) -> bool:
+        """Whether the last answer was made without one from the network that is on its way."""
+        return bool(self._completer and self._completer.network and self._completer.network.is_pending)
+
+    def keep_ghost(self, name: str, place: Place, text: str) -> None:
+        """Ghost text for a pause has been shown, so it stays while it is typed through."""
+        if self._completer and (spot := self._look_at(self._completer, name, place)):
+            self._shown[name] = Shown(place.line, spot.before, spot.after, text, True)
+
+    def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
+        is_invoked = occasion is Occasion.ASKED
 
         def offer(completer: Completer, spot: Spot) -> str:
             if shown and (rest := shown.rest(place.line, spot.before, spot.after)):
                 self._shown[name] = shown
                 return rest
             find = invoked_ghost_text if is_invoked else ghost_text
-            threshold = self.settings.ghost_confidence
+            threshold = self.settings.ghost_confidence * (0.7 if occasion is Occasion.PAUSED else 1)
             if text := find(
                 completer, spot, with_network(threshold) if self._network.is_in_use else threshold
             ):
-                self._shown[name] = Shown(place.line, spot.before, spot.after, text, is_invoked)
+                if occasion is not Occasion.PAUSED:
+                    self._shown[name] = Shown(place.line, spot.before, spot.after, text, is_invoked)
             return text
 
         shown = self._shown.pop(name, None)

@@ -7,6 +7,8 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from nextword_lsp.languages.names import NAMES
+
 MOST_ITEMS = 50
 LONGEST_NEURAL_WAIT = 60_000  # ms
 # These share the section, but are read by the editor's side or by the protocol's.
@@ -18,21 +20,24 @@ _QUOTES = ('""', "''", "“”", "‘’")
 
 @dataclass(frozen=True)
 class Settings:
-    model_path: str = ""
+    model_path: str | Sequence[str] = ""
+    built_in_models: Sequence[str] = tuple(NAMES)
     max_items: int = 5
     mode: str = "ghost"
     learn_from: str = "workspace"
     exclude: Sequence[str] = ()
     blocked_words: Sequence[str] = ()
     ghost_confidence: float = 0.4
+    typing_speed: float = 45  # words a minute
+    ghost_pause: float = 400  # ms
     spelling: str = "auto"
     neural: bool = True
     neural_path: str = ""
     neural_wait: float = 30  # ms
 
-    def resolve_model_path(self, folders: Sequence[Path]) -> Path | None:
-        """None for the default model."""
-        return _resolve(self.model_path, folders)
+    def resolve_model_paths(self, folders: Sequence[Path]) -> list[Path]:
+        given = [self.model_path] if isinstance(self.model_path, str) else self.model_path
+        return [path for setting in given if (path := _resolve(setting, folders))]
 
     def resolve_neural_path(self, folders: Sequence[Path]) -> Path | None:
         """None for the default network."""
@@ -121,11 +126,11 @@ def _one_of(field: str, choices: Sequence[str], fallback: _Fallback = _DEFAULT) 
     return _Rule(field, "one of " + ", ".join(choices), lambda value: value in choices, fallback)
 
 
-def _number(field: str, highest: int) -> _Rule:
+def _number(field: str, highest: int, lowest: int = 0) -> _Rule:
     def accepts(value: Any) -> bool:
-        return type(value) in (int, float) and 0 <= value <= highest
+        return type(value) in (int, float) and lowest <= value <= highest
 
-    return _Rule(field, f"a number from 0 to {highest}", accepts)
+    return _Rule(field, f"a number from {lowest} to {highest}", accepts)
 
 
 def _is_text(value: Any) -> bool:
@@ -156,13 +161,22 @@ RULES = {
         _Fallback("The words in it are blocked all the same.", _block_all_that_is_named),
     ),
     "ghostConfidence": _number("ghost_confidence", 1),
+    "typingSpeed": _number("typing_speed", 300, lowest=1),
+    "ghostPause": _number("ghost_pause", 10_000),
     "maxItems": _Rule(
         "max_items",
         f"a whole number from 1 to {MOST_ITEMS}",
         lambda value: type(value) is int and 1 <= value <= MOST_ITEMS,
     ),
     "spelling": _one_of("spelling", ["auto", "american", "british"]),
-    "modelPath": _Rule("model_path", "a path", _is_text),
+    "modelPath": _Rule(
+        "model_path", "a path or a list of paths", lambda value: _is_text(value) or _is_list_of_text(value)
+    ),
+    "builtInModels": _Rule(
+        "built_in_models",
+        "a list of " + ", ".join(NAMES),
+        lambda value: _is_list_of_text(value) and NAMES.keys() >= set(value),
+    ),
     "neural": _Rule("neural", "true or false", lambda value: isinstance(value, bool)),
     "neuralPath": _Rule("neural_path", "a path", _is_text),
     "neuralWait": _number("neural_wait", LONGEST_NEURAL_WAIT),

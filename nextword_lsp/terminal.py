@@ -14,6 +14,7 @@ from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
 from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 
+from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.complete.offers import Offer
 from nextword_lsp.engine import Change, Engine, Status
 from nextword_lsp.settings import Settings
@@ -56,7 +57,7 @@ class Draft:
             self.engine.edit(_NAME, [_change(self._seen, document.text)])
         self._seen, self.has_news, self.chosen = document, False, None
         self.offers = self.engine.list_words(_NAME, _place(document, document.cursor_position))
-        self._find_ghost(is_invoked=False)
+        self._find_ghost(Occasion.TYPING)
 
     def press_tab(self) -> None:
         self.update()
@@ -69,7 +70,7 @@ class Draft:
         elif self.ghost:
             self.buffer.insert_text(self.ghost)
         else:
-            self._find_ghost(is_invoked=True)
+            self._find_ghost(Occasion.ASKED)
 
     def has_ghost(self) -> bool:
         self.update()
@@ -87,10 +88,10 @@ class Draft:
         self.update()
         self.ghost, self.chosen = "", None
 
-    def _find_ghost(self, is_invoked: bool) -> None:
+    def _find_ghost(self, occasion: Occasion) -> None:
         document, self.ghost = self._seen, ""
         if document.is_cursor_at_the_end_of_line:  # the only place where it is drawn
-            self.ghost = self.engine.ghost_text(_NAME, _place(document, document.cursor_position), is_invoked)
+            self.ghost = self.engine.ghost_text(_NAME, _place(document, document.cursor_position), occasion)
 
 
 def _change(before: Document, text: str) -> Change:

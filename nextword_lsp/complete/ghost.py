@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import partial
 from itertools import islice
 
@@ -17,6 +18,12 @@ _HAS_TEXT = re.compile(rf"[^\W_]|{CODE_MARK}")
 _HEADING_START = re.compile(r"\ufeff?[ >]*#{1,6} +")
 _WORD_GOES_ON = re.compile(r"['’]?[^\W_]")
 _NEXT_WORD = re.compile(rf"[^\w{BOUNDARY_MARK}{ITEM_MARK}{CODE_MARK}.,;:!?]*([^\W_]+(?:'[^\W_]+)*)")
+
+
+class Occasion(Enum):
+    TYPING = auto()
+    PAUSED = auto()  # the writer has stopped, and is looking already
+    ASKED = auto()
 
 
 def ghost_text(completer: Completer, spot: Spot, threshold: float) -> str:

@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from nextword_lsp import __version__
+from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.engine import Engine
 from nextword_lsp.lsp import convert
 from nextword_lsp.lsp.configuration import Configuration
@@ -89,7 +90,7 @@ class Handlers:
             return []
         place = self._engine.clamp(name, question.place)
         is_invoked = question.trigger == types.InlineCompletionTriggerKind.Invoked
-        ghost = self._engine.ghost_text(name, place, is_invoked)
+        ghost = self._engine.ghost_text(name, place, Occasion.ASKED if is_invoked else Occasion.TYPING)
         self._after_request()
         return [convert.from_ghost(ghost, place)] if ghost else []
 

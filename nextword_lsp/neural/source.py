@@ -37,6 +37,7 @@ class NetworkSource:
         self._first_pieces = FirstPieces(network, lexicon)
         self._deadline = 0.0
         self._answer: Floats | None = None
+        self.is_pending = False
 
     def allow(self, seconds: float) -> None:
         """Sets how long the network may be waited for, from now and in all."""
@@ -51,6 +52,7 @@ class NetworkSource:
             return False
         self._first_pieces.send_new_words()
         self._answer = self._network.next_pieces(text_of(context), max(0, self._deadline - time.monotonic()))
+        self.is_pending = self._answer is None
         return self._answer is not None
 
     def consult(self, context: Context, mix: Mix) -> Evidence:

@@ -1,6 +1,7 @@
 import pytest
 from support import Writer
 
+from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.text.buffer import Place
 
 CLOSING = "Next meeting: same time next week, in the Lovelace room."
@@ -196,7 +197,7 @@ def test_keys_that_arrive_together_are_one_cursor(writer):
     after = Place(0, place.column + 1)
     writer.engine.edit(name, [((place, place), "l"), ((after, after), "l")])
     place = Place(0, after.column + 1)
-    assert writer.engine.ghost_text(name, place, is_invoked=True)
+    assert writer.engine.ghost_text(name, place, Occasion.ASKED)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +214,7 @@ def test_the_threshold_is_a_setting():
 
 @pytest.mark.parametrize(("text", "start"), [("I saw a$0", " "), ("I saw a $0", ""), ("It rained.$0", " ")])
 def test_when_invoked_the_next_word_comes_however_unsure(writer, text, start):
-    ghost = writer.engine.ghost_text(*writer.open(text), is_invoked=True)
+    ghost = writer.engine.ghost_text(*writer.open(text), Occasion.ASKED)
     assert ghost.startswith(start) and ghost.removeprefix(start).replace("'", "").isalpha()
 
 
