@@ -29,7 +29,10 @@ export function takePaths(): void {
 export function serverSettings(): Record<string, unknown> {
   return {
     ...JSON.parse(JSON.stringify(workspace.getConfiguration().get(SECTION))),
-    modelPath: allowedPath(paths.modelPath),
+    modelPath:
+      paths.modelPaths.length > 1
+        ? paths.modelPaths.map(allowedPath)
+        : allowedPath(paths.modelPaths[0] ?? ""),
     neuralPath: allowedPath(paths.neuralPath),
     blockedWords: joinedList("blockedWords"),
     exclude: joinedList("exclude"),
@@ -56,8 +59,12 @@ export async function addBlockedWord(word: string): Promise<void> {
 
 function readPaths() {
   const section = workspace.getConfiguration(SECTION);
-  const read = (name: string) => `${section.get(name) ?? ""}`.trim().replace(QUOTED, "$1");
-  return { modelPath: read("modelPath"), neuralPath: read("neuralPath"), serverPath: read("serverPath") };
+  const bare = (path: unknown) => `${path ?? ""}`.trim().replace(QUOTED, "$1");
+  return {
+    modelPaths: [section.get("modelPath")].flat().map(bare).filter(Boolean),
+    neuralPath: bare(section.get("neuralPath")),
+    serverPath: bare(section.get("serverPath")),
+  };
 }
 
 /** Even in the user's own settings, a path into the workspace would let an untrusted one choose the file. */
