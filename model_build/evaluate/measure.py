@@ -11,17 +11,17 @@ import psutil
 
 from model_build.corpus.read import Passage
 from model_build.evaluate.editor import EngineEditor
+from model_build.evaluate.numbering import number_prose, number_token
 from model_build.evaluate.typed import prose_words
 from model_build.evaluate.typist import GhostTypist, ListTypist
 from model_build.options import BuildError
 from model_build.workers import call_in_child
-from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
 from nextword_lsp.ranking.ranker import RankerError, load_ranker
 from nextword_lsp.settings import LONGEST_NEURAL_WAIT, Settings
 from nextword_lsp.text.prose import LINE_END, extract_prose
-from nextword_lsp.text.tokens import fold, normalize
+from nextword_lsp.text.tokens import normalize
 
 Figures = dict[str, Any]
 PERPLEXITY_COUNTS = "words, punctuation, numbers and the end of each block, but not unknown tokens"
@@ -73,9 +73,8 @@ def measure(path: Path, passages: Iterable[Passage], trial: Trial = Trial()) -> 
         return {}
     typing = _type(path, passages, trial)
     model = Model(path)
-    lexicon = Lexicon(model.vocabulary)
-    unknown = sum(lexicon.find(fold(normalize(word))) is None for word in words)
-    perplexities = _perplexities(model, lexicon, passages)
+    unknown = sum(number_token(model.vocabulary, word) == UNKNOWN_ID for word in words)
+    perplexities = _perplexities(model, passages)
     return {
         "words": len(words),
         "unknown": 100 * unknown / len(words),
@@ -116,13 +115,13 @@ def _type(path: Path, passages: Sequence[Passage], trial: Trial) -> Figures:
     }
 
 
-def _perplexities(model: Model, lexicon: Lexicon, passages: Iterable[Passage]) -> list[float] | None:
+def _perplexities(model: Model, passages: Iterable[Passage]) -> list[float] | None:
     """With the context cut to no token, to one, and so on."""
     if model.info["smoothing"] == "stupid":
         return None
     sums, tokens = [0.0] * model.order, 0
     for passage in passages:
-        words = lexicon.model_words(extract_prose(*passage)).tolist()
+        words = number_prose(model.vocabulary, extract_prose(*passage)).tolist()
         for at in range(1, len(words)):
             if words[at] != UNKNOWN_ID:
                 tokens += 1

@@ -13,6 +13,7 @@ from model_build.corpus.read import Passage, Source, input_paths
 from model_build.corpus.selection import Selection
 from model_build.corpus.tokenize import tokenize
 from model_build.corpus.vocabulary import choose_vocabulary
+from model_build.evaluate.numbering import number_prose
 from model_build.memory import Memory
 from model_build.ngram.count import Blocks, Level, count_ngrams
 from model_build.ngram.interpolation import fit_weights
@@ -23,7 +24,6 @@ from model_build.ngram.write import write_model
 from model_build.options import BuildError, Options
 from model_build.output import MODEL, replacing
 from model_build.progress import Stages, silent_stages
-from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary
 from nextword_lsp.text.prose import extract_prose
@@ -96,8 +96,7 @@ def _fit_on_a_twentieth(texts: Callable[[], Iterable[Blocks]], count: _Count) ->
 
 
 def _encode(documents: Iterable[Passage], vocabulary: Vocabulary) -> Ints:
-    lexicon = Lexicon(vocabulary)
-    return lexicon.model_words(" ".join(extract_prose(*document) for document in documents))
+    return number_prose(vocabulary, " ".join(extract_prose(*document) for document in documents))
 
 
 def _describe(options: Options, min_counts: Sequence[int]) -> dict[str, Any]:
