@@ -28,7 +28,7 @@ def names(folder):
 
 
 def favourite_of(folder):
-    return Reader(folder).next_pieces("Thank").argmax()
+    return Reader(folder).answer(["Thank"])[0].argmax()
 
 
 @pytest.fixture

@@ -63,7 +63,7 @@ def test_it_answers_as_the_reader_does_and_keeps_late_answers(tiny, start):
     network = start(tiny)
     assert network.next_pieces("Thank you", 0) is None
     wait_until(lambda: network.next_pieces("Thank you", 0) is not None)
-    assert np.allclose(network.next_pieces("Thank you", 0), Reader(tiny).next_pieces("Thank you"))
+    assert np.allclose(network.next_pieces("Thank you", 0), Reader(tiny).answer(["Thank you"])[0])
     assert network.next_pieces("Thank you very", LONG) is not None
     assert network.next_pieces("Thank you", 0) is not None and network.is_in_use
 
@@ -90,6 +90,22 @@ def test_a_stalled_child_holds_nothing_up_and_then_skips_stale_questions(tiny, s
     child.resume()
     assert network.next_pieces("newest", LONG) is not None
     assert network.next_pieces("stale", 0) is None
+
+
+def test_a_drafted_phrase_is_not_displaced_by_its_own_texts(tiny, start):
+    network, texts = start(tiny), ["Thank" + " you" * count for count in range(9)]
+    network.wait_until_loaded()
+    child = children()[-1]
+    child.suspend()
+    network.next_pieces(texts[0], 0.05)
+    network.prepare(texts, 0)
+    assert [network.next_pieces(text, 0) for text in (*texts, texts[0])] == [None] * 10
+    child.resume()
+    network.next_pieces(texts[1], LONG)
+    for text, expected in zip(texts, Reader(tiny).answer(texts), strict=True):
+        assert np.allclose(network.next_pieces(text, 0), expected, atol=0.01)
+    network.prepare(["Dear", "Dear Sir"], LONG)
+    assert all(network.next_pieces(text, 0) is not None for text in ("Dear", "Dear Sir", *texts))
 
 
 def test_it_rests_when_idle_and_comes_back(tiny, start, monkeypatch):

@@ -9,6 +9,7 @@ from checkpoint import expected_after, make_network, piece_of, split
 
 from nextword_lsp import ModelError
 from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS
+from nextword_lsp.neural.run.local import LocalNetwork
 from nextword_lsp.neural.run.reader import Reader
 from nextword_lsp.neural.run.runtime import Brake, Cache, Interrupted
 
@@ -73,7 +74,7 @@ def test_it_computes_what_a_plain_forward_pass_does(tmp_path, config, frequencie
     reader, checkpoint = Reader(make_network(tmp_path / "a", **config)), tmp_path / "a.checkpoint"
     for text in (SENTENCE, SENTENCE + " when", "Thank you", "", TEXT[:200], "Thank"):
         expected = expected_after(checkpoint, split(checkpoint, text), frequencies)
-        assert distance(reader.next_pieces(text), expected) < ROUNDING
+        assert distance(reader.answer([text])[0], expected) < ROUNDING
 
 
 def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
@@ -85,7 +86,7 @@ def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
         changed = text[:-40] + "x" + text[-39:]
         text = chance.choice([typed] * 6 + [pasted, text[:-5], text[:-90], changed, TEXT[at:], TEXT[:20]])
         text = text.strip() or "a"
-        answer, pieces, held = reader.next_pieces(text), split(checkpoint, text), reads[-1][1]
+        answer, pieces, held = reader.answer([text])[0], split(checkpoint, text), reads[-1][1]
         assert held == pieces[-len(held) :] and len(held) >= min(len(pieces), 128)
         assert distance(answer, expected_after(checkpoint, held)) < ROUNDING
 
@@ -95,28 +96,28 @@ def test_typing_reads_each_piece_once_while_the_window_slides_and_the_start_move
     reader = Reader(tiny)
     for end in word_ends(text):
         start = max(0, end // 150 * 150 - 180)
-        reader.next_pieces(text[start:end] + " guess")
-        reader.next_pieces(text[start:end])
+        reader.answer([text[start:end] + " guess"])
+        reader.answer([text[start:end]])
         assert len(reads[-1][1]) >= min(128, end // 2)
         assert count(reads) < 35
 
 
 def test_a_jump_is_answered_from_a_short_window_until_a_pause(tiny, reads):
     reader, brake = Reader(tiny), Brake()
-    answer = reader.next_pieces_soon(TEXT[:900], is_patient=False)
+    [answer] = reader.answer_soon([TEXT[:900]], is_patient=False)
     assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), reads[-1][1])) < ROUNDING
     assert count(reads) <= 32
 
     brake.pull()
     with pytest.raises(Interrupted):
         reader.catch_up(brake)
-    reader.next_pieces_soon(TEXT[:900] + "s", is_patient=False)
+    reader.answer_soon([TEXT[:900] + "s"], is_patient=False)
     assert count(reads) == 1
 
     brake.release()
     reader.catch_up(brake)
     reads.clear()
-    answer = reader.next_pieces_soon(TEXT[:900] + "so", is_patient=False)
+    [answer] = reader.answer_soon([TEXT[:900] + "so"], is_patient=False)
     [(pieces, held)] = reads
     assert len(pieces) == 1 and len(held) >= 128
     assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), held)) < ROUNDING
@@ -126,7 +127,7 @@ def test_a_patient_caller_gets_the_long_window_with_no_pause(tiny, reads):
     reader = Reader(tiny)
     for end in range(900, 909):
         reads.clear()
-        reader.next_pieces_soon(TEXT[:end], is_patient=True)
+        reader.answer_soon([TEXT[:end]], is_patient=True)
         assert sum(len(pieces) for pieces, _ in reads) <= 32
     assert len(reads[-1][1]) >= 128
 
@@ -134,15 +135,35 @@ def test_a_patient_caller_gets_the_long_window_with_no_pause(tiny, reads):
 def test_many_places_at_once_give_what_each_gives_alone(tiny, reads):
     text = "It’s the\r\n\r\nend " + TEXT[:180]
     ends = sorted([0, 7, 8, 8, 12, *word_ends(text)])
-    together = list(Reader(tiny).next_pieces_at(text, ends))
+    together = Reader(tiny).answer([text[:end] for end in ends])
     assert len(reads) < len(ends) / 3
     for end, answer in zip(ends, together, strict=True):
-        assert distance(answer, Reader(tiny).next_pieces(text[:end])) < ROUNDING / 2
+        assert distance(answer, Reader(tiny).answer([text[:end]])[0]) < ROUNDING / 2
+
+
+def test_a_drafted_phrase_takes_one_pass(tiny, reads):
+    reader, texts = Reader(tiny), [SENTENCE[:end] for end in word_ends(SENTENCE)]
+    reader.answer_soon(texts[:4], is_patient=False)
+    reader.catch_up(Brake())
+    reads.clear()
+    answers = reader.answer_soon(texts[4:12], is_patient=False)
+    assert len(reads) == 1
+    for text, answer in zip(texts[4:12], answers, strict=True):
+        assert distance(answer, Reader(tiny).answer([text])[0]) < ROUNDING / 2
+
+
+def test_a_local_network_reads_nothing_more_for_what_was_prepared(tiny, reads):
+    network, texts = LocalNetwork(tiny), [TEXT[:end] for end in word_ends(TEXT)]
+    network.prepare(texts, 0)
+    network.next_pieces("Something else", 0)
+    reads.clear()
+    network.prepare(texts[:8], 0)
+    assert len(texts) > 200 and all(network.next_pieces(text, 0) is not None for text in texts) and not reads
 
 
 def test_a_long_text_is_read_once(tiny, reads):
     text = TEXT * 8
-    assert len(list(Reader(tiny).next_pieces_at(text, word_ends(text)))) == len(word_ends(text))
+    assert len(Reader(tiny).answer([text[:end] for end in word_ends(text)])) == len(word_ends(text))
     assert count(reads) <= len(split(tiny.with_suffix(".checkpoint"), text))
 
 
@@ -153,19 +174,19 @@ def test_first_pieces(tiny):
 
 
 def test_a_blank_line_is_read_as_it_stands_before_a_word(tiny, reads):
-    Reader(tiny).next_pieces("a\n\n")
+    Reader(tiny).answer(["a\n\n"])
     assert reads[-1][1] == [piece_of("a"), piece_of("\n"), piece_of("\n")]
 
 
 def test_the_mark_for_the_end_of_a_text_is_only_text(tiny, reads):
-    Reader(tiny).next_pieces("<|endoftext|>")
+    Reader(tiny).answer(["<|endoftext|>"])
     assert reads[-1][1] == list(map(piece_of, "<|endoftext|>"))
 
 
 def test_a_text_reads_the_same_however_it_was_saved(tiny):
     saved = unicodedata.normalize("NFD", "\ufeff“It’s a café”\r\n\ud83d\r\n")
     assert np.array_equal(
-        Reader(tiny).next_pieces(saved), Reader(tiny).next_pieces('"It\'s a café"\n\ufffd\n')
+        Reader(tiny).answer([saved])[0], Reader(tiny).answer(['"It\'s a café"\n\ufffd\n'])[0]
     )
 
 

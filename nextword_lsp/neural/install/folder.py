@@ -108,7 +108,7 @@ def _make(source: str, draft: Path, progress: Progress) -> Path:
     network.mkdir()
     convert(checkpoint, network, label, partial(report, "Converting", done, 1))
     try:
-        Reader(network).next_pieces("Thank you very")
+        Reader(network).answer(["Thank you very"])
     except Exception as error:  # ONNX Runtime's errors share no other base class
         raise InstallError(f"it does not run on this machine: {error}") from None
     for path in network.iterdir():

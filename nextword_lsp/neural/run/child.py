@@ -10,7 +10,7 @@ from typing import IO
 
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import unusable
-from nextword_lsp.neural.run.messages import Loaded, Question, Strings, receive, send
+from nextword_lsp.neural.run.messages import Loaded, Strings, Texts, receive, send
 
 
 def main(folder: Path) -> None:
@@ -56,8 +56,8 @@ def _serve(folder: Path, answers: IO[bytes]) -> None:
     send(answers, Loaded())
     while True:
         match requests.get():
-            case Question(text, is_patient):
-                send(answers, reader.next_pieces_soon(text, is_patient))
+            case Texts(texts, is_patient):
+                send(answers, reader.answer_soon(texts, is_patient))
             case Strings(strings):
                 send(answers, reader.first_pieces(strings))
         brake.release()

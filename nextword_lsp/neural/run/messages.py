@@ -7,10 +7,10 @@ import pickle
 from typing import IO, NamedTuple
 
 
-class Question(NamedTuple):
-    """Answered by the probabilities of the next piece."""
+class Texts(NamedTuple):
+    """Answered by the probabilities of the next piece after each."""
 
-    text: str
+    texts: list[str]
     is_patient: bool
 
 

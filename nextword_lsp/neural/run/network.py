@@ -1,7 +1,7 @@
 """The server's side of the network: asks a child process, and never waits longer than it is told to."""
 
-from collections import OrderedDict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -15,11 +15,11 @@ from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import unusable
 from nextword_lsp.neural.process import start_module
-from nextword_lsp.neural.run.messages import Question, Strings, receive, send
+from nextword_lsp.neural.run.answers import Answers
+from nextword_lsp.neural.run.messages import Strings, Texts, receive, send
 
 IDLE_SECONDS = 600.0
 _PATIENT_SECONDS = 0.3  # a wait that covers a jump
-_KEPT_ANSWERS = 10  # enough for a guessed phrase and the words around it
 _STRINGS_AT_ONCE = 4096
 
 
@@ -39,10 +39,10 @@ class Network:
         self._progress = progress
         self._is_loading = False
         self._changed = Condition()  # guards all that follows
-        self._answers: OrderedDict[str, Floats] = OrderedDict()
+        self._answers = Answers()
         self._strings: deque[Iterator[str]] = deque()
-        self._queued: Question | None = None
-        self._being_answered: str | None = None
+        self._queued: Texts | None = None
+        self._being_answered: list[str] = []
         self._child: Popen[bytes] | None = None
         self._is_loaded = False
         self._is_over = False
@@ -55,18 +55,27 @@ class Network:
 
     def next_pieces(self, text: str, wait_seconds: float) -> Floats | None:
         """The probability of each piece to follow the text, if it is known in time."""
+        with self._changed:
+            self.prepare([text], wait_seconds)
+            return self._answers.get(text)
+
+    def prepare(self, texts: Sequence[str], wait_seconds: float) -> None:
+        """Has these answered for `next_pieces`: in one pass, if each goes on from the one before.
+
+        They displace a request that has not been started, unless they are all under way already.
+        """
         is_patient = wait_seconds >= _PATIENT_SECONDS
         with self._changed:
             if self._is_over:
-                return None
-            if text not in self._answers:
-                self._queued = None if text == self._being_answered else Question(text, is_patient)
+                return
+            wanted = [text for text in self._answers.unknown(texts) if text not in self._being_answered]
+            if not set(wanted) <= set(self._queued.texts if self._queued else ()):
+                self._queued = Texts(wanted, is_patient)
                 self._changed.notify_all()
-                if self._is_loaded or is_patient:
-                    self._changed.wait_for(lambda: text in self._answers or self._is_over, wait_seconds)
-            if text in self._answers:
-                self._answers.move_to_end(text)
-            return self._answers.get(text)
+            if self._is_loaded or is_patient:
+                self._changed.wait_for(
+                    lambda: self._is_over or not self._answers.unknown(texts), wait_seconds
+                )
 
     def add_strings(self, strings: Iterable[str]) -> None:
         """Has their first pieces appended to `first_pieces`, before any later question is answered.
@@ -81,7 +90,7 @@ class Network:
     def close(self) -> None:
         with self._changed:
             self._is_over = True
-            self._answers.clear()
+            self._answers = Answers()
             self._strings.clear()
             if self._child:
                 self._child.kill()
@@ -148,17 +157,14 @@ class Network:
 
     def _answer(self, child: Popen[bytes]) -> None:
         with self._changed:
-            question, self._queued = self._queued, None
-            self._being_answered = question.text if question else None
+            request, self._queued = self._queued, None
+            self._being_answered = request.texts if request else []
         self._send_strings(child)
-        if question:
-            answer = _ask(child, question)
-            answer.flags.writeable = False  # callers share it
+        if request:
+            answers = _ask(child, request)
             with self._changed:
-                self._being_answered = None
-                self._answers[question.text] = answer
-                if len(self._answers) > _KEPT_ANSWERS:
-                    self._answers.popitem(last=False)
+                self._being_answered = []
+                self._answers.keep(request.texts, answers)
                 self._changed.notify_all()
 
     def _send_strings(self, child: Popen[bytes]) -> None:
@@ -171,7 +177,7 @@ class Network:
             self.first_pieces = np.concatenate(parts)
 
 
-def _ask(child: Popen[bytes], request: Question | Strings | None) -> Any:
+def _ask(child: Popen[bytes], request: Texts | Strings | None) -> Any:
     assert child.stdin and child.stdout
     if request:
         with suppress(OSError):  # the child has ended, and may have said why

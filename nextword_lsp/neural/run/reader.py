@@ -10,7 +10,7 @@ from nextword_lsp.neural.run.runtime import Brake, Runtime
 from nextword_lsp.neural.run.window import Window
 
 _STRETCH = 4096  # of a long text, the last one to two stretches of this many characters are split
-_BATCH = 64  # answers that are worked out together
+_LONGEST_RUN = 64  # answers that are worked out together
 
 
 class Reader:
@@ -25,35 +25,14 @@ class Reader:
         self._short = Window(runtime, least=size // 10, capacity=size // 4)
         self._quick_read = size // 8  # what the short window starts with: about 100 ms of work
 
-    def next_pieces(self, text: str) -> Floats:
-        return self._long.answer([self._split(text, len(text))])[0]
+    def answer(self, texts: Sequence[str]) -> list[Floats]:
+        """The next piece's probabilities after each. Those that go on from the one before share a pass."""
+        return [answer for run in self._runs(texts) for answer in self._long.answer(run)]
 
-    def next_pieces_at(self, text: str, ends: Sequence[int]) -> Iterator[Floats]:
-        """`next_pieces` of each `text[:end]`, in as few passes as ascending ends allow."""
-        batch: list[list[int]] = []
-        for end in ends:
-            pieces = self._split(text, end)
-            if batch and (len(batch) == _BATCH or pieces[: len(batch[-1])] != batch[-1]):
-                yield from self._long.answer(batch)
-                batch = []
-            batch.append(pieces)
-        if batch:
-            yield from self._long.answer(batch)
-
-    def next_pieces_soon(self, text: str, is_patient: bool) -> Floats:
-        """Like `next_pieces`, but after a jump it answers from a short window, until `catch_up` is done.
-
-        A patient caller may leave no time for that, so each of its calls does a share.
-        """
-        pieces = self._split(text, len(text))
-        self._long.aim(pieces)
-        self._short.aim(pieces)
-        if is_patient:
-            if self._long.unread <= self._quick_read:
-                return self._long.answer([pieces])[0]
-            self._long.read(self._quick_read - self._short.unread)
-        window = self._long if self._long.unread <= self._short.unread else self._short
-        return window.answer([pieces])[0]
+    def answer_soon(self, texts: Sequence[str], is_patient: bool) -> list[Floats]:
+        """Like `answer`, but after a jump it uses a short window, until `catch_up` is done."""
+        runs = self._runs(texts)
+        return [answer for run in runs for answer in self._quicker_window(run[0], is_patient).answer(run)]
 
     def catch_up(self, brake: Brake) -> None:
         """Does the work that can wait for a pause. Raises `Interrupted` if the brake is pulled."""
@@ -63,6 +42,24 @@ class Reader:
     def first_pieces(self, strings: Iterable[str]) -> Ints:
         return self._splitter.first_pieces(strings)
 
-    def _split(self, text: str, end: int) -> list[int]:
-        start = max(0, end // _STRETCH - 1) * _STRETCH
-        return self._splitter.split(text[start:end])
+    def _runs(self, texts: Sequence[str]) -> Iterator[list[list[int]]]:
+        """The pieces of each text, in groups within which each begins with the one before."""
+        run: list[list[int]] = []
+        for text in texts:
+            pieces = self._splitter.split(text[max(0, len(text) // _STRETCH - 1) * _STRETCH :])
+            if run and (len(run) == _LONGEST_RUN or pieces[: len(run[-1])] != run[-1]):
+                yield run
+                run = []
+            run.append(pieces)
+        if run:
+            yield run
+
+    def _quicker_window(self, pieces: list[int], is_patient: bool) -> Window:
+        """A patient caller may leave no time for `catch_up`, so each of its calls does a share."""
+        self._long.aim(pieces)
+        self._short.aim(pieces)
+        if is_patient:
+            if self._long.unread <= self._quick_read:
+                return self._long
+            self._long.read(self._quick_read - self._short.unread)
+        return self._long if self._long.unread <= self._short.unread else self._short
