@@ -1,0 +1,21 @@
+"""Reads the lists in `data/privacy`. Its README describes their format."""
+
+import re
+from importlib.resources import files
+from itertools import product
+
+from nextword_lsp.text.tokens import fold
+
+_BRACES = re.compile(r"\{([^}]*)\}")
+
+
+def read_list(name: str) -> list[str]:
+    """The entries in lower case, with their braces written out."""
+    text = files("nextword_lsp").joinpath(f"data/privacy/{name}.txt").read_text("utf-8")
+    entries = re.sub(r"(?m)^#.*", "", fold(text)).split(",")
+    return [" ".join(form.split()) for entry in entries if entry.strip() for form in _forms(entry)]
+
+
+def _forms(entry: str) -> list[str]:
+    choices = [re.split(r"\s*\|", part) for part in _BRACES.split(entry)]
+    return ["".join(chosen) for chosen in product(*choices)]
