@@ -7,7 +7,7 @@ Its `Repo` would take 8 MB more, so the files of a repository are found here.
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -180,10 +180,13 @@ def _repository_rules(top: Path, git_folder: Path) -> Rules:
     from dulwich.ignore import default_user_ignore_filter_path
 
     shared = git_folder / _read_line(git_folder / "commondir")  # worktrees share most of their files
+    if os.environ.get("XDG_CONFIG_HOME") == "":
+        del os.environ["XDG_CONFIG_HOME"]  # for git that is the same, but dulwich would look in "."
     try:
         paths = [git_folder / "config.worktree", shared / "config"]
         paths += [Path(config.path) for config in StackedConfig.default_backends() if config.path]
-        config = StackedConfig([_read_config(path, git_folder) for path in paths])
+        remotes = [url for path in paths for url in _remotes(_read_config(path, git_folder))]
+        config = StackedConfig([_read_config(path, git_folder, remotes) for path in paths])
         user_rules = top / Path(default_user_ignore_filter_path(config)).expanduser()
     except (OSError, ValueError, RuntimeError):
         raise UnreadableRules(
@@ -200,8 +203,14 @@ def _ignores_case(config: "Config") -> bool:
         return False
 
 
-def _read_config(path: Path, git_folder: Path) -> "ConfigFile":
-    """With the files that it includes for this repository."""
+def _remotes(config: "ConfigFile") -> list[str]:
+    sections = [section for section in config.sections() if section[0].lower() == b"remote"]
+    settings = [setting for section in sections for setting in config.items(section)]
+    return [os.fsdecode(value) for name, value in settings if name.lower() == b"url"]
+
+
+def _read_config(path: Path, git_folder: Path, remotes: Sequence[str] = ()) -> "ConfigFile":
+    """With the files that it includes for this repository, whose remotes have these addresses."""
     from dulwich.config import ConfigFile, match_glob_pattern
 
     def matches(value: str, glob: str) -> bool:
@@ -222,5 +231,6 @@ def _read_config(path: Path, git_folder: Path) -> "ConfigFile":
             "gitdir:": lambda glob: matches(here, place(glob)),
             "gitdir/i:": lambda glob: matches(here.lower(), place(glob).lower()),
             "onbranch:": lambda glob: matches(branch, glob),
+            "hasconfig:remote.*.url:": lambda glob: any(match_glob_pattern(url, glob) for url in remotes),
         },
     )

@@ -120,13 +120,31 @@ def test_git_agrees_on_worktrees_and_nested_repositories(tmp_path):
         ('includeIf "gitdir/i:WORK/"', True),
         ('includeIf "onbranch:main"', True),
         ('includeIf "gitdir:~/play/"', False),
+        ('includeIf "hasconfig:remote.*.url:https://example.org/**"', True),
+        ('includeIf "hasconfig:remote.*.url:git@example.org:*/**"', True),
+        ('includeIf "hasconfig:remote.*.url:https://example.com/**"', False),
     ],
 )
 def test_the_users_excludes_file_is_found_through_includes(home, section, applies):
     settings = {".gitconfig": f"[{section}]\npath = more", "more": "[core]\nexcludesfile = ~/rules"}
     write(home, settings | {"rules": "diary.md"})
-    write(home / "work" / "blog", REPOSITORY, "diary.md", "post.md")
+    remotes = '[remote "a"]\nurl = https://example.org/me/blog\n[remote "b"]\nURL = git@example.org:me/blog'
+    write(home / "work" / "blog", REPOSITORY | {".git/config": remotes}, "diary.md", "post.md")
     assert scanned(home / "work" / "blog") == ({"post.md"} if applies else {"diary.md", "post.md"})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".config/git/ignore": "diary.md"},
+        {".config/git/config": "[core]\nexcludesfile = ~/rules", "rules": "diary.md"},
+    ],
+)
+def test_an_empty_xdg_folder_counts_as_none(home, monkeypatch, files):
+    monkeypatch.setenv("XDG_CONFIG_HOME", "")
+    write(home, files)
+    write(home / "blog", REPOSITORY, "diary.md", "post.md")
+    assert scanned(home / "blog") == {"post.md"}
 
 
 def test_an_ignored_folder_that_is_opened_keeps_the_other_rules(tmp_path):
