@@ -1,16 +1,18 @@
 """`nextword try`: a small editor in the terminal, on the engine that the server uses."""
 
+import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, is_done
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.key_binding import KeyBindings
-from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import HSplit, Layout, Window
 from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 
@@ -24,8 +26,9 @@ from nextword_lsp.text.markdown.blocks import Syntax
 _NAME = "untitled"
 _GREY = "fg:ansibrightblack"
 _KEYS = "Tab: accept, or ask for a word   Shift+Tab: choose in the list   Ctrl+D: quit"
-_FIRST_WORD = re.compile(r"\W*\w*")
+_FIRST_WORD = re.compile(r"\s*\S*")
 _ESCAPE_SECONDS = 0.05  # how long Esc waits to see whether it began another key
+_SHELL_ALT_KEYS = "#-0123456789"  # they would comment the text out, or repeat the next key
 
 
 def run_prompt(settings: Settings, folders: Sequence[Path]) -> None:
@@ -33,19 +36,23 @@ def run_prompt(settings: Settings, folders: Sequence[Path]) -> None:
     try:
         prompt.application.run()
     finally:
+        print(prompt.draft.buffer.text)  # the screen held only a part of a long one
         prompt.draft.engine.shut_down()
 
 
 class Draft:
     """The text, and what the engine offers at its cursor."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine, self.buffer = engine, Buffer(multiline=True)
+    def __init__(self, engine: Engine, redraw: Callable[[], None]) -> None:
+        self.engine, self._redraw = engine, redraw
+        # Without the handler, a shell's keys for entering a line would clear the text.
+        self.buffer = Buffer(multiline=True, accept_handler=lambda _: True)
         self.ghost = ""
         self.offers: list[Offer] = []
         self.chosen: int | None = None  # in the list
         self.has_news = True  # the engine may now offer more for the same text
         self._seen = Document()
+        self._pause: asyncio.TimerHandle | None = None
         engine.open(_NAME, "", Syntax.MARKDOWN)
 
     def update(self) -> None:
@@ -56,8 +63,10 @@ class Draft:
         if document.text != self._seen.text:
             self.engine.edit(_NAME, [_change(self._seen, document.text)])
         self._seen, self.has_news, self.chosen = document, False, None
-        self.offers = self.engine.list_words(_NAME, _place(document, document.cursor_position))
+        self.offers = self.engine.list_words(_NAME, self._cursor)
         self._find_ghost(Occasion.TYPING)
+        if not self.ghost and (pause := self.engine.settings.ghost_pause / 1000):
+            self._pause = asyncio.get_running_loop().call_later(pause, self._end_pause)
 
     def press_tab(self) -> None:
         self.update()
@@ -86,12 +95,28 @@ class Draft:
 
     def dismiss(self) -> None:
         self.update()
-        self.ghost, self.chosen = "", None
+        self._clear_ghost()
+        self.chosen = None
+
+    @property
+    def _cursor(self) -> Place:
+        return _place(self._seen, self._seen.cursor_position)
+
+    def _end_pause(self) -> None:
+        self._find_ghost(Occasion.PAUSED)
+        if self.ghost:
+            self.engine.keep_ghost(_NAME, self._cursor, self.ghost)
+            self._redraw()
 
     def _find_ghost(self, occasion: Occasion) -> None:
-        document, self.ghost = self._seen, ""
-        if document.is_cursor_at_the_end_of_line:  # the only place where it is drawn
-            self.ghost = self.engine.ghost_text(_NAME, _place(document, document.cursor_position), occasion)
+        self._clear_ghost()
+        if self._seen.is_cursor_at_the_end_of_line:  # the only place where it is drawn
+            self.ghost = self.engine.ghost_text(_NAME, self._cursor, occasion)
+
+    def _clear_ghost(self) -> None:
+        self.ghost = ""
+        if self._pause:
+            self._pause.cancel()
 
 
 def _change(before: Document, text: str) -> Change:
@@ -112,11 +137,14 @@ class Prompt:
     def __init__(self, settings: Settings, folders: Sequence[Path]) -> None:
         self._message = self._model = self._progress = ""
         engine = Engine(self)
-        self.draft = Draft(engine)
+        self.draft = Draft(engine, lambda: self.application.invalidate())
         self.application = Application[None](
-            self._lay_out(), key_bindings=self._bind_keys(), before_render=lambda _: self.draft.update()
+            self._lay_out(),
+            key_bindings=self._bind_keys(),
+            before_render=lambda _: self.draft.update(),
+            erase_when_done=True,
         )
-        self.application.ttimeoutlen = _ESCAPE_SECONDS
+        self.application.ttimeoutlen = self.application.timeoutlen = _ESCAPE_SECONDS
         engine.configure(settings, folders)
 
     def warn(self, message: str) -> None:
@@ -140,7 +168,7 @@ class Prompt:
         text = BufferControl(self.draft.buffer, input_processors=[_GhostText(self.draft)])
         below = Window(FormattedTextControl(self._describe), wrap_lines=True, dont_extend_height=True)
         writing = Window(text, wrap_lines=True, dont_extend_height=True, get_line_prefix=lambda *_: "> ")
-        return Layout(HSplit([writing, ConditionalContainer(below, ~is_done), Window(height=0)]))
+        return Layout(HSplit([writing, below, Window(height=0)]))
 
     def _describe(self) -> StyleAndTextTuples:
         parts: StyleAndTextTuples = [("", "\n ")]
@@ -155,7 +183,10 @@ class Prompt:
         keys, draft = KeyBindings(), self.draft
         keys.add("tab")(lambda _: draft.press_tab())
         keys.add("c-right", filter=Condition(draft.has_ghost))(lambda _: draft.accept_word())
-        keys.add("escape", eager=True)(lambda _: draft.dismiss())
+        keys.add("escape")(lambda _: draft.dismiss())
+        # Alt and a key come as Esc and that key. The usual ones, such as Alt+B, are bound already.
+        for key in (Keys.Any, *_SHELL_ALT_KEYS):
+            keys.add("escape", key)(self._press_alt)
         keys.add("c-z", save_before=lambda _: False)(lambda _: draft.buffer.undo())
         for key in ("s-tab", "c-space"):
             keys.add(key)(lambda _: draft.choose_next())
@@ -163,14 +194,19 @@ class Prompt:
             keys.add(key)(lambda event: event.app.exit())
         return keys
 
+    def _press_alt(self, event: KeyPressEvent) -> None:
+        """It types nothing. A key with no character, such as Ctrl+D, was pressed just after Esc."""
+        self.draft.dismiss()
+        if isinstance((press := event.key_sequence[-1]).key, Keys):
+            event.key_processor.feed(press, first=True)
+
 
 class _GhostText(Processor):
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
 
     def apply_transformation(self, line: TransformationInput) -> Transformation:
-        # Tab takes a word chosen in the list, and what stays on the screen at the end is the text alone.
-        is_hidden = self._draft.chosen is not None or is_done()
+        is_hidden = self._draft.chosen is not None  # Tab would take that word
         if is_hidden or line.lineno != line.document.cursor_position_row:
             return Transformation(line.fragments)
         return Transformation([*line.fragments, (_GREY, self._draft.ghost)])

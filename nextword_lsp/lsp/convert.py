@@ -30,7 +30,7 @@ EMPTY_LIST: Json = {"isIncomplete": True, "items": []}
 _TEXT_ITEM = types.CompletionItemKind.Text.value
 
 
-class Question(NamedTuple):
+class CursorRequest(NamedTuple):
     """A request for the list or for ghost text."""
 
     uri: str
@@ -38,9 +38,9 @@ class Question(NamedTuple):
     trigger: object  # a CompletionTriggerKind, an InlineCompletionTriggerKind, or None
 
 
-def to_question(params: Json) -> Question:
+def to_cursor_request(params: Json) -> CursorRequest:
     context = params.get("context") or {}
-    return Question(to_uri(params), to_place(params["position"]), context.get("triggerKind"))
+    return CursorRequest(to_uri(params), to_place(params["position"]), context.get("triggerKind"))
 
 
 def to_uri(params: Json) -> str:

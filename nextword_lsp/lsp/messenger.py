@@ -71,6 +71,7 @@ class Messenger:
                 "error": self._engine_status.error or self._settings_problem,
                 "indexing": bool(self._bars),
                 "neural": self._engine_status.neural,
+                "languages": list(self._engine_status.languages),
             }
             if self.shows_status and status != self._sent:
                 self._sent = status

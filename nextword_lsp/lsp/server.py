@@ -1,5 +1,8 @@
 """The language server's handlers. They translate, and leave the work to the engine."""
 
+import time
+from functools import partial
+
 from lsprotocol import types
 
 from nextword_lsp import __version__
@@ -9,9 +12,12 @@ from nextword_lsp.lsp import convert
 from nextword_lsp.lsp.configuration import Configuration
 from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.lsp.messenger import Messenger
-from nextword_lsp.lsp.transport import QuietServer
+from nextword_lsp.lsp.transport import Later, QuietServer
 from nextword_lsp.lsp.watching import FILE_EVENTS, any_matters, watch_files
 from nextword_lsp.settings import parse_settings
+from nextword_lsp.text.buffer import Place
+
+_INVOKED = types.InlineCompletionTriggerKind.Invoked.value
 
 
 class Handlers:
@@ -20,6 +26,7 @@ class Handlers:
         self._names: dict[str, str] = {}  # by URI
         self._folder_uris: set[str] = set()
         self._is_watching = False
+        self._edited_at: float | None = None  # since the last request for ghost text
 
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
@@ -65,6 +72,7 @@ class Handlers:
 
     def changed(self, params: Json) -> None:
         if name := self._names.get(convert.to_uri(params)):
+            self._edited_at = time.monotonic()
             changes = [convert.to_change(change) for change in params["contentChanges"]]
             self._engine.edit(name, changes)
 
@@ -74,25 +82,41 @@ class Handlers:
             if not self._is_watching:
                 self._engine.rescan()
 
-    def complete(self, question: convert.Question) -> Json:
-        if not (name := self._names.get(question.uri)):
+    def complete(self, request: convert.CursorRequest) -> Json:
+        if not (name := self._names.get(request.uri)):
             return convert.EMPTY_LIST
-        place = self._engine.clamp(name, question.place)
-        is_automatic = question.trigger == types.CompletionTriggerKind.TriggerCharacter
+        place = self._engine.clamp(name, request.place)
+        is_automatic = request.trigger == types.CompletionTriggerKind.TriggerCharacter
         offers = self._engine.list_words(name, place, is_automatic)
         self._after_request()
         return convert.from_offers(offers, place, self._width)
 
-    def complete_inline(self, question: convert.Question) -> list[Json]:
+    def complete_inline(self, request: convert.CursorRequest) -> list[Json] | Later:
         """Never None: Neovim would keep showing the previous text."""
-        uri = question.uri
-        if not (name := self._names.get(uri)):
+        if not (name := self._names.get(request.uri)):
             return []
-        place = self._engine.clamp(name, question.place)
-        is_invoked = question.trigger == types.InlineCompletionTriggerKind.Invoked
-        ghost = self._engine.ghost_text(name, place, Occasion.ASKED if is_invoked else Occasion.TYPING)
+        engine, place = self._engine, request.place
+        edited_at, self._edited_at = self._edited_at, None
+        occasion = Occasion.ASKED if request.trigger == _INVOKED else Occasion.TYPING
+        ghost = engine.ghost_text(name, place, occasion)
         self._after_request()
-        return [convert.from_ghost(ghost, place)] if ghost else []
+        if ghost:
+            return self._show(name, place, ghost)
+        pause = engine.settings.ghost_pause / 1000 if occasion is Occasion.TYPING else 0
+        if pause and (engine.ghost_text(name, place, Occasion.PAUSED) or engine.is_network_pending):
+            last_key = edited_at or time.monotonic()  # without an edit, it moved the cursor
+            return Later(last_key + pause, partial(self._complete_after_pause, name, place))
+        return []
+
+    def _complete_after_pause(self, name: str, place: Place) -> list[Json]:
+        """The engine is asked again, since the network has had time."""
+        if not (ghost := self._engine.ghost_text(name, place, Occasion.PAUSED)):
+            return []
+        self._engine.keep_ghost(name, place, ghost)
+        return self._show(name, place, ghost)
+
+    def _show(self, name: str, place: Place, ghost: str) -> list[Json]:
+        return [convert.from_ghost(ghost, self._engine.clamp(name, place))]
 
     def _configure(self) -> None:
         configuration = self._configuration

@@ -9,22 +9,39 @@ import logging
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
-from nextword_lsp.lsp.convert import Question, to_question
-from nextword_lsp.lsp.inbox import Inbox, Json
+from nextword_lsp.lsp.convert import CursorRequest, to_cursor_request
+from nextword_lsp.lsp.inbox import Inbox, Json, Subject
 
 Handler = Callable[[Any], Any]
 
+_CANCELLED = {"code": types.LSPErrorCodes.RequestCancelled, "message": "The request was cancelled"}
+_FAILED = {"code": types.ErrorCodes.InternalError, "message": "It failed"}
+_to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 _log = logging.getLogger(__name__)
 
 
+class Later(NamedTuple):
+    """What a handler returns to be asked again at a time of `time.monotonic`, if nothing overtakes it."""
+
+    due: float
+    answer: Callable[[], object]
+
+
+class _Held(NamedTuple):
+    request: Json
+    uri: str
+    later: Later
+
+
 class _Answerer(NamedTuple):
-    answer: Callable[[Question], object]
+    answer: Callable[[CursorRequest], object]
     nothing: object
 
 
@@ -38,6 +55,7 @@ class QuietServer(LanguageServer):
         super().__init__(name, version)
         self._listeners: dict[str, Callable[[Json], None]] = {types.CANCEL_REQUEST: lambda params: None}
         self._answerers: dict[str, _Answerer] = {}
+        self._held: _Held | None = None
         self.is_initialized = self._is_shut_down = False
 
     def on(self, method: str, handler: Handler, options: object = None) -> None:
@@ -50,7 +68,7 @@ class QuietServer(LanguageServer):
         self._listeners[method] = handler
 
     def answer(
-        self, method: str, handler: Callable[[Question], object], nothing: object, options: object
+        self, method: str, handler: Callable[[CursorRequest], object], nothing: object, options: object
     ) -> None:
         """Replies with the JSON that `handler` returns, or with `nothing` if the text has changed since."""
         self.on(method, handler, options)
@@ -65,59 +83,77 @@ class QuietServer(LanguageServer):
         self._inbox, self._output = _take_standard_streams()
         self.protocol.set_writer(StdoutWriter(self._output))
         with suppress(ConnectionError):  # the editor has gone
-            while (message := self._inbox.take()) is not None:
-                self._handle(message)
+            while taken := self._inbox.take():
+                if self._held:
+                    self._drop_if_overtaken(self._held, *taken)
+                self._handle(taken[0], self._dispatch)
+                if (held := self._held) and self._inbox.stays_empty_until(held.later.due):
+                    self._held = None
+                    self._handle(held.request, partial(self._release, held.later))
 
-    def _handle(self, message: Json) -> None:
-        is_request = "id" in message and "method" in message
+    def _handle(self, message: Json, handler: Callable[[Json], None]) -> None:
         try:
-            self._dispatch(message)
+            handler(message)
         except _RefusalError as refusal:
-            if is_request:
-                self._reply(message, "error", refusal.fields)
+            self._reply(message, "error", refusal.fields)
         except Exception as error:
             self.report_server_error(error, None)
-            if is_request:
-                self._reply(
-                    message, "error", {"code": types.ErrorCodes.InternalError, "message": "It failed"}
-                )
+            self._reply(message, "error", _FAILED)
 
     def _dispatch(self, message: Json) -> None:
         method = message.get("method")
-        if method not in (None, types.EXIT):
+        if method == types.INITIALIZE or self._is_shut_down or not self.is_initialized:
             self._check_stage(method)
         if method in self._listeners:
             self._listeners[method](message["params"])
         elif method in self._answerers:
-            self._reply(message, "result", self._find_answer(message, self._answerers[method]))
+            self._answer(message, self._answerers[method])
         else:
             self.protocol.handle_message(_parse(self.protocol.structure_message, message))
             self.is_initialized |= method == types.INITIALIZE
             self._is_shut_down |= method == types.SHUTDOWN
 
-    def _check_stage(self, method: str) -> None:
+    def _check_stage(self, method: object) -> None:
+        if method in (None, types.EXIT):
+            return
         if self._is_shut_down:
             raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server has been shut down")
-        if method == types.INITIALIZE:
-            if self.is_initialized:
-                raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server is already initialized")
-        elif not self.is_initialized:
+        if self.is_initialized:
+            raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server is already initialized")
+        if method != types.INITIALIZE:
             raise _RefusalError(types.ErrorCodes.ServerNotInitialized, "The server is not initialized")
 
-    def _find_answer(self, request: Json, answerer: _Answerer) -> object:
-        question = _parse(to_question, request.get("params"))
-        self._inbox.catch_up()
-        if self._inbox.holds_cancellation(request["id"]):
-            raise _RefusalError(types.LSPErrorCodes.RequestCancelled, "The request was cancelled")
-        # LSP rules out the error ContentModified for an edit that is merely waiting.
-        if self._inbox.holds_edit(question.uri):
-            return answerer.nothing
-        return answerer.answer(question)
+    def _answer(self, request: Json, answerer: _Answerer) -> None:
+        asked = _parse(to_cursor_request, request.get("params"))
+        outdated = self._inbox.outdated()
+        if ("request", request["id"]) in outdated:
+            self._reply(request, "error", _CANCELLED)
+        elif ("document", asked.uri) in outdated:
+            # LSP rules out the error ContentModified for an edit that is merely waiting.
+            self._reply(request, "result", answerer.nothing)
+        elif isinstance(answer := answerer.answer(asked), Later):
+            self._held = _Held(request, asked.uri, answer)
+        else:
+            self._reply(request, "result", answer)
 
-    def _reply(self, request: Json, kind: str, value: object) -> None:
-        body = json.dumps({"jsonrpc": "2.0", "id": request["id"], kind: value}).encode()
-        self._output.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self._output.flush()
+    def _drop_if_overtaken(self, held: _Held, message: Json, outdated: Subject | None) -> None:
+        request, method = held.request, held.request["method"]
+        if outdated == ("request", request["id"]):
+            self._held = None
+            self._reply(request, "error", _CANCELLED)
+        elif outdated == ("document", held.uri) or message.get("method") in (method, types.SHUTDOWN):
+            self._held = None
+            self._reply(request, "result", self._answerers[method].nothing)
+
+    def _release(self, later: Later, request: Json) -> None:
+        self._reply(request, "result", later.answer())
+
+    def _reply(self, message: Json, kind: str, value: object) -> None:
+        """Only a request gets one."""
+        if "id" in message and "method" in message:
+            body = _to_json({"jsonrpc": "2.0", "id": message["id"], kind: value}).encode()
+            self._output.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            self._output.flush()
 
 
 def _parse(parser: Handler, value: object) -> Any:

@@ -54,11 +54,13 @@ class Editor:
             self.open(text)
         return [item.label for item in await self.items()]
 
-    async def ghost(self, trigger=types.InlineCompletionTriggerKind.Automatic):
+    def ghost(self, trigger=types.InlineCompletionTriggerKind.Automatic, request_id=None):
+        """The request is sent at once."""
         context = types.InlineCompletionContext(trigger)
         document = types.TextDocumentIdentifier(self.uri)
         params = types.InlineCompletionParams(context=context, text_document=document, position=self.cursor)
-        return await self.client.text_document_inline_completion_async(params)
+        method = types.TEXT_DOCUMENT_INLINE_COMPLETION
+        return asyncio.wrap_future(self.client.protocol.send_request(method, params, msg_id=request_id))
 
     def configure(self, **section):
         self.client.set_configuration(section, section="nextword")
@@ -75,11 +77,13 @@ class Editor:
 async def start():
     clients = []
 
-    async def run(*folders, encoding="utf-16", is_minimal=False, **section):
+    async def run(
+        *folders, encoding="utf-16", is_minimal=False, program=("-m", "nextword_lsp", "serve"), **section
+    ):
         clients.append(client := make_test_lsp_client())
         editor = Editor(client, encoding)
         client.set_configuration(section, section="nextword")
-        await client.start_io(sys.executable, "-m", "nextword_lsp", "serve")
+        await client.start_io(sys.executable, *program)
         capabilities = types.ClientCapabilities(
             general=types.GeneralClientCapabilities(position_encodings=[encoding]),
             window=types.WindowClientCapabilities(work_done_progress=True),

@@ -26,7 +26,7 @@ async def test_ghost_text_is_a_suffix_at_the_cursor(start):
 
 
 async def test_ghost_text_that_is_asked_for_comes_however_unsure(start):
-    editor = await start(ghostConfidence=1)
+    editor = await start(ghostConfidence=1, ghostPause=0)
     editor.open("Thank you very$0")
     assert list(await editor.ghost()) == []
     [item] = await editor.ghost(types.InlineCompletionTriggerKind.Invoked)
@@ -41,7 +41,7 @@ async def test_the_status_is_whole_and_follows_a_wrong_setting(start):
     assert message.startswith("nextword: nextword.learnFrom must be")
     error = message.removeprefix("nextword: ")
     expected = {"model": "shipped", "error": error, "indexing": False, "neural": False}
-    assert editor.statuses[-1]._asdict() == expected
+    assert editor.statuses[-1]._asdict() == expected | {"languages": editor.statuses[-1].languages}
     editor.configure(learnFrom="document")
     await editor.until("Thank you very $0", lambda _: not editor.statuses[-1].error)
 

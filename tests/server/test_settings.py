@@ -52,10 +52,10 @@ def test_an_unknown_key_is_named_with_the_nearest(key, nearest):
 @pytest.mark.parametrize("form", ["my x", '"my x"', " 'my x' ", "“my x”", '"${workspaceFolder}/my x"'])
 def test_forms_of_a_path(tmp_path, form):
     settings = Settings(model_path=form, neural_path=form)
-    assert settings.resolve_model_path([tmp_path]) == tmp_path / "my x"
+    assert settings.resolve_model_paths([tmp_path]) == [tmp_path / "my x"]
     assert settings.resolve_neural_path([tmp_path]) == tmp_path / "my x"
 
 
 def test_a_path_at_home_and_an_empty_one(tmp_path):
-    assert Settings(model_path='"~/x"').resolve_model_path([tmp_path]) == Path.home() / "x"
-    assert Settings(model_path='""').resolve_model_path([tmp_path]) is None
+    assert Settings(model_path='"~/x"').resolve_model_paths([tmp_path]) == [Path.home() / "x"]
+    assert Settings(model_path='""').resolve_model_paths([tmp_path]) == []

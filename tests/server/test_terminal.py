@@ -1,33 +1,45 @@
 """`nextword try`, with keys from a pipe."""
 
+import asyncio
+
 import pytest
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 from support import eventually
 
+from nextword_lsp.complete.ghost import Occasion
+from nextword_lsp.engine import Engine
 from nextword_lsp.settings import Settings
-from nextword_lsp.terminal import Prompt
+from nextword_lsp.terminal import Prompt, run_prompt
 
 TAB, CHOOSE, LEFT, BACKSPACE, WORD_RIGHT, QUIT = "\t", "\x1b[Z", "\x1b[D", "\x7f", "\x1b[1;5C", "\x04"
+ALT = "\x1b"
 
 
 @pytest.fixture
-def prompt():
+def keyboard():
+    with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
+        yield pipe
+
+
+@pytest.fixture
+def prompt(keyboard):
     prompts = []
-    with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
 
-        def start(*folders, **settings):
-            prompts.append(started := Prompt(Settings(**settings), folders))
+    def start(*folders, **settings):
+        prompts.append(started := Prompt(Settings(**settings), folders))
 
-            def press(keys):
-                keyboard.send_text(keys + QUIT)
-                started.application.run()
-                return started.draft.buffer.text
+        def press(keys, wait=0):
+            keyboard.send_text(keys)
+            started.application.run(
+                pre_run=lambda: asyncio.get_running_loop().call_later(wait, keyboard.send_text, QUIT)
+            )
+            return started.draft.buffer.text
 
-            return press, started.draft
+        return press, started.draft
 
-        yield start
+    yield start
     for each in prompts:
         each.draft.engine.shut_down()
 
@@ -46,6 +58,52 @@ def prompt():
 def test_keys(prompt, keys, start):
     press, _ = prompt()
     assert press(keys).startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        (f"one two{ALT}bx", "one xtwo"),
+        (f"one two{ALT}b{ALT}b{ALT}fx", "onex two"),
+        (f"one two{ALT}{BACKSPACE}", "one "),
+        (f"one{ALT}z{ALT}и{ALT}#{ALT}3x", "onex"),
+        (f"one{ALT}\r\x0f{ALT}", "one"),
+    ],
+)
+def test_alt_types_no_letter_and_no_key_loses_the_text(prompt, keys, text):
+    press, _ = prompt()
+    assert press(keys) == text
+
+
+@pytest.fixture
+def ghosts(monkeypatch):
+    """By occasion. Those that are kept come under "kept"."""
+    ghosts = {}
+    monkeypatch.setattr(Engine, "ghost_text", lambda _, name, place, occasion: ghosts.get(occasion, ""))
+    monkeypatch.setattr(Engine, "keep_ghost", lambda _, name, place, text: ghosts.update(kept=text))
+    return ghosts
+
+
+@pytest.mark.parametrize("word", [" don't", " well-known", "ch,"])
+def test_a_key_takes_a_whole_word(prompt, ghosts, word):
+    ghosts[Occasion.TYPING] = f"{word} more"
+    press, _ = prompt()
+    assert press(f"I{WORD_RIGHT}") == f"I{word}"
+
+
+@pytest.mark.parametrize(("pause", "shown"), [(1, "much"), (0, ""), (10_000, "")])
+def test_a_pause_shows_more(prompt, ghosts, pause, shown):
+    ghosts[Occasion.PAUSED] = "much"
+    press, draft = prompt(ghost_pause=pause)
+    press("Thank you very ", wait=0.3)
+    assert draft.ghost == ghosts.get("kept", "") == shown
+
+
+def test_the_whole_text_is_printed_at_the_end(keyboard, capsys):
+    lines = [f"line {number}" for number in range(100)]
+    keyboard.send_text("\r".join(lines) + QUIT)
+    run_prompt(Settings(), [])
+    assert capsys.readouterr().out.splitlines() == lines
 
 
 def test_the_engine_follows_a_correction(prompt):

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
@@ -28,9 +30,11 @@ def editing(text, uri="untitled:a", **change):
     return frame(method="textDocument/didChange", params=params)
 
 
-def asking(number, method="completion", position=None):
+def asking(number, method="completion", position=None, trigger=1):
     params = {"textDocument": {"uri": "untitled:a"}, "position": position or {"line": 0, "character": 99}}
-    return frame(id=number, method=f"textDocument/{method}", params=params | {"context": {"triggerKind": 1}})
+    return frame(
+        id=number, method=f"textDocument/{method}", params=params | {"context": {"triggerKind": trigger}}
+    )
 
 
 def cancelling(number):
@@ -44,11 +48,10 @@ START = frame(id=0, method="initialize", params={"capabilities": {}}) + frame(me
 def converse(tmp_path):
     """Gives the server all the messages at once. Returns each reply's first word or error code, by id."""
 
-    def run(*messages, status=0):
+    def run(*messages, status=0, program=("-m", "nextword_lsp", "serve")):
         (script := tmp_path / "messages").write_bytes(b"".join(messages))
         with script.open("rb") as source:
-            command = [sys.executable, "-m", "nextword_lsp", "serve"]
-            result = subprocess.run(command, stdin=source, capture_output=True, timeout=60)
+            result = subprocess.run([sys.executable, *program], stdin=source, capture_output=True, timeout=60)
         assert result.returncode == status and b"Confidential" not in result.stderr
         bodies = [part.partition(b"\r\n\r\n")[2] for part in result.stdout.split(b"Content-Length")[1:]]
         replies = [reply for reply in map(json.loads, bodies) if reply.get("id")]
@@ -86,19 +89,43 @@ def test_cancelled_and_overtaken_requests_get_no_work(converse):
 def test_the_inbox_sees_what_came_down_a_pipe_meanwhile():
     reading, writing = os.pipe()
     inbox, edit = Inbox(reading), editing("é")
-    os.write(writing, asking(1))
-    assert inbox.take()["id"] == 1
-    inbox.catch_up()
-    os.write(writing, cancelling(1) + edit[:-5])
-    inbox.catch_up()
-    assert inbox.holds_cancellation(1) and not inbox.holds_edit("untitled:a")
-    os.write(writing, edit[-5:])
+    os.write(writing, asking(1) + asking(2) + asking(3))
+    assert inbox.take()[0]["id"] == 1 and not inbox.outdated()
+    os.write(writing, cancelling(2) + edit[:-5])
+    assert inbox.take()[0]["id"] == 2 and set(inbox.outdated()) == {("request", 2)}
+    os.write(writing, edit[-5:] + edit)
+    assert inbox.take()[0]["id"] == 3 and ("document", "untitled:a") in inbox.outdated()
+    assert [inbox.take()[1] for _ in range(2)] == [("request", 2), ("document", "untitled:a")]
+    assert set(inbox.outdated()) == {("document", "untitled:a")}
     os.close(writing)
-    inbox.catch_up()
-    assert inbox.holds_edit("untitled:a")
-    assert [inbox.take()["method"] for _ in range(2)] == ["$/cancelRequest", "textDocument/didChange"]
-    assert not inbox.holds_cancellation(1) and not inbox.holds_edit("untitled:a") and inbox.take() is None
+    assert inbox.take() and not inbox.outdated() and inbox.take() is None
     os.close(reading)
+
+
+def test_a_timed_wait_loses_no_message():
+    reading, writing = os.pipe()
+    inbox = Inbox(reading)
+    for part in (asking(1)[:9], asking(1)[9:30]):
+        os.write(writing, part)
+        assert inbox.stays_empty_until(time.monotonic() + 0.01)
+    os.write(writing, asking(1)[30:])
+    assert inbox.take()[0]["id"] == 1
+    os.write(writing, asking(2))
+    assert not inbox.stays_empty_until(time.monotonic() + 60) and inbox.take()[0]["id"] == 2
+    os.close(writing)
+    assert not inbox.stays_empty_until(time.monotonic() + 60) and inbox.take() is None
+    os.close(reading)
+
+
+def test_a_held_request_is_answered_before_a_shutdown(converse):
+    replies = converse(
+        START,
+        opening("a"),
+        asking(1, "inlineCompletion", {"line": 0, "character": 1}, trigger=2),
+        frame(id=2, method="shutdown"),
+        program=[Path(__file__).with_name("scripted_server.py")],
+    )
+    assert list(replies.items()) == [(1, []), (2, None)]
 
 
 def test_requests_before_initialize_and_after_shutdown(converse):
