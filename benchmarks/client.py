@@ -29,7 +29,7 @@ class Client:
     def __init__(self, process: subprocess.Popen[bytes], root: Path | None, settings: Json) -> None:
         assert process.stdin and process.stdout
         self._process, self._input, self._output = psutil.Process(process.pid), process.stdin, process.stdout
-        self._settings = settings
+        self.settings = settings
         self._unread, self._last_id = b"", 0
         self._held: bytearray | None = None
         self.works_begun = self.works_ended = 0
@@ -76,7 +76,7 @@ class Client:
             rest = rest[self._input.write(rest) :]
 
     def configure(self, **changes: Any) -> None:
-        self._settings = self._settings | changes
+        self.settings = self.settings | changes
         self.notify("workspace/didChangeConfiguration", {"settings": None})
 
     def settle(self) -> None:
@@ -88,7 +88,7 @@ class Client:
         """The server goes on without a setting or a network that it cannot use, but a benchmark must not."""
         if self._warnings:
             raise RuntimeError(self._warnings[0])
-        if "neuralPath" in self._settings and not self._uses_network:
+        if "neuralPath" in self.settings and not self._uses_network:
             raise RuntimeError("the server is not using the network")
 
     def cpu_seconds(self) -> float:
@@ -138,5 +138,5 @@ class Client:
         elif method == "nextword/status":
             self._uses_network = message["params"].get("neural", False)
         elif method and "id" in message:
-            result = [self._settings] if method == "workspace/configuration" else None
+            result = [self.settings] if method == "workspace/configuration" else None
             self._send({"id": message["id"], "result": result})

@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.client import Client, Json
+from model_build.evaluate.typist import place_after
+from nextword_lsp.lsp.convert import WIDTHS
 from nextword_lsp.text.buffer import Place
 
 NEXTWORD = [sys.executable, "-m", "nextword_lsp"]
@@ -18,6 +20,8 @@ SERVER = [*NEXTWORD, "serve"]
 EMPTY_SERVER = [sys.executable, str(Path(__file__).with_name("empty_server.py"))]
 LIST, GHOST = KINDS = ("list", "ghost")
 
+_width = WIDTHS["utf-16"]
+_NEVER_STOPS = {"ghostPause": 0}
 _START = Place(0, 0)
 _AUTOMATIC = {"triggerKind": 2}
 
@@ -29,7 +33,7 @@ def serving(command: list[str] = SERVER, root: Path | None = None, **settings: A
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, env=environment) as process:
             try:
-                yield Editor(Client(process, root, settings), root or Path(home))
+                yield Editor(Client(process, root, _NEVER_STOPS | settings), root or Path(home))
             finally:
                 process.kill()
 
@@ -52,7 +56,7 @@ class Editor:
 
 class Tab:
     def __init__(self, client: Client, path: Path, before: str, after: str) -> None:
-        self.cursors = [_place_after(_START, before)]  # requests are for the first
+        self.cursors = [place_after(_START, before, _width)]  # requests are for the first
         self._client, self._document, self._version = client, {"uri": path.as_uri()}, 0
         opened = {**self._document, "languageId": "markdown", "version": 0, "text": before + after}
         client.notify("textDocument/didOpen", {"textDocument": opened})
@@ -70,7 +74,7 @@ class Tab:
         changes = [{"range": {"start": at, "end": at}, "text": keys} for at in positions]
         document = {**self._document, "version": self._version}
         self._client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
-        self.cursors = [_place_after(cursor, keys) for cursor in self.cursors]
+        self.cursors = [place_after(cursor, keys, _width) for cursor in self.cursors]
 
     def ask(self, kind: str) -> int:
         """Returns the request's id without waiting."""
@@ -104,14 +108,3 @@ def paragraph_ends(text: str) -> list[Place]:
 
 def _position(place: Place) -> Json:
     return {"line": place.line, "character": place.column}
-
-
-def _place_after(place: Place, keys: str) -> Place:
-    _, line_break, last_line = keys.rpartition("\n")
-    start = 0 if line_break else place.column
-    return Place(place.line + keys.count("\n"), start + _width(last_line))
-
-
-def _width(text: str) -> int:
-    """In UTF-16 units, as LSP counts."""
-    return len(text.encode("utf-16-le")) // 2

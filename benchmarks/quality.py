@@ -12,6 +12,7 @@ from benchmarks.plots import draw_confidences
 from benchmarks.writers import Writer, type_with_list, type_with_server, workspace_of
 from nextword_lsp.settings import Settings
 
+_SPEEDS = (15, 45, 75)
 _CONFIDENCES = sorted({0.1, 0.2, 0.3, Settings.ghost_confidence, 0.6, 0.8})
 _SWEPT_CHARACTERS = 2000  # of each file
 
@@ -50,7 +51,9 @@ def peers(writers: Sequence[Writer]) -> Rows:
 def list_and_ghost_runs(
     writers: Sequence[Writer], repeats: Writer | None, **settings: Any
 ) -> dict[str, list[Run]]:
-    runs = {"list": _runs(writers, LIST, **settings), "ghost text": _runs(writers, GHOST, **settings)}
+    runs = {"list": _runs(writers, LIST, **settings)}
+    for speed in _SPEEDS:
+        runs[f"ghost text, {speed} words a minute"] = _runs(writers, GHOST, typingSpeed=speed, **settings)
     if repeats:
         runs["ghost text, repeated text"] = _runs([repeats], GHOST, **settings)
     return runs

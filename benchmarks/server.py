@@ -12,34 +12,36 @@ from benchmarks.editor import EMPTY_SERVER, GHOST, KINDS, LIST, Editor, serving
 from benchmarks.figures import Figures, Rows, summarize
 from benchmarks.inputs import keys_to_type, write_notes
 from benchmarks.peers import Presage
-from benchmarks.writers import Writer, editor_of, type_with_ghost, type_with_list, workspace_of
-from model_build.evaluate.typist import latency
+from benchmarks.writers import Writer, editor_of, workspace_of
+from model_build.evaluate.typist import GhostTypist, ListTypist, latency
 
 Launch = Callable[[], AbstractContextManager[Editor]]
 
-_TIMED_CHARACTERS = 2500  # of each writer
 _LAUNCHES = 9
 _DRAFTS, _DRAFTS_IN_A_ROW, _DRAFT_KEYS = 50, 10, 2000
 _IDLE_SECONDS = 5
 
 
 def answers(writers: Sequence[Writer]) -> Rows:
-    """All three type a writer's text one after the other, so that they meet the machine in one state."""
-    rows: dict[str, list[Figures]] = {"Presage": [], LIST: [], GHOST: []}
-    for whole in writers:
-        writer = whole.cut(1, _TIMED_CHARACTERS)
-        with workspace_of(writer) as root, editor_of(writer) as listing, editor_of(writer) as ghosting:
-            presage = type_with_list(writer, Presage(root).open)
-            timed = {
-                "Presage": presage,
-                LIST: type_with_list(writer, listing.open),
-                GHOST: type_with_ghost(writer, ghosting),
-            }
-        for name, figures in timed.items():
-            times = {key: figures[key] for key in ("p50_ms", "p99_ms")}
-            rows[name].append(times | {"vs_presage": figures["p50_ms"] / presage["p50_ms"]})
-    for name, by_writer in rows.items():
-        yield name, summarize(by_writer)
+    """All three type each file one after the other, so that they meet the machine in one state."""
+    by_writer = list(map(_time_keys, writers))
+    for name in by_writer[0]:
+        yield name, summarize([rows[name] for rows in by_writer])
+
+
+def _time_keys(writer: Writer) -> dict[str, Figures]:
+    peer_typist, list_typist, ghost_typist = ListTypist(), ListTypist(), GhostTypist()
+    with workspace_of(writer) as root, editor_of(writer) as listing, editor_of(writer) as ghosting:
+        presage = Presage(root)
+        for name, text in writer.texts.items():
+            peer_typist.type(presage.open(name), text)
+            list_typist.type(listing.open(name), text)
+            ghost_typist.type(ghosting.open(name), text)
+    times = {"Presage": peer_typist.seconds, LIST: list_typist.seconds, GHOST: ghost_typist.seconds}
+    return {
+        name: latency(seconds) | {"vs_presage": median(seconds) / median(peer_typist.seconds)}
+        for name, seconds in times.items()
+    }
 
 
 def start(corpus: Path) -> Rows:

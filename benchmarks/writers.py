@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from benchmarks.editor import LIST, Editor, serving
 from benchmarks.figures import Figures
 from model_build.evaluate.typist import GhostTypist, ListEditor, ListTypist
+from nextword_lsp.settings import Settings
 
 _RAM_DISK = "/dev/shm"  # Presage writes to its database on every key
 
@@ -61,7 +62,7 @@ def type_with_list(writer: Writer, open_document: Callable[[str], ListEditor]) -
 
 
 def type_with_ghost(writer: Writer, editor: Editor, pause: float = 0) -> Figures:
-    typist = GhostTypist(pause)
+    typist = GhostTypist(pause, editor.client.settings.get("typingSpeed", Settings.typing_speed))
     for name, text in writer.texts.items():
         typist.type(editor.open(name), text)
     return typist.figures()

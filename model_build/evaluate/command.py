@@ -10,6 +10,7 @@ from model_build.command import builder_command, inputs_argument, json_option
 from model_build.corpus.read import find_sources, read_documents
 from nextword_lsp.model.location import default_model
 from nextword_lsp.neural.options import network_options
+from nextword_lsp.settings import Settings
 
 
 @builder_command
@@ -21,6 +22,13 @@ from nextword_lsp.neural.options import network_options
 @click.option(
     "--ranker", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Weights for --learn."
 )
+@click.option(
+    "--speed",
+    type=click.IntRange(1, 300),
+    default=Settings.typing_speed,
+    show_default=True,
+    help="The writer's words a minute.",
+)
 @network_options
 @json_option
 def evaluate(
@@ -30,6 +38,7 @@ def evaluate(
     words: int | None,
     learn: bool,
     ranker: Path | None,
+    speed: int,
     network: Path | None,
     as_json: bool,
 ) -> None:
@@ -48,7 +57,9 @@ def evaluate(
     }
     if words:
         texts = {name: sample_words(documents, words) for name, documents in texts.items()}
-    results = compare(models or [default_model()], texts, Trial(learn, ranker, network, ghost=True))
+    results = compare(
+        models or [default_model()], texts, Trial(learn, ranker, network, ghost=True, speed=speed)
+    )
     if as_json:
         click.echo(json.dumps(results, indent=2))
     else:

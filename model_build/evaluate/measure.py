@@ -35,6 +35,7 @@ class Trial(NamedTuple):
     ranker: Path | None = None
     network: Path | None = None
     ghost: bool = False  # also measure ghost text, which takes longer than the list
+    speed: float = Settings.typing_speed
 
 
 def sample_words(passages: Sequence[Passage], words: int) -> list[Passage]:
@@ -92,13 +93,15 @@ def _as_typed(text: str) -> str:
 def _type(path: Path, passages: Sequence[Passage], trial: Trial) -> Figures:
     settings = Settings(
         model_path=str(path.resolve()),
+        built_in_models=(),
+        typing_speed=trial.speed,
         learn_from="document" if trial.learn or trial.ranker or trial.network else "nothing",
         neural=trial.network is not None,
         neural_path=str(trial.network.resolve()) if trial.network else "",
         neural_wait=LONGEST_NEURAL_WAIT,
     )
     editor = EngineEditor(settings, load_ranker(trial.ranker) if trial.ranker else None)
-    listing, ghosting = ListTypist(), GhostTypist()
+    listing, ghosting = ListTypist(), GhostTypist(speed=trial.speed)
     process, memory = psutil.Process(), 0
     for passage in passages:
         for typist in (listing, ghosting) if trial.ghost else (listing,):

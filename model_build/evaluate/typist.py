@@ -10,10 +10,13 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from model_build.evaluate.typed import BLOCK_MARKER, WORD, keys_of, prose_words
-from nextword_lsp.text.buffer import Place
+from nextword_lsp.settings import Settings
+from nextword_lsp.text.buffer import Place, Width
 
 T = TypeVar("T")
 LIST_SIZES = (1, 3, 5)
+_LOOK_SECONDS = 0.45  # to notice ghost text and judge it. Assumed, and not measured on people
+_KEYS_A_WORD = 5  # as typing speeds are counted
 _WRAP = re.compile(rf"[ \t]*\n[ \t]*(?=\S)(?!{BLOCK_MARKER})")
 _WORD_GOES_ON = re.compile(r"['’]?[^\W_]")
 
@@ -33,11 +36,10 @@ class GhostEditor(Protocol):
     def ghost(self) -> str: ...
 
 
-def place_after(place: Place, keys: str) -> Place:
-    """Where typing takes the cursor, in characters."""
-    if "\n" not in keys:
-        return Place(place.line, place.column + len(keys))
-    return Place(place.line + keys.count("\n"), len(keys) - keys.rindex("\n") - 1)
+def place_after(place: Place, keys: str, width: Width = len) -> Place:
+    """Where typing takes the cursor."""
+    _, line_break, last_line = keys.rpartition("\n")
+    return Place(place.line + keys.count("\n"), width(last_line) + (0 if line_break else place.column))
 
 
 def latency(seconds: list[float]) -> dict[str, float]:
@@ -103,6 +105,11 @@ class ListTypist(_Typist):
 class GhostTypist(_Typist):
     """It looks before every key, and takes ghost text as soon as all of it is right."""
 
+    def __init__(self, pause: float = 0, speed: float = Settings.typing_speed) -> None:
+        """`speed` is in words a minute, and says what a key is worth."""
+        super().__init__(pause)
+        self._keys_a_look = _LOOK_SECONDS * speed * _KEYS_A_WORD / 60
+
     def type(self, editor: GhostEditor, text: str) -> None:
         keys = keys_of(text)
         self.counts.update(keys=sum(keys), words=sum(keys[word.start()] for word in WORD.finditer(text)))
@@ -113,7 +120,7 @@ class GhostTypist(_Typist):
             if keys[cursor]:
                 ghost, entered = self._press(editor, text[entered:cursor], editor.ghost), cursor
             if ghost and (end := _end_of_match(ghost, text, cursor)):
-                self.counts.update(taken=len(ghost) > 1, saved=sum(keys[cursor:end]) - 1)
+                self.counts.update(taken=1, saved=sum(keys[cursor:end]) - 1)
                 cursor, typed_into = end, ""
                 continue
             is_old = typed_into and (ghost.startswith(typed_into) or typed_into.startswith(ghost))
@@ -124,7 +131,9 @@ class GhostTypist(_Typist):
 
     def figures(self) -> dict[str, float]:
         taken, wrong = self.counts["taken"], self.counts["wrong"]
+        keys_gained = self.counts["saved"] - (taken + wrong) * self._keys_a_look
         return {
+            "time": 100 * keys_gained / max(self.counts["keys"], 1),
             "saved": self._percent("saved", "keys"),
             "wrong": self._percent("wrong", "words"),
             "right": 100 * taken / max(taken + wrong, 1),

@@ -33,6 +33,9 @@ def test_evaluate_measures_ghost_text(build, nextword, tmp_path):
     [result] = json.loads(nextword("evaluate", tmp_path / "test.txt", "--lines", "--model", model, "--json"))
     # After the "w", one Tab writes the 23 characters that are left. The second line gets the same ghost.
     assert (result["ghost_saved"], result["ghost_wrong"]) == pytest.approx((100 * 22 / 39, 100 / 7))
+    # At 80 words a minute, each of the two looks takes as long as three keys.
+    arguments = (tmp_path / "test.txt", "--lines", "--model", model, "--speed", 80, "--json")
+    assert json.loads(nextword("evaluate", *arguments))[0]["ghost_time"] == pytest.approx(100 * 16 / 39)
 
 
 def test_evaluate_compares_models_and_explains_perplexity(build, nextword, tmp_path):

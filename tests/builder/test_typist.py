@@ -38,6 +38,13 @@ def test_ghost_text_is_scored_as_a_writer_meets_it(text, ghosts, saved, wrong):
     assert (typist.counts["saved"], typist.counts["wrong"]) == (saved, wrong)
 
 
+@pytest.mark.parametrize(("speed", "keys_a_look"), [(16, 0.6), (80, 3)])
+def test_each_ghost_costs_a_look(speed, keys_a_look):
+    typist = GhostTypist(speed=speed)
+    typist.type(Scripted({"We ": "are", "We m": "et today", "today": "."}), "We met today.")
+    assert typist.figures()["time"] == pytest.approx(100 * (7 - 3 * keys_a_look) / 13)
+
+
 def test_what_is_typed_and_what_is_prose():
     text = "Run `make` in 2 [steps](a.md).\n\n```\ncode\n```\n"
     assert [word[0] for word in prose_words(text)] == ["Run", "in", "steps"]
