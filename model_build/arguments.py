@@ -98,7 +98,7 @@ _OPTIONS = (
         "--blocklist",
         type=user_path,
         metavar="FILE",
-        help="Words never to offer.  [default: English profanity and slurs]",
+        help="Words never to offer.  [default: profanity and slurs of the text's language]",
     ),
     click.option("--no-blocklist", is_flag=True, help="Offer every word."),
     click.option(
@@ -117,14 +117,11 @@ def build_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options to a command, and passes them to it as one `options` argument."""
 
     @wraps(command)
-    def run(no_blocklist: bool, **arguments: Any) -> None:
+    def run(**arguments: Any) -> None:
         given = {field.name: arguments.pop(field.name) for field in fields(Options)}
-        values = {name: value for name, value in given.items() if value is not None}
-        if no_blocklist and "blocklist" in values:
+        options = Options(**{name: value for name, value in given.items() if value is not None})
+        if options.no_blocklist and options.blocklist:
             raise click.UsageError("--blocklist and --no-blocklist contradict each other")
-        if no_blocklist:
-            values["blocklist"] = None
-        options = Options(**values)
         if len(options.min_count) > options.order:
             raise click.UsageError(f"--min-count has more values than the {options.order} orders")
         if len({weight for _, weight in options.weights}) >= MOST_WEIGHTS:

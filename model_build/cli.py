@@ -7,7 +7,14 @@ from pathlib import Path
 import click
 
 from model_build.arguments import build_options
-from model_build.command import builder_command, force_option, inputs_argument, json_option, user_path
+from model_build.command import (
+    builder_command,
+    force_option,
+    inputs_argument,
+    json_option,
+    output_path,
+    user_path,
+)
 from model_build.corpus.read import find_sources
 from model_build.evaluate.command import evaluate
 from model_build.options import Options
@@ -25,13 +32,13 @@ _model_argument = click.argument("model", type=user_path, required=False)
 @builder_command
 @inputs_argument
 @click.option(
-    "-o", "--output", type=user_path, metavar="FILE", required=True, help="The model file to write."
+    "-o", "--output", type=output_path, metavar="FILE", required=True, help="The model file to write."
 )
 @build_options
 def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
     """Build a model from folders, Markdown, plain text and JSON Lines, also as .gz or .xz.
 
-    Example: nextword build ~/notes -o notes.sqlite --max-size 10MB
+    Example: nextword build ~/papers -o papers.sqlite --max-size 10MB
     """
     from model_build.evaluate.measure import measure
     from model_build.evaluate.tables import print_figures
@@ -52,7 +59,10 @@ def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
 @builder_command
 @_model_argument
 @click.option(
-    "--html", type=user_path, metavar="FILE", help="Write a report to this file, as one self-contained page."
+    "--html",
+    type=output_path,
+    metavar="FILE",
+    help="Write a report to this file, as one self-contained page.",
 )
 @force_option
 @json_option
@@ -77,7 +87,7 @@ def inspect(model: Path | None, html: Path | None, force: bool, as_json: bool) -
 
 @builder_command
 @_model_argument
-@click.option("-o", "--output", type=user_path, metavar="FILE", required=True, help="The file to write.")
+@click.option("-o", "--output", type=output_path, metavar="FILE", required=True, help="The file to write.")
 @click.option("--format", "format_", type=click.Choice(["arpa", "sqlite"]), default="arpa", show_default=True)
 @force_option
 def export(model: Path | None, output: Path, format_: str, force: bool) -> None:

@@ -25,6 +25,15 @@ def user_path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for "~draft.md")
 
 
+def output_path(text: str) -> Path:
+    """Looks at the text, because a `Path` forgets a closing slash."""
+    if text == "-":
+        raise ValueError("expected the name of a file; this cannot be written to standard output")
+    if os.path.basename(text) in ("", ".", ".."):  # noqa: PTH119
+        raise ValueError("expected the name of a file, not of a folder")
+    return user_path(text)
+
+
 inputs_argument = click.argument("inputs", nargs=-1, required=True, type=user_path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace the output even if it is of another kind.")

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-DEFAULT_BLOCKLIST = Path(__file__).parent / "corpus" / "blocklist.txt"
 METHODS = ("stupid", "fixed-backoff", "interpolated", "absolute", "katz", "kneser-ney")
 MOST_WEIGHTS = 32
 # Below so many tokens, these minimum counts. A small text cannot spare what it has only once.
@@ -30,7 +29,8 @@ class Options:
     split: tuple[float, float, float] = (1.0, 0.0, 0.0)
     lines: bool = False
     weights: tuple[tuple[str, float], ...] = ()
-    blocklist: Path | None = DEFAULT_BLOCKLIST
+    blocklist: Path | None = None  # None: that of the text's language
+    no_blocklist: bool = False
     clean: bool = True
     memory: int | None = None  # None: no limit
     force: bool = False

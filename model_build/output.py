@@ -7,17 +7,19 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from model_build.options import BuildError
 from model_build.scratch import scratch_folder
-from nextword_lsp.model.format import APPLICATION_ID
+from nextword_lsp.model.format import APPLICATION_ID, SCHEMA
 
 EXPORT_ID = int.from_bytes(b"NXTE")
 _HEAD_BYTES = 2000
 _APPLICATION_ID_BYTES = slice(68, 72)  # in the header of an SQLite file
+# SQLite would apply what is in these to a new database of the same name, and so corrupt it.
+_JOURNAL_SUFFIXES = ("-wal", "-shm", "-journal")
 # Windows cannot replace a file while a server or a virus scanner has it open, which is seldom for long.
 _RETRY_SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 1, 2, 5) if os.name == "nt" else ()
 
@@ -25,6 +27,7 @@ _RETRY_SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 1, 2, 5) if os.name == "nt" else ()
 class FileKind(NamedTuple):
     name: str  # with its article
     recognizes: Callable[[Path], bool]
+    tables: tuple[str, ...] = ()  # if it is a database
 
 
 def _head(path: Path) -> bytes:
@@ -42,8 +45,8 @@ def _is_report(path: Path) -> bool:
     return head.startswith(b"<!doctype html>") and b"nextword model report</title>" in head
 
 
-MODEL = FileKind("a nextword model", lambda path: _is_database(path, APPLICATION_ID))
-TABLES = FileKind("an SQLite export", lambda path: _is_database(path, EXPORT_ID))
+MODEL = FileKind("a nextword model", lambda path: _is_database(path, APPLICATION_ID), tuple(SCHEMA))
+TABLES = FileKind("an SQLite export", lambda path: _is_database(path, EXPORT_ID), ("words", "ngrams"))
 ARPA = FileKind("an ARPA file", lambda path: _head(path).lstrip().startswith(b"\\data\\"))
 REPORT = FileKind("a model report", _is_report)
 
@@ -63,12 +66,17 @@ def replacing(output: Path, kind: FileKind, inputs: Iterable[Path], force: bool 
                 os.fsync(file.fileno())
             _check_replaceable(output, kind, inputs, force)  # much time may have passed
             _copy_permissions(target, draft)
+            for journal in _journals(output, kind):
+                journal.unlink()
             _rename(draft, target)
     except (OSError, sqlite3.OperationalError) as error:
         raise BuildError(f"cannot write {output}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def _check_replaceable(output: Path, kind: FileKind, inputs: Iterable[Path], force: bool) -> None:
+    if not force and (journals := _journals(output, kind)):
+        cause = f"{journals[0].name} shows that it is in use or was not closed"
+        raise BuildError(f"cannot write {output}: {cause}; --force replaces it")
     try:
         status = output.stat()
     except FileNotFoundError:
@@ -79,8 +87,30 @@ def _check_replaceable(output: Path, kind: FileKind, inputs: Iterable[Path], for
         with suppress(OSError):  # whoever reads it reports that
             if output.samefile(path):
                 raise BuildError(f"cannot write {output}: it is also an input")
-    if status.st_size and not force and not kind.recognizes(output):
-        raise BuildError(f"cannot write {output}: it is not {kind.name}; --force replaces it")
+    if status.st_size and not force and (reason := _reason_to_keep(output, kind)):
+        raise BuildError(f"cannot write {output}: {reason}")
+
+
+def _reason_to_keep(output: Path, kind: FileKind) -> str | None:
+    if kind.recognizes(output):
+        added = sorted(_tables(output) - set(kind.tables)) if kind.tables else []
+        return f"tables were added to it ({', '.join(added)}); --force drops them" if added else None
+    if MODEL.recognizes(output):
+        return f"it is {MODEL.name}; name another file to write {kind.name} to"
+    return f"it is not {kind.name}; --force replaces it"
+
+
+def _tables(path: Path) -> set[str]:
+    """Views too. A damaged database has none to lose."""
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as database:
+        rows = database.execute("select tbl_name from sqlite_master where tbl_name not glob 'sqlite_*'")
+        return {name for (name,) in rows}
+    return set()
+
+
+def _journals(output: Path, kind: FileKind) -> list[Path]:
+    paths = [Path(os.path.realpath(output) + suffix) for suffix in _JOURNAL_SUFFIXES]
+    return [path for path in paths if kind.tables and path.exists()]
 
 
 def _copy_permissions(target: Path, draft: Path) -> None:

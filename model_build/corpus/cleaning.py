@@ -1,16 +1,18 @@
-"""Decides what the tokens of an English text count as: themselves, another spelling, or no word at all."""
+"""Decides what the words of a text count as: themselves, another spelling, or no word at all."""
 
 import lzma
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from model_build.corpus.language import detect_language
 from nextword_lsp.languages import english
 from nextword_lsp.languages.english import Variety
+from nextword_lsp.languages.names import ENGLISH
 from nextword_lsp.text.tokens import UNKNOWN, is_term
 
 _UNWANTED = Path(__file__).parent / "unwanted.txt"
-_MOST_UNLISTED_SHARE = 0.1  # terse English has few function words, but its words are in the dictionary
+_MOST_UNLISTED_SHARE = 0.1  # terse English has few common words, but its words are in the dictionary
 _NAME_SHARE = 0.2  # a word that is in lower case less often than this is a name
 _COMMON_WORDS = 5000
 _SLIPS_ARE_RARER = 200
@@ -37,25 +39,36 @@ class Uses(NamedTuple):
         return self.lower_share < _NAME_SHARE and self.spelling[0].isupper() and not is_constant
 
 
+class Review(NamedTuple):
+    """What is made of the words of a text."""
+
+    language: str | None
+    replacements: Mapping[str, str]  # what to count in place of a folded word
+    frequencies: Mapping[str, float]  # of spelled words in the language at large; the text may lack them
+
+
+Reviewer = Callable[[Mapping[str, Uses]], Review]
+
 _UNUSED = Uses(0, 1, 0, " ")
 
 
-def find_replacements(words: Mapping[str, Uses]) -> dict[str, str]:
-    """What to count in place of a folded word. Text in another language is left as it is."""
+def review_words(words: Mapping[str, Uses]) -> Review:
+    """Only English is cleaned."""
     total = sum(uses.times for uses in words.values())
     dictionary = set(lzma.decompress(english.DICTIONARY.read_bytes()).decode().split())
     unlisted = {word: uses for word, uses in words.items() if word.removesuffix("'s") not in dictionary}
     is_listed = sum(uses.times for uses in unlisted.values()) < _MOST_UNLISTED_SHARE * total
-    if not is_listed and not english.is_english(lambda word: words.get(word, _UNUSED).times, total):
-        return {}
+    language = ENGLISH if is_listed else detect_language({word: uses.times for word, uses in words.items()})
+    if language != ENGLISH:
+        return Review(language, {}, {})
     sources_needed = min(total // _WORDS_FOR_EACH_SOURCE, _MOST_SOURCES_NEEDED)
     strays = [word for word, uses in unlisted.items() if _is_stray(word, uses, sources_needed)]
-    slips = [slip for slip in _find_slips(words) if slip in unlisted and not words[slip].is_name]
+    slips = [slip for slip in find_slips(words) if slip in unlisted and not words[slip].is_name]
     replacements = dict.fromkeys([*strays, *slips], UNKNOWN)
     replacements.update(_find_corrections(words))
     pooled = _pool_varieties(words)
     replacements = {word: pooled.get(meant, meant) for word, meant in replacements.items()} | pooled
-    return replacements | dict.fromkeys(_find_unwanted(words), UNKNOWN)
+    return Review(ENGLISH, replacements | dict.fromkeys(_find_unwanted(words), UNKNOWN), {})
 
 
 def _is_stray(word: str, uses: Uses, sources_needed: float) -> bool:
@@ -65,7 +78,7 @@ def _is_stray(word: str, uses: Uses, sources_needed: float) -> bool:
     return is_file_or_host or uses.times < 2 or uses.sources < sources_needed
 
 
-def _find_slips(words: Mapping[str, Uses]) -> Iterator[str]:
+def find_slips(words: Mapping[str, Uses]) -> Iterator[str]:
     """Common words with letters swapped, doubled or left out. Other slips too often make real words."""
     for meant in sorted(words, key=lambda word: -words[word].times)[:_COMMON_WORDS]:
         if len(meant) < _SHORTEST_WITH_SLIPS or not meant.isalpha():

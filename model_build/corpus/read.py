@@ -7,7 +7,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 import click
@@ -44,8 +44,9 @@ class Source:
 
     @property
     def file_name(self) -> str:
-        """Without the suffix of any compression."""
-        return self.path.stem if self.path.suffix.lower() in _DECOMPRESSORS else self.path.name
+        """With its folders, whose names may speak of secrets, and without any compression's suffix."""
+        name = PurePosixPath(self.name).with_name(self.path.name)
+        return str(name.with_suffix("") if name.suffix.lower() in _DECOMPRESSORS else name)
 
 
 def input_paths(sources: Iterable[Source], options: Options) -> list[Path]:

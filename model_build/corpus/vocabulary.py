@@ -1,27 +1,25 @@
 """Stage 2: chooses the words, and learns their capitals and which of them are abbreviations."""
 
-import fnmatch
-import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from itertools import compress
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from model_build.corpus.cleaning import Uses, find_replacements
-from model_build.corpus.read import Source, read_documents
+from model_build.corpus.blocklist import choose_blocklist, read_blocklist
+from model_build.corpus.cleaning import Reviewer, Uses
 from model_build.corpus.tokenize import Stream
 from model_build.options import BuildError, Options
 from nextword_lsp.model.format import Flags, Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, abbreviate
 from nextword_lsp.text.casing import capital_weight
-from nextword_lsp.text.tokens import BOUNDARY, NUMBER, UNKNOWN, capitalize, fold, normalize, search_key
+from nextword_lsp.text.tokens import BOUNDARY, NUMBER, UNKNOWN, capitalize, fold, search_key
 
 _MOST_SYMBOLS = 100
 # A word seen only at the start of a sentence may be a name or not: it stays as seen, and typing decides.
 _FEW_VOTES = 0.15
 _UNDECIDED_SHARE = 0.4
+_VOTES_OF_A_LISTING = 0.5
 _LEAST_SHARE_OF_A_SPELLING = 0.01
 # An abbreviation often has a full stop, and most of those stand inside a sentence.
 _STOP_SHARE = 0.3
@@ -35,6 +33,8 @@ class Numbering(NamedTuple):
     words: Ints
     capitals: Flags
     words_per_source: dict[int, int]
+    language: str | None
+    frequencies: Floats  # of each word in the language at large, or 0 where that is not known
 
 
 class _Usage(NamedTuple):
@@ -75,21 +75,21 @@ class _Tokens:
         return found
 
 
-def choose_vocabulary(stream: Stream, options: Options, min_count: int) -> Numbering:
+def choose_vocabulary(stream: Stream, options: Options, min_count: int, reviewer: Reviewer) -> Numbering:
     forms, word_forms = list(stream.forms), stream.word_forms()
     capitals = np.array([form != fold(form) for form in forms])
     usage, sources, words_per_source = _measure(stream, word_forms, capitals)
-    tokens = _Tokens(forms, word_forms, usage)
+    review = reviewer(_describe_words(_Tokens(forms, word_forms, usage), sources))
     if options.clean:
-        replacements = find_replacements(_describe_words(tokens, sources))
-        tokens = _Tokens([_replace(form, replacements) for form in forms], word_forms, usage)
+        forms = [_replace(form, review.replacements) for form in forms]
+    tokens = _with_listed(forms, word_forms, usage, list(review.frequencies))
 
     symbols, words = _choose_tokens(tokens, options.vocabulary_size(), min_count)
     chosen = np.array([0, 0, *symbols, *words])  # the boundary stands in for the unknown token's traits
     names = [BOUNDARY, UNKNOWN, *(tokens.folded[at] for at in symbols)]
     keys = names + [search_key(tokens.folded[at]) for at in words]
     spellings = names + [tokens.spellings[at] for at in words]
-    is_blocked = _read_blocklist(options.blocklist)
+    is_blocked = read_blocklist(choose_blocklist(options, review.language))
     hidden = np.array([True] * len(names) + [is_blocked(tokens.folded[at]) for at in words])
     vocabulary = Vocabulary(
         keys,
@@ -102,7 +102,17 @@ def choose_vocabulary(stream: Stream, options: Options, min_count: int) -> Numbe
     word_of = np.full(len(tokens.folded), UNKNOWN_ID, np.uint32)
     word_of[chosen[2:]] = np.arange(2, len(chosen))
     word_of[0] = BOUNDARY_ID
-    return Numbering(vocabulary, word_of[tokens.of_form], capitals, words_per_source)
+    seen, listed = np.split(word_of[tokens.of_form], [len(forms)])
+    frequencies = np.bincount(listed, list(review.frequencies.values()), len(chosen)).astype(float)
+    return Numbering(vocabulary, seen, capitals, words_per_source, review.language, frequencies)
+
+
+def _with_listed(forms: list[str], word_forms: Flags, usage: _Usage, listed: list[str]) -> _Tokens:
+    """A listed word counts as seen once more, in its listed case."""
+    once, never = np.ones(len(listed)), np.zeros(len(listed))
+    votes = once * _VOTES_OF_A_LISTING
+    more = _Usage(once, once, votes, votes * [word == fold(word) for word in listed], never, never)
+    return _Tokens(forms + listed, np.append(word_forms, once > 0), _Usage._make(map(np.append, usage, more)))
 
 
 def _choose_tokens(tokens: _Tokens, size: int, min_count: int) -> tuple[list[int], list[int]]:
@@ -129,7 +139,7 @@ def _describe_words(tokens: _Tokens, sources_of_forms: Ints) -> dict[str, Uses]:
     return dict(compress(rows, tokens.is_word))
 
 
-def _replace(form: str, replacements: dict[str, str]) -> str:
+def _replace(form: str, replacements: Mapping[str, str]) -> str:
     replacement = replacements.get(fold(form))
     if replacement is None:
         return form
@@ -159,10 +169,3 @@ def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage
         words[source] = words.get(source, 0) + int(np.count_nonzero(word_forms[tokens]))
     usage.votes[~capitals] = usage.lower_votes[~capitals] = usage.counts[~capitals]
     return usage, sources, words
-
-
-def _read_blocklist(path: Path | None) -> Callable[[str], bool]:
-    lines = read_documents(Source(path, path.name), by_line=True) if path else ()
-    entries = {fold(entry) for line in lines for entry in normalize(line.text).partition("#")[0].split()}
-    patterns = re.compile("|".join(fnmatch.translate(entry) for entry in entries if "*" in entry) or "(?!)")
-    return lambda word: word in entries or word.partition("'")[0] in entries or bool(patterns.match(word))

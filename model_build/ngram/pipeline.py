@@ -9,6 +9,7 @@ from typing import Any
 import click
 import numpy as np
 
+from model_build.corpus.cleaning import Reviewer, review_words
 from model_build.corpus.read import Passage, Source, input_paths
 from model_build.corpus.selection import Selection
 from model_build.corpus.tokenize import tokenize
@@ -35,7 +36,11 @@ _Count = Callable[[Callable[[], Iterable[Blocks]], str], list[Level]]
 
 
 def build_model(
-    sources: Sequence[Source], output: Path, options: Options, stage: Stages = silent_stages
+    sources: Sequence[Source],
+    output: Path,
+    options: Options,
+    stage: Stages = silent_stages,
+    reviewer: Reviewer = review_words,
 ) -> list[Passage]:
     """Returns a sample of the test documents, if the options split any off."""
     selection, memory = Selection(sources, options), Memory(options.memory, options.max_size)
@@ -46,7 +51,7 @@ def build_model(
             raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
         memory = memory._replace(tokens=len(stream))
         min_counts = options.min_counts(len(stream))
-        numbering = choose_vocabulary(stream, options, min_counts[0])
+        numbering = choose_vocabulary(stream, options, min_counts[0], reviewer)
         vocabulary = numbering.vocabulary
         words, tokens = describe_text(stream, numbering)
         stream.forms.clear()  # frees memory for the counts
@@ -67,10 +72,11 @@ def build_model(
             fitted = fit_weights(levels, _encode(validation, vocabulary))
 
         advance = stage("Smoothing")
-        info = _describe(options, min_counts)
+        info = _describe(options, min_counts) | {"language": numbering.language}
         info["corpus"] = describe_corpus(selection, numbering, levels, words, tokens)
         advance(0.2)
-        pruner = Pruner(levels, estimate(levels, options, fitted), min_counts, options.smoothing == "stupid")
+        estimates = estimate(levels, options, fitted, numbering.frequencies)
+        pruner = Pruner(levels, estimates, min_counts, options.smoothing == "stupid")
         write_model(draft, pruner, vocabulary, info, options.max_size, stage("Writing"))
     return selection.test.documents()
 

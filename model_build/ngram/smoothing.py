@@ -17,6 +17,8 @@ from nextword_lsp.model.format import Floats, Ints
 STUPID_BACKOFF = 0.4
 _KATZ_TRUSTED_ABOVE = 5
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
+_OUTSIDE_SHARE = 0.5
+_FLATTENING = 0.8  # unigrams serve where longer n-grams fail, which is mostly at rare words
 
 
 class Counts(NamedTuple):
@@ -37,8 +39,10 @@ class Method(NamedTuple):
     interpolates: bool
 
 
-def estimate(levels: Sequence[Level], options: Options, fitted: Floats | None = None) -> list[Floats]:
-    """`fitted` holds the weights for the `interpolated` method."""
+def estimate(
+    levels: Sequence[Level], options: Options, fitted: Floats | None, frequencies: Floats
+) -> list[Floats]:
+    """`fitted` holds the weights for the `interpolated` method. `frequencies` are from outside the text."""
     method = _choose(options, fitted)
     size = len(levels[0])
     estimates: list[Floats] = []
@@ -61,8 +65,16 @@ def estimate(levels: Sequence[Level], options: Options, fitted: Floats | None = 
         if method.interpolates:
             rest = (1 - sum_by(level.parents, probabilities, contexts)).clip(0).astype(np.float32)
             probabilities += rest[level.parents] * (estimates[-1][level.suffixes] if at else 1 / size)
-        estimates.append(probabilities)
+        estimates.append(probabilities if at else _blend(probabilities, frequencies))
     return estimates
+
+
+def _blend(unigrams: Floats, frequencies: Floats) -> Floats:
+    """The words that have a frequency share part of their probability by it."""
+    known, blended = np.flatnonzero(frequencies), unigrams.copy()
+    outside = frequencies[known] ** _FLATTENING
+    blended[known] += _OUTSIDE_SHARE * (outside / outside.sum() * unigrams[known].sum() - unigrams[known])
+    return blended
 
 
 def weight_bucket(context_counts: Ints) -> Ints:

@@ -85,6 +85,23 @@ def test_blocklists(build, tmp_path):
     assert len(words(build(text, "--no-blocklist"), "the shi")) == 4
 
 
+@pytest.mark.parametrize(
+    ("text", "language", "hidden"),
+    [
+        ("She said that it was the end of the slut and the Scheiße.", "en", {"slut"}),
+        ("Das ist nicht die Scheiße und auch nicht der Scheisse slut.", "de", {"scheiße", "scheisse"}),
+        ("Это не то, что я хочу, и это полная хуйня.", "ru", {"хуйня"}),
+        ("Nu är det slut på mjölken, och vi måste gå till affären i dag.", None, set()),
+    ],
+)
+def test_the_language_chooses_the_blocklist(build, text, language, hidden):
+    model = Model(build(text))
+    vocabulary = model.vocabulary
+    numbers = range(vocabulary.first_word, len(vocabulary))
+    assert {vocabulary.folded(word) for word in numbers if vocabulary.hidden[word]} == hidden
+    assert model.info["language"] == language
+
+
 def test_addresses_handles_hashtags_and_secrets_are_not_suggestions(build):
     model = build("see https://sea.org/sand www.sun.org @sam #summer sue@sky.org\n\npassword: sesame\n\n" * 3)
     assert sorted(map(str.lower, words(model, "", top=None))) == ["password", "see"]

@@ -7,6 +7,7 @@ import unicodedata
 
 import pytest
 
+from model_build.corpus.read import find_sources, read_documents
 from nextword_lsp import Predictor
 
 DOCUMENTS = ["Le café n'est pas prêt.", "Un café, s'il vous plaît."]
@@ -112,6 +113,13 @@ def test_a_file_whose_name_labels_secrets_is_not_learned(tmp_path, nextword):
     (tmp_path / "Passwords.txt.gz").write_bytes(gzip.compress(b"The zone."))
     nextword("build", tmp_path, "-o", tmp_path / "model")
     assert [found.word for found in Predictor(tmp_path / "model").complete("the z")] == ["zebra"]
+
+
+def test_a_document_is_named_with_its_folders_below_the_input(tmp_path):
+    (tmp_path / "Passwords").mkdir()
+    (tmp_path / "Passwords" / "bank.md.gz").write_bytes(gzip.compress(b"The zone."))
+    [source] = find_sources([tmp_path])
+    assert [document.file_name for document in read_documents(source)] == ["Passwords/bank.md"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
