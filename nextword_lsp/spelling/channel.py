@@ -1,0 +1,88 @@
+"""How likely a writer is to type these letters for each word, by a slip or by ear."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA, Indel, JaroWinkler
+from rapidfuzz.process import cdist
+
+from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.spelling.neighbours import Neighbours, sound_of
+from nextword_lsp.spelling.rewrites import Rewrites
+
+CHANNEL = Path(__file__).parent.parent / "data" / "english" / "channel.npz"
+_KIND_COSTS = np.array([0, 1], np.float32)  # slips are commoner than spelling by ear
+_WEIGHED = 40
+_UNFINISHED = 0.03  # times the likelihood, for letters that are only the start of a word
+_VOWELS = re.compile("[aeiouy]+")
+
+
+class Meant(NamedTuple):
+    words: Ints  # the likeliest first
+    likelihoods: Floats  # of the typed letters for each word, where its own letters have about 1
+
+
+class Channel(NamedTuple):
+    rewrites: Rewrites
+    weights: Floats  # of the columns of `describe`
+
+    def find(self, typed: str, neighbours: Neighbours, chances: Floats, may_go_on: bool = False) -> Meant:
+        """What the search key `typed` may stand for, or be the start of, among words with these chances."""
+        words = neighbours.find(typed, chances, may_go_on)
+        if not len(words):
+            return Meant(words, chances[words])
+        texts = [neighbours.keys[word] for word in words.tolist()]
+        costs, costs_of_starts = self.rewrites.align(typed, texts)
+        shares = np.ones(len(words))
+        if may_go_on:
+            # Each word runs a second time, cut where it fits best.
+            cuts = costs_of_starts.min(2).argmin(0)
+            texts += [text[:cut] for text, cut in zip(texts, cuts.tolist(), strict=True)]
+            costs = np.concatenate([costs, costs_of_starts[cuts, np.arange(len(words))]])
+            words, shares = np.tile(words, 2), np.append(shares, shares * _UNFINISHED)
+        best = (_either_kind(costs) - np.log(chances[words] * shares)).argsort(kind="stable")[:_WEIGHED]
+        features = describe(typed, [texts[at] for at in best.tolist()], costs[best])
+        likelihoods = np.exp(features @ self.weights) * shares[best]
+        words, places = np.unique(words[best], return_inverse=True)
+        likelihoods = np.bincount(places, likelihoods).astype(np.float32)
+        order = (-likelihoods * chances[words]).argsort(kind="stable")
+        return Meant(words[order], likelihoods[order])
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, weights=self.weights, **self.rewrites._asdict())
+
+
+@cache
+def shipped_channel() -> Channel:
+    with np.load(CHANNEL) as arrays:
+        return Channel(Rewrites(*(arrays[name] for name in Rewrites._fields)), arrays["weights"])
+
+
+def describe(typed: str, texts: list[str], costs: Floats) -> Floats:
+    """How each text differs from `typed`, a row for each. `costs` are those of the rewrites."""
+    columns = [*costs.T, _either_kind(costs) - _either_kind(np.zeros_like(costs))]
+    for view in (str, sound_of, _without_vowels, _in_any_order):
+        mine, theirs = view(typed), list(map(view, texts))
+        for scorer in (OSA.distance, Indel.distance, JaroWinkler.distance):
+            columns.append(cdist([mine], theirs, scorer=scorer)[0])
+        traits = [
+            (it != mine, it[:1] != mine[:1], it[-1:] != mine[-1:], len(it) - len(mine)) for it in theirs
+        ]
+        columns += list(np.array(traits).T)
+    return np.array(columns, np.float64).T
+
+
+def _either_kind(costs: Floats) -> Floats:
+    either: Floats = -np.logaddexp.reduce(-costs - _KIND_COSTS, axis=1)
+    return either
+
+
+def _without_vowels(text: str) -> str:
+    return _VOWELS.sub("a", text)
+
+
+def _in_any_order(text: str) -> str:
+    return "".join(sorted(text))

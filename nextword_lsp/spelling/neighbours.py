@@ -1,0 +1,94 @@
+"""Finds the few words, among all, that look or sound enough like the typed letters to be weighed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from jellyfish import metaphone
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from nextword_lsp.model.format import Floats, Ints
+
+_SKETCHED_AT_ONCE = 4096  # words. More would raise the peak of memory
+_COMPARED = 1500
+_KEPT = 150
+# What differences cost, beside the logarithm of a word's chance.
+_LETTER_LACKING, _PAIR_LACKING, _SPARE, _LONGER, _SHORTER, _OTHER_START = 4, 3, 2, 1, 3, 4
+_MORE_TO_COME = 10
+_LETTER_EDIT, _SOUND_EDIT, _UNFINISHED = 2.7, 2.7, 5.0
+
+
+def sound_of(key: str) -> str:
+    """Letters of other scripts stand for their own sound."""
+    return metaphone(key) or key
+
+
+class Neighbours:
+    """Keeps 10 bytes for each word. `keys` may grow at its end."""
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        self.keys = keys
+        self._sketches = [column[:0] for column in _sketch([""])]
+
+    def find(self, typed: str, chances: Floats, may_go_on: bool) -> Ints:
+        """The places of the most promising keys. One whose chance is 0 is left out."""
+        self._sketch_up_to(len(chances))
+        with np.errstate(divide="ignore"):
+            rarity: Floats = -np.log(chances)
+        words = _least(rarity + self._rough_costs(typed, len(chances), may_go_on), _COMPARED)
+        keys = [self.keys[word] for word in words.tolist()]
+        sound, sounds = sound_of(typed), list(map(sound_of, keys))
+        costs = _edit_costs(typed, keys, sound, sounds)
+        if may_go_on:
+            starts, first_sounds = [key[: len(typed)] for key in keys], [it[: len(sound)] for it in sounds]
+            costs = np.minimum(costs, _edit_costs(typed, starts, sound, first_sounds) + _UNFINISHED)
+        return words[_least(costs + rarity[words], _KEPT)]
+
+    def _rough_costs(self, typed: str, count: int, may_go_on: bool) -> Ints:
+        letters, pairs, lengths, starts = (column[:count] for column in self._sketches)
+        [my_letters], [my_pairs], [my_length], [my_start] = _sketch([typed])
+        spare = np.bitwise_count(letters & ~my_letters) + np.bitwise_count(pairs & ~my_pairs)
+        beyond = spare * np.uint16(_SPARE) + (np.maximum(lengths, my_length) - my_length) * _LONGER
+        costs: Ints = (
+            np.bitwise_count(my_letters & ~letters) * _LETTER_LACKING
+            + np.bitwise_count(my_pairs & ~pairs) * _PAIR_LACKING
+            + (my_length - np.minimum(lengths, my_length)) * np.uint16(_SHORTER)
+            + (starts != my_start) * np.uint8(_OTHER_START)
+            + (np.minimum(beyond, _MORE_TO_COME) if may_go_on else beyond)
+        )
+        return costs
+
+    def _sketch_up_to(self, count: int) -> None:
+        starts = range(len(self._sketches[0]), count, _SKETCHED_AT_ONCE)
+        if parts := [_sketch(self.keys[start : min(count, start + _SKETCHED_AT_ONCE)]) for start in starts]:
+            self._sketches = [np.concatenate(column) for column in zip(self._sketches, *parts, strict=True)]
+
+
+def _sketch(keys: Sequence[str]) -> list[Ints]:
+    """For each key: a bit for each letter, a bit for each pair of sounds, its length and its first sound."""
+    letters, starts = _joined(keys)
+    sounds, sound_starts = _joined([sound_of(key) + " " for key in keys])
+    pairs = (sounds * 7 + np.roll(sounds, 1) * 19) * (sounds != ord(" ")) * (sounds != 0)
+    return [
+        np.bitwise_or.reduceat((letters != 0) << letters % 32, starts),
+        np.bitwise_or.reduceat((pairs != 0) << pairs % 31, sound_starts),
+        np.diff(starts, append=len(letters)).clip(max=255).astype(np.uint8),
+        sounds[sound_starts + 1].astype(np.uint8),
+    ]
+
+
+def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """The code points of all, with a zero before each text, and the places of those zeros."""
+    codes = np.frombuffer("\0".join(["", *texts]).encode("utf-32-le", "replace"), np.uint32)
+    return codes, np.cumsum([0, *(len(text) + 1 for text in texts[:-1])])
+
+
+def _edit_costs(typed: str, keys: list[str], sound: str, sounds: list[str]) -> Floats:
+    costs: Floats = _LETTER_EDIT * cdist([typed], keys, scorer=OSA.distance)[0]
+    costs += _SOUND_EDIT * cdist([sound], sounds, scorer=OSA.distance)[0]
+    return costs
+
+
+def _least(costs: Floats, count: int) -> Ints:
+    places = costs.argpartition(count)[:count] if len(costs) > count else np.arange(len(costs))
+    return places[np.isfinite(costs[places])]
