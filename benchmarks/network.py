@@ -18,7 +18,7 @@ import click
 import numpy as np
 
 from nextword_lsp.neural.format import read_manifest
-from nextword_lsp.neural.install.checkpoint import Shape, Weights, read_shape
+from nextword_lsp.neural.install.checkpoint import Shape, Tensors, read_shape
 from nextword_lsp.neural.install.folder import install_network
 from nextword_lsp.neural.run.runtime import Cache, Runtime
 from nextword_lsp.neural.run.window import PASS
@@ -97,7 +97,7 @@ def _write_gguf(checkpoint: Path, path: Path) -> None:
     """For timing only: it has no tokenizer, and its heads are not in llama.cpp's order."""
     gguf: Any = import_module("gguf")  # only this benchmark needs it
     shape = read_shape(checkpoint)
-    weights = Weights(checkpoint, shape)
+    tensors = Tensors(checkpoint, shape)
     writer = gguf.GGUFWriter(path, "llama")
     writer.add_tokenizer_model("none")
     writer.add_vocab_size(shape.vocabulary_size)
@@ -111,7 +111,7 @@ def _write_gguf(checkpoint: Path, path: Path) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape.layers)
     q8_0 = gguf.GGMLQuantizationType.Q8_0
     for layer, sizes in shape.tensor_shapes().items():
-        tensor, name = weights.read(layer), f"{names.get_name(layer)}.weight"
+        tensor, name = tensors.read(layer), f"{names.get_name(layer)}.weight"
         if len(sizes) == 1:
             writer.add_tensor(name, tensor)
         else:

@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 import click
 
 import nextword_lsp
+from nextword_lsp.neural.libraries import NEURAL_LIBRARIES, describe_import_error
 from nextword_lsp.neural.options import network_options
 
 
@@ -21,7 +23,7 @@ class _Optional(NamedTuple):
 
     module: str
     extra: str
-    summary: str
+    summary: str  # empty for a maintainer's command, which the help leaves out
 
 
 OPTIONAL_COMMANDS = {
@@ -31,19 +33,12 @@ OPTIONAL_COMMANDS = {
     ),
     "export": _Optional("model_build.cli", "build", "Write a model as ARPA text or as plain SQLite tables."),
     "inspect": _Optional("model_build.cli", "build", "Describe a model."),
-    "train": _Optional("model_build.cli", "build", "Train the ranker that orders suggestions."),
+    "train": _Optional("model_build.cli", "build", ""),
     "neural": _Optional("nextword_lsp.neural.install.commands", "neural", "Install or remove the network."),
 }
-BUILDER_COMMANDS = [name for name, command in OPTIONAL_COMMANDS.items() if command.extra == "build"]
-_NEURAL_LIBRARIES = (
-    "filelock",
-    "huggingface_hub",
-    "ml_dtypes",
-    "onnx",
-    "onnxruntime",
-    "safetensors",
-    "tokenizers",
-)
+BUILDER_COMMANDS = [
+    name for name, each in OPTIONAL_COMMANDS.items() if each.extra == "build" and each.summary
+]
 # Our matrices are tiny. A pool of threads would only slow numpy's import and spin while idle.
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _USUAL_TOP = 5
@@ -73,7 +68,7 @@ class _Commands(click.Group):
         if not (optional := OPTIONAL_COMMANDS.get(cmd_name)):
             return super().get_command(ctx, cmd_name)
         if self.is_listing:
-            return click.Command(cmd_name, help=optional.summary)
+            return click.Command(cmd_name, help=optional.summary, hidden=not optional.summary)
         command: click.Command = getattr(import_module(optional.module), cmd_name)
         return command
 
@@ -91,13 +86,15 @@ class _Commands(click.Group):
             if not (extra := _extra_with(error.name, ctx.invoked_subcommand)):
                 raise
             raise click.ClickException(_describe_missing(error.name, extra)) from None
+        except ImportError as error:
+            raise click.ClickException(describe_import_error(error)) from None
         except KeyboardInterrupt:
             click.echo("Error: interrupted", err=True)
             ctx.exit(130)
 
 
 def _extra_with(library: str | None, command: str | None) -> str | None:
-    if library in _NEURAL_LIBRARIES:  # builder commands may ask for the network too
+    if library in NEURAL_LIBRARIES:  # builder commands may ask for the network too
         return "neural"
     return OPTIONAL_COMMANDS[command].extra if command in OPTIONAL_COMMANDS else None
 
@@ -129,7 +126,7 @@ def serve() -> None:
 
 
 _model_option = click.option(
-    "--model", type=Path, help="The model file.  [default: your own, else the shipped one]"
+    "--model", type=Path, help="Ask this model file alone.  [default: your own and the built-in ones]"
 )
 
 
@@ -149,10 +146,12 @@ def try_(folders: Sequence[Path], model: Path | None, neural_path: Path | None) 
     from nextword_lsp.terminal import run_prompt
 
     if model:
-        Model(model.expanduser()).close()  # the engine would go on with the shipped one
+        Model(model.expanduser()).close()  # the engine would only warn, and go on without it
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise click.ClickException('nextword try needs a terminal. In a script, use: nextword predict "TEXT"')
     settings = Settings(model_path=_as_setting(model), neural_path=_as_setting(neural_path))
+    if model:
+        settings = replace(settings, built_in_models=())
     run_prompt(settings, [folder.resolve() for folder in folders])
 
 

@@ -1,4 +1,4 @@
 """Installs and runs the optional pretrained network. docs/neural.md describes it.
 
-`network`, `location` and `format` need none of the optional libraries, so the server may import them.
+The server imports `run.network`, which leaves ONNX Runtime and the tokenizer to a child process.
 """

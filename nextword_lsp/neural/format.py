@@ -35,7 +35,7 @@ class Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    checksums = {name: _checksum(folder / name) for name in CONTENTS}
+    checksums = {name: checksum(folder / name) for name in CONTENTS}
     record = {"format": FORMAT, "network": asdict(manifest), "sha256": checksums}
     (folder / MANIFEST).write_text(json.dumps(record, indent=2), "utf-8")
 
@@ -49,15 +49,19 @@ def read_manifest(folder: Path) -> Manifest:
         if record["format"] != FORMAT:
             raise unusable(folder, f"it has format {record['format']}, not {FORMAT} {_MEND}")
         for name in CONTENTS:
-            if not (folder / name).is_file() or _checksum(folder / name) != record["sha256"][name]:
-                raise unusable(folder, f"its file {name} is damaged {_MEND}")
+            if not (folder / name).is_file() or checksum(folder / name) != record["sha256"][name]:
+                raise damaged(folder, name)
         return Manifest(**record["network"])
     except OSError as error:
         raise unusable(folder, error.strerror or "it cannot be read") from None
     except (ValueError, KeyError, TypeError):
-        raise unusable(folder, f"its file {MANIFEST} is damaged {_MEND}") from None
+        raise damaged(folder, MANIFEST) from None
 
 
-def _checksum(path: Path) -> str:
+def damaged(folder: Path, name: str) -> ModelError:
+    return unusable(folder, f"its file {name} is damaged {_MEND}")
+
+
+def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -7,7 +7,11 @@ from pathlib import Path
 
 
 def start_module(module: str, folder: Path) -> subprocess.Popen[bytes]:
-    """Runs a module with pipes for its input and output, out of reach of the terminal's Ctrl+C."""
+    """Runs a module with pipes for its input and output, out of reach of the terminal's Ctrl+C.
+
+    The module must end when its input does. If it is stopped when we die, POSIX wakes it with a hangup,
+    because it has a process group of its own within our session.
+    """
     environment = {
         **os.environ,
         "PYTHONPATH": os.pathsep.join(sys.path),
@@ -21,6 +25,6 @@ def start_module(module: str, folder: Path) -> subprocess.Popen[bytes]:
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=environment,
-        start_new_session=True,
+        process_group=0,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

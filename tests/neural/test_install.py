@@ -1,26 +1,22 @@
-import hashlib
 import json
-import os
 import re
+import shutil
 import subprocess
 import sys
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
 
 import ml_dtypes
 import numpy as np
 import pytest
 from checkpoint import make_checkpoint, make_network, piece_of
-from filelock import FileLock
 from safetensors.numpy import load_file, save_file
 
 from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS
+from nextword_lsp.neural.install.scratch import scratch_folder
+from nextword_lsp.neural.libraries import NEURAL_LIBRARIES
 from nextword_lsp.neural.location import default_network
-from nextword_lsp.neural.run.reader import Reader
-
-PINNED = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
-LONG = 60  # seconds; only a failing test waits this long
+from nextword_lsp.neural.run.answerer import Answerer
 
 
 def names(folder):
@@ -28,7 +24,7 @@ def names(folder):
 
 
 def favourite_of(folder):
-    return Reader(folder).answer(["Thank"])[0].argmax()
+    return Answerer(folder).answer(["Thank"])[0].argmax()
 
 
 @pytest.fixture
@@ -36,13 +32,14 @@ def source(tmp_path):
     return make_checkpoint(tmp_path / "source", favourite=" z")
 
 
-def test_install_and_remove_in_the_default_folder(nextword, source):
+def test_install_and_remove_in_the_default_folder(nextword, source, tmp_path, monkeypatch):
+    monkeypatch.setattr("nextword_lsp.neural.location.user_data_path", lambda *_, **__: tmp_path / "nextword")
     output = nextword("neural", "install", source)
     shares = list(map(int, re.findall(r"(\d+)%$", output, re.MULTILINE)))
     assert shares == sorted(shares) and shares[0] == 0 and shares[-1] == 100
     assert names(default_network()) == sorted([*CONTENTS, MANIFEST])
     assert favourite_of(default_network()) == piece_of(" z")
-    assert "Removed" in nextword("neural", "remove") and not default_network().exists()
+    assert "Removed" in nextword("neural", "remove") and not default_network().parent.exists()
     assert "no network" in nextword("neural", "remove")
 
 
@@ -124,81 +121,45 @@ def test_a_slip_in_a_path_is_not_taken_for_a_name_on_the_hub(nextword, source, t
     assert "neither a folder nor a name" in nextword("neural", "install", "source/typo", status=1)
 
 
-def test_abandoned_drafts_are_cleared_but_not_one_in_use(nextword, tmp_path):
-    abandoned, busy = tmp_path / ".nextword-network-draft-a", tmp_path / ".nextword-network-draft-b"
-    for draft in (abandoned, busy):
-        draft.mkdir()
-        (draft / WEIGHTS).touch()
-    with FileLock(busy / "lock"):
-        nextword("neural", "remove", "-o", tmp_path / "network")
-    assert names(tmp_path) == [busy.name]
+def test_the_working_folder_can_hold_the_network(nextword, source, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    nextword("neural", "install", source, "-o", ".")
+    assert favourite_of(Path()) == piece_of(" z")
+    nextword("neural", "remove", "-o", ".")
+    assert names(tmp_path / "here") == []
 
 
-class Hub(BaseHTTPRequestHandler):
-    """Serves one checkpoint under every name. With `stall` set, the weights stop half-way."""
-
-    def do_GET(self):
-        hub = self.server
-        hub.paths.append(self.path)
-        if self.path.startswith("/api/"):
-            files = [{"rfilename": name} for name in names(hub.folder)]
-            body = json.dumps({"id": "a/b", "sha": PINNED, "siblings": files}).encode()
-        else:
-            body = (hub.folder / self.path.rpartition("/")[2]).read_bytes()
-        self.send_response(200)
-        self.send_header("Content-Length", len(body))
-        self.send_header("ETag", hashlib.sha256(body).hexdigest())
-        self.send_header("X-Repo-Commit", PINNED)
-        self.end_headers()
-        if self.command == "GET" and hub.stall and self.path.endswith(".safetensors"):
-            self.wfile.write(body[: len(body) // 2])
-            hub.stall.set()
-            self.rfile.read()
-        elif self.command == "GET":
-            self.wfile.write(body)
-
-    do_HEAD = do_GET
+def test_a_full_disk_is_named_and_nothing_stays(nextword, source, tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
+    assert "disk is too full" in nextword("neural", "install", source, "-o", tmp_path / "a" / "b", status=1)
+    assert names(tmp_path) == ["source"]
 
 
-@pytest.fixture
-def hub(source, tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.folder, server.paths, server.stall = source, [], None
-        home = {"HF_HOME": str(tmp_path / "home"), "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}
-        command = [sys.executable, "-m", "nextword_lsp", "neural", "install", "-o", tmp_path / "data" / "net"]
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-        environment |= home | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
-        server.install = lambda: subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
-        threading.Thread(target=server.serve_forever, args=[0.02]).start()
-        yield server
-        server.shutdown()
+def run_command(preamble, *arguments):
+    program = f"import sys; {preamble}; from nextword_lsp.cli import main; main()"
+    return subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True)
 
 
-def test_the_default_comes_from_the_hub_once_at_its_pinned_revision(hub, source, tmp_path):
-    (source / "modeling.py").touch()
-    assert "Downloading 90%" in hub.install().communicate()[1]
-    assert favourite_of(tmp_path / "data" / "net") == piece_of(" z")
-    assert all("HuggingFaceTB/SmolLM2-135M" in path and PINNED in path for path in hub.paths)
-    assert not any(path.endswith(".py") for path in hub.paths)
-    assert names(tmp_path / "data") == ["net"] and not list(tmp_path.glob("home/**/*.safetensors"))
-    hub.paths.clear()
-    assert "100%" in hub.install().communicate()[1] and not hub.paths
+def test_remove_needs_no_optional_library_and_clears_abandoned_scratch_but_not_one_in_use(tmp_path):
+    folder = make_network(tmp_path / "network")
+    (tmp_path / ".nextword-network-draft-a").mkdir()
+    (tmp_path / ".nextword-network-draft-a" / WEIGHTS).touch()
+    without = f"sys.modules.update(dict.fromkeys({(*NEURAL_LIBRARIES, 'filelock', 'psutil')}))"
+    with scratch_folder(folder) as busy:
+        assert "Removed" in run_command(without, "neural", "remove", "-o", folder).stdout
+        assert names(tmp_path) == [busy.name, "network.checkpoint"]
 
 
-def test_no_weights_are_fetched_for_an_unknown_architecture(hub, source):
-    (source / "config.json").write_text('{"architectures": ["BertModel"]}')
-    assert "BertModel" in hub.install().communicate()[1].splitlines()[-1]
-    assert not any(path.endswith(".safetensors") for path in hub.paths)
-
-
-@pytest.mark.parametrize("way", ["terminate", "kill"])
-def test_a_download_that_is_ended_leaves_nothing(hub, tmp_path, way):
-    hub.stall = threading.Event()
-    with hub.install() as process:
-        assert hub.stall.wait(LONG) and names(tmp_path / "data")
-        getattr(process, way)()
-        assert "Traceback" not in process.communicate()[1]
-    deadline = time.monotonic() + LONG
-    while names(tmp_path / "data") and time.monotonic() < deadline:
-        time.sleep(0.02)
-    assert not names(tmp_path / "data")
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("DLL load failed while importing onnxruntime_pybind11_state", "Visual C++ Redistributable"),
+        ("dlopen: Symbol not found\n  (built for macOS 13.4 which is newer than running OS)", "macOS 13.4"),
+    ],
+)
+def test_a_library_that_does_not_load_is_explained_in_one_line(source, tmp_path, words, cause):
+    (tmp_path / "onnxruntime.py").write_text(f"raise ImportError({words!r})")
+    preamble = f"sys.path.insert(0, {str(tmp_path)!r})"
+    [line] = run_command(preamble, "neural", "install", source, "-o", tmp_path / "new").stderr.splitlines()
+    assert cause in line

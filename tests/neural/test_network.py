@@ -1,20 +1,26 @@
 """The network in its child process."""
 
+import os
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 from queue import Queue
 
 import numpy as np
 import psutil
 import pytest
-from checkpoint import piece_of
+from checkpoint import make_network, piece_of
 
+from nextword_lsp.neural.format import WEIGHTS
+from nextword_lsp.neural.run import connection
 from nextword_lsp.neural.run import network as network_module
+from nextword_lsp.neural.run.answerer import Answerer
 from nextword_lsp.neural.run.network import Network
-from nextword_lsp.neural.run.reader import Reader
 
 LONG = 60  # seconds; only a failing test waits this long
+posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows locks mapped files, and has no signals")
 
 
 class Watched(Network):
@@ -47,6 +53,15 @@ def children(parent=None):
     return found
 
 
+def all_stopped(process):
+    threads = [psutil.Process(thread.id) for thread in process.threads()] if psutil.LINUX else [process]
+    return all(thread.status() == psutil.STATUS_STOPPED for thread in threads)
+
+
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
 def wait_until(condition):
     deadline = time.monotonic() + LONG
     while True:
@@ -63,7 +78,7 @@ def test_it_answers_as_the_reader_does_and_keeps_late_answers(tiny, start):
     network = start(tiny)
     assert network.next_pieces("Thank you", 0) is None
     wait_until(lambda: network.next_pieces("Thank you", 0) is not None)
-    assert np.allclose(network.next_pieces("Thank you", 0), Reader(tiny).answer(["Thank you"])[0])
+    assert np.allclose(network.next_pieces("Thank you", 0), Answerer(tiny).answer(["Thank you"])[0])
     assert network.next_pieces("Thank you very", LONG) is not None
     assert network.next_pieces("Thank you", 0) is not None and network.is_in_use
 
@@ -102,7 +117,7 @@ def test_a_drafted_phrase_is_not_displaced_by_its_own_texts(tiny, start):
     assert [network.next_pieces(text, 0) for text in (*texts, texts[0])] == [None] * 10
     child.resume()
     network.next_pieces(texts[1], LONG)
-    for text, expected in zip(texts, Reader(tiny).answer(texts), strict=True):
+    for text, expected in zip(texts, Answerer(tiny).answer(texts), strict=True):
         assert np.allclose(network.next_pieces(text, 0), expected, atol=0.01)
     network.prepare(["Dear", "Dear Sir"], LONG)
     assert all(network.next_pieces(text, 0) is not None for text in ("Dear", "Dear Sir", *texts))
@@ -129,6 +144,7 @@ def test_a_missing_network_is_reported_once(tmp_path, start):
     ("error", "cause"),
     [
         ("ModuleNotFoundError(name='onnxruntime')", "nextword-lsp[neural]"),
+        ("ImportError('DLL load failed while importing x')", "Visual C++"),
         ("MemoryError", "not enough memory"),
         ("ValueError('private words')", "It failed with ValueError, so"),
     ],
@@ -153,18 +169,119 @@ def test_closing_while_it_loads_ends_the_progress_and_reports_nothing(tiny, star
     assert network.next_pieces("Thank", LONG) is None and network.reports.empty()
 
 
-def test_the_server_loads_no_neural_library_and_its_child_ends_with_it(tiny, tmp_path):
+def test_a_stopped_child_is_given_up(tiny, start, monkeypatch):
+    network = start(tiny)
+    network.wait_until_loaded()
+    monkeypatch.setattr(connection, "TICK_SECONDS", 0.02)
+    children()[-1].suspend()
+    assert network.next_pieces("Thank", LONG) is None
+    network.assert_failed("process was stopped")
+    wait_until(lambda: not children())
+
+
+@pytest.fixture
+def each_pass(tmp_path, monkeypatch):
+    """Has the child run a statement before each pass."""
+
+    def add(statement):
+        (tmp_path / "sitecustomize.py").write_text(f"""
+import time
+from nextword_lsp.neural.run.runtime import Cache
+def read(*arguments, read=Cache.read):
+    end = time.process_time() + 0.25
+    {statement}
+    return read(*arguments)
+Cache.read = read
+""")
+        monkeypatch.syspath_prepend(tmp_path)
+
+    return add
+
+
+def test_a_slow_processor_is_given_up_unless_the_writer_waits_for_it(tiny, start, each_pass):
+    each_pass("while time.process_time() < end: pass")
+    hurried, patient = start(tiny), start(tiny)
+    hurried.next_pieces("Thank", 0.03)
+    hurried.assert_failed("too slow")
+    assert patient.next_pieces("Thank", LONG) is not None
+    patient.next_pieces("Thank you", 0)
+    wait_until(lambda: patient.next_pieces("Thank you", 0) is not None)
+    assert patient.is_in_use
+
+
+def test_a_child_that_waits_for_its_turn_is_not_slow(tiny, start, each_pass):
+    each_pass("time.sleep(0.25)")
+    network = start(tiny)
+    for text in ("Thank", "Thank you"):
+        wait_until(lambda text=text: network.next_pieces(text, 0.03) is not None)
+    assert network.is_in_use
+
+
+def test_a_child_that_works_for_many_ticks_is_not_stopped(tiny, start, each_pass, monkeypatch):
+    each_pass("while len(arguments[1]) > 1 and time.process_time() < end + 1: pass")
+    network = start(tiny)
+    network.wait_until_loaded()
+    monkeypatch.setattr(connection, "TICK_SECONDS", 0.1)
+    time.sleep(1.7)  # nor is one that has nothing to do
+    assert network.next_pieces("Thank", LONG) is not None
+
+
+@posix_only
+@pytest.mark.parametrize("damage", [lambda file: file.truncate(100), lambda file: file.write(bytes(50_000))])
+def test_weights_that_are_damaged_in_use_are_reported_once(tmp_path, start, damage):
+    folder = make_network(tmp_path / "a")
+    network = start(folder)
+    network.wait_until_loaded()
+    with (folder / WEIGHTS).open("r+b") as file:
+        damage(file)
+    assert network.next_pieces("Thank you", LONG) is None
+    network.assert_failed(f"{WEIGHTS} is damaged")
+
+
+@posix_only
+def test_a_network_that_is_replaced_or_removed_in_use_goes_on(tmp_path, start):
+    folder = make_network(tmp_path / "a", favourite=" a")
+    network = start(folder)
+    network.wait_until_loaded()
+    (make_network(tmp_path / "z", favourite=" z") / WEIGHTS).replace(folder / WEIGHTS)
+    assert network.next_pieces("Thank", LONG).argmax() == piece_of(" a")
+    shutil.rmtree(folder)
+    assert network.next_pieces("Thank you", LONG).argmax() == piece_of(" a")
+
+
+def test_usage_reports_are_off_before_the_runtime_starts(tiny, tmp_path, start, monkeypatch):
+    (tmp_path / "onnxruntime.py").write_text("""
+import os
+from unittest.mock import Mock
+variable = os.environ.get("ORT_DISABLE_TELEMETRY")
+SessionOptions, disable_telemetry_events = Mock(), Mock()
+def InferenceSession(*_):
+    raise ImportError(f"variable {variable}, call {disable_telemetry_events.called}")
+""")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    start(tiny).assert_failed("variable 1, call True")
+
+
+@pytest.mark.parametrize("is_stopped", [False, pytest.param(True, marks=posix_only)])
+def test_the_server_loads_no_neural_library_and_its_child_ends_with_it(tmp_path, is_stopped):
+    folder = make_network(tmp_path / "a", favourite=" z")
     (tmp_path / "tokenizers.py").write_text("raise SystemExit('a file of the writer was run')")
-    program = """
-import sys, pathlib
-from nextword_lsp.neural.run.network import Network
-answer = Network(pathlib.Path(sys.argv[1]), print, lambda share: None).next_pieces("Thank", 60)
-print(round(answer.sum()), {"onnxruntime", "tokenizers"} & set(sys.modules), flush=True)
+    program = f"""
+import sys, nextword_lsp.cli, nextword_lsp.lsp.server
+from nextword_lsp.neural.libraries import NEURAL_LIBRARIES
+sys.path.append({str(Path(__file__).parent.parent)!r})
+from support import Writer
+words = Writer(neuralPath=sys.argv[1], neuralWait=60_000).words("We saw a $0")
+print(words[0][0], sys.modules.keys() & NEURAL_LIBRARIES, flush=True)
 input()
 """
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-P", "-c", program, tiny], cwd=tmp_path, **pipes) as server:
-        assert server.stdout.readline().strip() == b"1 set()"
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen([sys.executable, "-P", "-c", program, folder], cwd=tmp_path, **options) as server:
+        assert server.stdout.readline().strip() == b"z set()"
         child = children(server.pid)[-1]
+        if is_stopped:
+            child.suspend()
+            wait_until(lambda: all_stopped(child))
         server.kill()
-    wait_until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    wait_until(lambda: has_ended(child))

@@ -155,7 +155,7 @@ def weight_files(folder: Path) -> list[str]:
     return names
 
 
-class Weights:
+class Tensors:
     """Reads one tensor at a time, so that converting needs little memory."""
 
     def __init__(self, folder: Path, shape: Shape) -> None:

@@ -9,7 +9,8 @@ from pathlib import Path
 import click
 
 from nextword_lsp.neural.format import InstallError
-from nextword_lsp.neural.install.folder import DEFAULT_CHECKPOINT, Progress, install_network, remove_network
+from nextword_lsp.neural.install.folder import Progress, install_network, remove_network
+from nextword_lsp.neural.install.pins import DEFAULT_CHECKPOINT
 from nextword_lsp.neural.location import default_network
 
 _folder_option = click.option(
@@ -33,10 +34,10 @@ def neural() -> None:
 def install(source: str, folder: Path | None) -> None:
     """Fetch a pretrained network, and convert it to run on this machine.
 
-    It is HuggingFaceTB/SmolLM2-135M (269 MB), unless you give another Llama-style checkpoint: its name on
-    the Hugging Face hub, or its folder.
+    It is HuggingFaceTB/SmolLM2-135M (269 MB), unless you name HuggingFaceTB/SmolLM2-360M (724 MB), which is
+    better and slower, or another Llama-style checkpoint on the Hugging Face hub or in a folder.
 
-    Example: nextword neural install HuggingFaceTB/SmolLM2-360M -o larger
+    Example: nextword neural install HuggingFaceTB/SmolLM2-360M
     """
     target = folder or default_network()
     with _stopping_cleanly(), _showing_progress() as progress:

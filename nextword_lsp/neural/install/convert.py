@@ -8,30 +8,41 @@ and values of the pieces before, and adds those of the new ones in place.
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from nextword_lsp.model.format import Floats
 from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, InstallError, Manifest, write_manifest
-from nextword_lsp.neural.install.checkpoint import CONFIG, VOCABULARY, Shape, Weights, read_shape
+from nextword_lsp.neural.install.checkpoint import CONFIG, VOCABULARY, Shape, Tensors, read_shape
 from nextword_lsp.neural.install.graph import Graph
 from nextword_lsp.neural.run.pieces import Splitter
+from nextword_lsp.neural.run.runtime import write_packed
 
 _WINDOW = 1024  # a longer one gains little, and each step reads all of it
-_LEAST_WINDOW = 32  # below this, the reader's parts of a window come to nothing
+_LEAST_WINDOW = 32  # below this, the answerer's parts of a window come to nothing
+_PACKED_GROWTH = 2.5  # the packed file holds the weights twice, and tied embeddings once more
 _HEAD_MULTIPLE = 16  # GroupQueryAttention rotates only heads whose width is a multiple of this
 
 
 def convert(checkpoint: Path, folder: Path, source: str, progress: Callable[[float], None]) -> None:
     shape = read_shape(checkpoint)
     _check(checkpoint, shape)
-    weights = Weights(checkpoint, shape)
+    tensors = Tensors(checkpoint, shape)
     manifest = Manifest(
         source, min(_WINDOW, shape.positions), shape.opening_piece, _padded_frequencies(shape)
     )
-    with (folder / WEIGHTS).open("wb") as file:
-        graph = Graph(file)
-        _Llama(graph, shape, weights, manifest).build(progress)
+    with TemporaryDirectory(dir=folder) as plain:
+        with Path(plain, WEIGHTS).open("wb") as file:
+            graph = Graph(file)
+            _Llama(graph, shape, tensors, manifest).build(progress)
+        Path(plain, GRAPH).write_bytes(graph.to_bytes())
+        needed = _PACKED_GROWTH * Path(plain, WEIGHTS).stat().st_size
+        if shutil.disk_usage(folder).free < needed:  # ONNX Runtime would not say why it fails
+            raise InstallError(f"the disk is too full: converting needs {needed / 1e6:.0f} MB more")
+        write_packed(Path(plain), folder)
+    # Only the constants are taken from the packed graph. Its nodes would not load in an older ONNX Runtime.
+    graph.adopt_constants((folder / GRAPH).read_bytes())
     (folder / GRAPH).write_bytes(graph.to_bytes())
     shutil.copyfile(checkpoint / VOCABULARY, folder / TOKENIZER)
     write_manifest(folder, manifest)
@@ -56,10 +67,10 @@ def _padded_frequencies(shape: Shape) -> list[float]:
 
 
 class _Llama:
-    def __init__(self, graph: Graph, shape: Shape, weights: Weights, manifest: Manifest) -> None:
+    def __init__(self, graph: Graph, shape: Shape, tensors: Tensors, manifest: Manifest) -> None:
         self._graph = graph
         self._shape = shape
-        self._weights = weights
+        self._tensors = tensors
         self._padded_head_width = 2 * len(manifest.frequencies)
         angles = np.outer(np.arange(manifest.window), manifest.frequencies)
         self._rotation = graph.constant(np.cos(angles)), graph.constant(np.sin(angles))
@@ -69,7 +80,7 @@ class _Llama:
 
     def build(self, progress: Callable[[float], None]) -> None:
         graph, shape = self._graph, self._shape
-        embeddings = graph.store(self._weights.read("model.embed_tokens"))
+        embeddings = graph.store(self._tensors.read("model.embed_tokens"))
         state = graph.look_up(self._pieces, embeddings)
         for number in range(shape.layers):
             progress(number / shape.layers)
@@ -77,7 +88,7 @@ class _Llama:
             if number == shape.layers - 1:  # from here on, the other pieces leave no trace
                 state = graph.apply("Gather", state, self._wanted, axis=1)
             state = graph.apply("Add", state, self._feed_forward(state, f"model.layers.{number}"))
-        head = embeddings if shape.is_tied else graph.store(self._weights.read("lm_head"))
+        head = embeddings if shape.is_tied else graph.store(self._tensors.read("lm_head"))
         logits = graph.multiply(self._normalize(state, "model.norm"), head)
         probabilities = graph.output("probabilities", [1, "answers", shape.vocabulary_size])
         graph.apply("Softmax", logits, outputs=[probabilities])
@@ -85,7 +96,7 @@ class _Llama:
     def _attend(self, state: str, layer: str) -> str:
         graph, shape = self._graph, self._shape
         projections = [
-            self._pad_heads(self._weights.read(f"{layer}.self_attn.{part}_proj")) for part in "qkv"
+            self._pad_heads(self._tensors.read(f"{layer}.self_attn.{part}_proj")) for part in "qkv"
         ]
         normalized = self._normalize(state, f"{layer}.input_layernorm")
         packed = graph.multiply(normalized, graph.store(np.concatenate(projections)))
@@ -103,7 +114,7 @@ class _Llama:
             scale=shape.head_width**-0.5,
             do_rotary=1,
         )
-        mixing = self._weights.read(f"{layer}.self_attn.o_proj")
+        mixing = self._tensors.read(f"{layer}.self_attn.o_proj")
         return graph.multiply(attended, graph.store(self._pad_heads(mixing.T).T))
 
     def _pad_heads(self, rows: Floats) -> Floats:
@@ -121,8 +132,8 @@ class _Llama:
         return self._project(gated, f"{layer}.mlp.down_proj")
 
     def _project(self, vectors: str, layer: str) -> str:
-        return self._graph.multiply(vectors, self._graph.store(self._weights.read(layer)))
+        return self._graph.multiply(vectors, self._graph.store(self._tensors.read(layer)))
 
     def _normalize(self, state: str, layer: str) -> str:
-        gains = self._graph.constant(self._weights.read(layer))
+        gains = self._graph.constant(self._tensors.read(layer))
         return self._graph.apply("SimplifiedLayerNormalization", state, gains, epsilon=self._shape.epsilon)

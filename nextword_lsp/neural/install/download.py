@@ -1,8 +1,10 @@
 """Fetches a checkpoint from the Hugging Face hub."""
 
 import os
+import time
 from collections.abc import Callable
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +12,9 @@ from typing import Any
 os.environ["HF_HUB_DISABLE_XET"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-from huggingface_hub import constants, errors, hf_hub_download, model_info
+from huggingface_hub import HfApi, constants, errors
 
-from nextword_lsp.neural.format import InstallError
+from nextword_lsp.neural.format import InstallError, checksum
 from nextword_lsp.neural.install.checkpoint import (
     CONFIG,
     SHARD_INDEX,
@@ -21,49 +23,98 @@ from nextword_lsp.neural.install.checkpoint import (
     read_shape,
     weight_files,
 )
+from nextword_lsp.neural.install.pins import PINS, Pin
+
+PAUSES = (1.0, 4.0, 10.0)  # seconds before each further try
 
 
-def download(name: str, revision: str | None, folder: Path, progress: Callable[[float], None]) -> str:
-    """Fetches only what converting reads, and no weights that it would refuse. Returns the revision."""
-    try:
-        listing = model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        revision = revision or listing.sha or "main"
-        offered = {file.rfilename for file in listing.siblings or []}
+def download(name: str, folder: Path, progress: Callable[[float], None]) -> str:
+    """Returns the revision. A further try keeps the files that are whole."""
+    hub, pauses = HfApi(), list(PAUSES)
+    while True:
+        try:
+            return _fetch_checkpoint(hub, name, folder, progress)
+        except Exception as error:  # the errors of the hub's HTTP library differ between its versions
+            status = _status(error)
+            if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) and hub.token is None:
+                hub.token = False  # the user's may be stale, and a public checkpoint needs none
+            elif _is_busy(status) and pauses:
+                time.sleep(pauses.pop(0))
+            else:
+                raise InstallError(_cause(error)) from None
 
-        def fetch(file: str, on_share: Callable[[float], None] = lambda share: None) -> None:
-            if file not in offered:
-                raise InstallError(f"{file} is missing")
-            bar = _bar_class(on_share)
-            hf_hub_download(name, file, revision=revision, local_dir=folder, cache_dir=folder, tqdm_class=bar)
 
-        fetch(CONFIG)
-        read_shape(folder)
-        if not offered & {WHOLE_WEIGHTS, SHARD_INDEX}:
-            raise InstallError(
-                f"{WHOLE_WEIGHTS} is missing, and weights are read from safetensors files only"
-            )
-        fetch(VOCABULARY)
-        if WHOLE_WEIGHTS not in offered:
-            fetch(SHARD_INDEX)
-        files = weight_files(folder)
+def _fetch_checkpoint(hub: HfApi, name: str, folder: Path, progress: Callable[[float], None]) -> str:
+    """Fetches only what converting reads, and no weights that it would refuse."""
+    pin = _look_up(hub, name)
 
-        def report(done: int, share: float) -> None:
-            progress((done + share) / len(files))
+    def fetch(file: str, on_share: Callable[[float], None] = lambda share: None) -> None:
+        if file not in pin.sha256:
+            raise InstallError(f"{file} is missing")
+        bar = _bar_class(on_share)
+        hub.hf_hub_download(
+            name, file, revision=pin.revision, local_dir=folder, cache_dir=folder, tqdm_class=bar
+        )
+        if pin.sha256[file] and checksum(folder / file) != pin.sha256[file]:
+            raise InstallError(f"{file} arrived damaged (its checksum is wrong), so try again")
 
-        for done, file in enumerate(files):
-            fetch(file, partial(report, done))
-        return revision
-    except InstallError:
-        raise
-    except errors.GatedRepoError:
-        raise InstallError("the hub asks you to accept its terms first, and to run `hf auth login`") from None
-    except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        raise InstallError("it is neither a folder nor a checkpoint on the Hugging Face hub") from None
-    except Exception as error:  # the errors of the hub's HTTP library differ between its versions
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise InstallError(
-            f"the download from the Hugging Face hub failed, so check your connection ({cause})"
-        ) from None
+    fetch(CONFIG)
+    read_shape(folder)
+    if not pin.sha256.keys() & {WHOLE_WEIGHTS, SHARD_INDEX}:
+        raise InstallError(f"{WHOLE_WEIGHTS} is missing, and weights are read from safetensors files only")
+    fetch(VOCABULARY)
+    if WHOLE_WEIGHTS not in pin.sha256:
+        fetch(SHARD_INDEX)
+    files = weight_files(folder)
+
+    def report(done: int, share: float) -> None:
+        progress((done + share) / len(files))
+
+    for done, file in enumerate(files):
+        fetch(file, partial(report, done))
+    return pin.revision
+
+
+def _look_up(hub: HfApi, name: str) -> Pin:
+    """It asks about a pinned one too: with no connection this fails at once, where a download retries."""
+    pin, timeout = PINS.get(name), constants.HF_HUB_ETAG_TIMEOUT
+    listing = hub.model_info(
+        name, revision=pin.revision if pin else None, files_metadata=True, timeout=timeout
+    )
+    sha256 = {file.rfilename: file.lfs.sha256 if file.lfs else "" for file in listing.siblings or []}
+    return pin or Pin(listing.sha or "main", sha256)
+
+
+def _unwrapped(error: BaseException) -> BaseException:
+    """Whatever keeps the hub's client from a file, it says that the file is not in its cache."""
+    is_wrapped = isinstance(error, errors.LocalEntryNotFoundError)
+    return error.__cause__ if is_wrapped and error.__cause__ else error
+
+
+def _status(error: BaseException) -> int | None:
+    return getattr(getattr(_unwrapped(error), "response", None), "status_code", None)
+
+
+def _is_busy(status: int | None) -> bool:
+    return status == HTTPStatus.TOO_MANY_REQUESTS or (status or 0) >= HTTPStatus.INTERNAL_SERVER_ERROR
+
+
+def _cause(error: BaseException) -> str:
+    error, status = _unwrapped(error), _status(error)
+    words = str(error).strip().partition("\n")[0] or type(error).__name__
+    if isinstance(error, errors.GatedRepoError):
+        return "the hub asks you to accept its terms first, and to run `hf auth login`"
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return "the hub has no such public checkpoint. For a private one, run `hf auth login` for a new token"
+    if status == HTTPStatus.UNAUTHORIZED:
+        return "the Hugging Face hub asks for a valid token, so run `hf auth login` or renew HF_TOKEN"
+    if _is_busy(status):
+        return f"the Hugging Face hub is busy or down (HTTP {status}), so try again later"
+    if status:
+        return f"the Hugging Face hub refused the request (HTTP {status})"
+    if isinstance(error, InstallError | OSError | ImportError | ValueError):
+        return words  # such as a full disk, or a proxy of an unknown kind
+    return f"the Hugging Face hub was not reached, so check your connection and proxy ({words})"
 
 
 def _bar_class(on_share: Callable[[float], None]) -> Any:

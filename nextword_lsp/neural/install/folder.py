@@ -3,16 +3,17 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import CONTENTS, MANIFEST, InstallError, read_manifest
-from nextword_lsp.neural.install.draft import clear_abandoned_drafts, draft_folder
+from nextword_lsp.neural.install.pins import DEFAULT_CHECKPOINT, PINS
+from nextword_lsp.neural.install.scratch import clear_abandoned_scratch, scratch_folder
+from nextword_lsp.neural.location import default_network
 
-DEFAULT_CHECKPOINT = "HuggingFaceTB/SmolLM2-135M"
-_PINNED_REVISIONS = {DEFAULT_CHECKPOINT: "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"}
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 # File managers leave these in any folder that they show.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -25,18 +26,17 @@ Progress = Callable[[str, float], None]  # what is being done, and the share of 
 
 def install_network(source: str, folder: Path, progress: Progress) -> None:
     """`source` is a folder, or a name on the Hugging Face hub."""
-    import_module("nextword_lsp.neural.run.reader")  # if a library is missing, say so before any download
+    import_module("nextword_lsp.neural.run.answerer")  # if a library is missing, say so before any download
     try:
         target = Path(os.path.realpath(folder))
         _refuse_foreign(target)
         if not Path(source).is_dir() and not _is_hub_name(source):
             raise InstallError(f"it is neither a folder nor a name such as {DEFAULT_CHECKPOINT}")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        clear_abandoned_drafts(target.parent)
+        clear_abandoned_scratch(target)
         if _holds_pinned(target, source):
             return
-        with draft_folder(target.parent) as draft:
-            _swap(_make(source, draft, progress), target, draft / "replaced")
+        with scratch_folder(target) as scratch:
+            _move(_make(source, scratch, progress), target)
     except InstallError as error:
         raise InstallError(f"cannot install {source}: {error}") from None
     except OSError as error:
@@ -50,12 +50,15 @@ def remove_network(folder: Path) -> bool:
     try:
         target = Path(os.path.realpath(folder))
         _refuse_foreign(target)
-        clear_abandoned_drafts(target.parent)
+        clear_abandoned_scratch(target)
         if not any((target / name).exists() for name in (*CONTENTS, MANIFEST)):
             return False
         for name in _OUR_FILES:
             (target / name).unlink(missing_ok=True)
-        target.rmdir()
+        for emptied in (target, default_network().parent.resolve()):
+            if target.is_relative_to(emptied) and emptied != Path.cwd():
+                with suppress(OSError):
+                    emptied.rmdir()
         return True
     except OSError as error:
         raise InstallError(f"cannot remove {folder}: {_cause(error)}") from None
@@ -63,16 +66,13 @@ def remove_network(folder: Path) -> bool:
 
 def _is_hub_name(source: str) -> bool:
     """A slip in the path of a local folder is not sent to the hub."""
-    return bool(_HUB_NAME.fullmatch(source)) and (
-        source in _PINNED_REVISIONS or not Path(source).parent.exists()
-    )
+    return bool(_HUB_NAME.fullmatch(source)) and (source in PINS or not Path(source).parent.exists())
 
 
 def _holds_pinned(folder: Path, source: str) -> bool:
     """Only a pinned checkpoint is known not to have changed since it was installed."""
-    revision = _PINNED_REVISIONS.get(source)
     try:
-        return bool(revision) and read_manifest(folder).source == f"{source}@{revision}"
+        return source in PINS and read_manifest(folder).source == f"{source}@{PINS[source].revision}"
     except ModelError:
         return False
 
@@ -87,9 +87,9 @@ def _refuse_foreign(folder: Path) -> None:
             raise InstallError(f"{folder} is left alone, because {entry.name} in it is no part of a network")
 
 
-def _make(source: str, draft: Path, progress: Progress) -> Path:
+def _make(source: str, scratch: Path, progress: Progress) -> Path:
     from nextword_lsp.neural.install.convert import convert
-    from nextword_lsp.neural.run.reader import Reader
+    from nextword_lsp.neural.run.answerer import Answerer
 
     def report(action: str, start: float, end: float, share: float) -> None:
         progress(action, start + share * (end - start))
@@ -99,16 +99,18 @@ def _make(source: str, draft: Path, progress: Progress) -> Path:
     else:
         from nextword_lsp.neural.install.download import download
 
-        checkpoint, done = draft / "checkpoint", _DOWNLOAD_SHARE
+        checkpoint, done = scratch / "checkpoint", _DOWNLOAD_SHARE
         progress("Downloading", 0)
         on_share = partial(report, "Downloading", 0, done)
-        label = f"{source}@{download(source, _PINNED_REVISIONS.get(source), checkpoint, on_share)}"
+        label = f"{source}@{download(source, checkpoint, on_share)}"
 
-    network = draft / "network"
+    network = scratch / "network"
     network.mkdir()
-    convert(checkpoint, network, label, partial(report, "Converting", done, 1))
     try:
-        Reader(network).answer(["Thank you very"])
+        convert(checkpoint, network, label, partial(report, "Converting", done, 1))
+        Answerer(network).answer(["Thank you very"])
+    except (InstallError, OSError, MemoryError):
+        raise
     except Exception as error:  # ONNX Runtime's errors share no other base class
         raise InstallError(f"it does not run on this machine: {error}") from None
     for path in network.iterdir():
@@ -117,16 +119,14 @@ def _make(source: str, draft: Path, progress: Progress) -> Path:
     return network
 
 
-def _swap(network: Path, target: Path, replaced: Path) -> None:
+def _move(network: Path, target: Path) -> None:
     _refuse_foreign(target)  # again, because a download leaves time to put a file there
-    try:
-        if target.exists():
-            target.rename(replaced)
+    if target.exists():  # the folder itself stays: it may be the one that the user's shell is in
+        for name in (*CONTENTS, MANIFEST):
+            (network / name).replace(target / name)
+    else:
+        target.parent.mkdir(parents=True, exist_ok=True)
         network.rename(target)
-    except BaseException:
-        if replaced.exists() and not target.exists():
-            replaced.rename(target)
-        raise
 
 
 def _cause(error: OSError) -> str:

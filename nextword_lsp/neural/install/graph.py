@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, ValueInfoProto, helper
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper
 
 from nextword_lsp.model.format import Floats
 from nextword_lsp.neural.format import WEIGHTS
@@ -99,6 +99,11 @@ class Graph:
         )
         columns = self.apply("Constant", value_ints=list(range(matrix.columns)))
         return self.apply("Gather", padded, columns, axis=-1)
+
+    def adopt_constants(self, copy: bytes) -> None:
+        """Takes their places from a copy of this graph, whose weights file is laid out differently."""
+        moved = {tensor.name: tensor for tensor in ModelProto.FromString(copy).graph.initializer}
+        self._constants = [moved[tensor.name] for tensor in self._constants]
 
     def to_bytes(self) -> bytes:
         graph = helper.make_graph(self._nodes, "network", self._inputs, self._outputs, self._constants)

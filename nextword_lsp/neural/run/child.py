@@ -10,6 +10,7 @@ from typing import IO
 
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import unusable
+from nextword_lsp.neural.libraries import describe_import_error
 from nextword_lsp.neural.run.messages import Loaded, Strings, Texts, receive, send
 
 
@@ -27,43 +28,41 @@ def main(folder: Path) -> None:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ImportError):
-        return (
-            f"{error.name or 'a library'}, from the extra nextword-lsp[neural], is missing or does not load"
-        )
+        return describe_import_error(error)
     if isinstance(error, MemoryError) or "alloc" in str(error).lower():
         return "there is not enough memory"
     return f"it failed with {type(error).__name__}"  # the error's own words might quote the text
 
 
 def _serve(folder: Path, answers: IO[bytes]) -> None:
-    from nextword_lsp.neural.run.reader import Reader
-    from nextword_lsp.neural.run.runtime import Brake, Interrupted
+    from nextword_lsp.neural.run.answerer import Answerer
+    from nextword_lsp.neural.run.runtime import Interrupted, Interrupter
 
-    reader = Reader(folder)
+    answerer = Answerer(folder)
     requests: SimpleQueue[object] = SimpleQueue()
-    brake = Brake()
+    interrupter = Interrupter()
 
     def listen() -> None:
         try:
             while True:
                 requests.put(receive(sys.stdin.buffer))
-                brake.pull()
+                interrupter.interrupt()
         finally:
             os._exit(0)
 
     # Not sooner: on Windows, loading a library hangs while another thread reads the standard input.
     Thread(target=listen, daemon=True).start()
-    send(answers, Loaded())
+    send(answers, Loaded(answerer.measure_step()))
     while True:
         match requests.get():
             case Texts(texts, is_patient):
-                send(answers, reader.answer_soon(texts, is_patient))
+                send(answers, answerer.answer_soon(texts, is_patient))
             case Strings(strings):
-                send(answers, reader.first_pieces(strings))
-        brake.release()
+                send(answers, answerer.first_pieces(strings))
+        interrupter.reset()
         if requests.empty():
             with suppress(Interrupted):
-                reader.catch_up(brake)
+                answerer.catch_up(interrupter)
 
 
 if __name__ == "__main__":

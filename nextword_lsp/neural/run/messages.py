@@ -23,6 +23,8 @@ class Strings(NamedTuple):
 class Loaded(NamedTuple):
     """The child is ready for requests."""
 
+    step_seconds: float  # of CPU time, for one more piece
+
 
 def send(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message))

@@ -2,23 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from subprocess import Popen
 from threading import Condition, Thread
-from typing import Any
 
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import unusable
-from nextword_lsp.neural.process import start_module
 from nextword_lsp.neural.run.answers import Answers
-from nextword_lsp.neural.run.messages import Strings, Texts, receive, send
+from nextword_lsp.neural.run.connection import Connection
+from nextword_lsp.neural.run.messages import Strings, Texts
 
 IDLE_SECONDS = 600.0
+KEY_SECONDS = 0.2  # an answer that takes longer is too late even for the next key
 _PATIENT_SECONDS = 0.3  # a wait that covers a jump
 _STRINGS_AT_ONCE = 4096
 
@@ -43,7 +41,8 @@ class Network:
         self._strings: deque[Iterator[str]] = deque()
         self._queued: Texts | None = None
         self._being_answered: list[str] = []
-        self._child: Popen[bytes] | None = None
+        self._child: Connection | None = None
+        self._longest_wait = 0.0
         self._is_loaded = False
         self._is_over = False
         Thread(target=self._work, name="network", daemon=True).start()
@@ -68,6 +67,7 @@ class Network:
         with self._changed:
             if self._is_over:
                 return
+            self._longest_wait = max(self._longest_wait, wait_seconds)
             wanted = [text for text in self._answers.unknown(texts) if text not in self._being_answered]
             if not set(wanted) <= set(self._queued.texts if self._queued else ()):
                 self._queued = Texts(wanted, is_patient)
@@ -78,7 +78,7 @@ class Network:
                 )
 
     def add_strings(self, strings: Iterable[str]) -> None:
-        """Has their first pieces appended to `first_pieces`, before any later question is answered.
+        """Has their first pieces appended to `first_pieces`, before any later text is answered.
 
         The strings are taken on another thread, so they must not change. A generator saves memory.
         """
@@ -114,83 +114,75 @@ class Network:
             self._set_loading(False)
 
     def _use_a_child(self) -> None:
-        """Returns after a long time with no question, or on closing."""
+        """Returns after a long time with no request, or on closing."""
         self._set_loading(True)
-        child = start_module("nextword_lsp.neural.run.child", self._folder)
+        child = Connection(self._folder, on_end=self._wake)
         try:
             with self._changed:
                 self._child = child
                 if self._is_over:
                     return
-            Thread(target=self._wake_at_exit, args=[child], daemon=True).start()
-            _ask(child, None)
+            step_seconds = child.wait_until_loaded().step_seconds
             self._send_strings(child)
             self._is_loaded = True
             self._set_loading(False)
             while self._wait_for_work(child):
-                self._answer(child)
+                if self._answer(child):
+                    self._check_pace(step_seconds)
         finally:
             self._is_loaded = False
-            child.kill()
-            with suppress(OSError), child:  # closes the pipes, and waits
-                pass
+            child.close()
+
+    def _check_pace(self, step_seconds: float) -> None:
+        """A slow network is of use only to a writer who waits for it."""
+        if step_seconds > max(KEY_SECONDS, self._longest_wait):
+            cause = f"this processor is too slow ({1000 * step_seconds:.0f} ms a word, more than neuralWait)"
+            raise unusable(self._folder, cause)
 
     def _set_loading(self, is_loading: bool) -> None:
         if is_loading != self._is_loading:
             self._is_loading = is_loading
             self._progress(0.0 if is_loading else None)
 
-    def _wake_at_exit(self, child: Popen[bytes]) -> None:
-        child.wait()
+    def _wake(self) -> None:
         with self._changed:
             self._changed.notify_all()
 
-    def _wait_for_work(self, child: Popen[bytes]) -> bool:
+    def _wait_for_work(self, child: Connection) -> bool:
         def has_news() -> bool:
-            return bool(self._queued or self._strings or child.returncode is not None)
+            return bool(self._queued or self._strings or child.has_ended)
 
         with self._changed:
             is_needed = self._changed.wait_for(has_news, IDLE_SECONDS)
-        if child.returncode is not None:
-            raise EOFError
+        if child.has_ended:
+            raise child.failure()
         return is_needed
 
-    def _answer(self, child: Popen[bytes]) -> None:
+    def _answer(self, child: Connection) -> bool:
+        """Returns whether there were texts to answer, and not only strings."""
         with self._changed:
             request, self._queued = self._queued, None
             self._being_answered = request.texts if request else []
         self._send_strings(child)
         if request:
-            answers = _ask(child, request)
+            answers = child.ask(request)
             with self._changed:
                 self._being_answered = []
                 self._answers.keep(request.texts, answers)
                 self._changed.notify_all()
+        return request is not None
 
-    def _send_strings(self, child: Popen[bytes]) -> None:
+    def _send_strings(self, child: Connection) -> None:
         parts = [self.first_pieces]
         while self._strings:
             strings = self._strings.popleft()
             while batch := list(islice(strings, _STRINGS_AT_ONCE)):
-                parts.append(_ask(child, Strings(batch)))
+                parts.append(child.ask(Strings(batch)))
         if len(parts) > 1:
             self.first_pieces = np.concatenate(parts)
 
 
-def _ask(child: Popen[bytes], request: Texts | Strings | None) -> Any:
-    assert child.stdin and child.stdout
-    if request:
-        with suppress(OSError):  # the child has ended, and may have said why
-            send(child.stdin, request)
-    answer = receive(child.stdout)
-    if isinstance(answer, ModelError):
-        raise answer
-    return answer
-
-
 def _cause(error: Exception) -> str:
-    if isinstance(error, EOFError):
-        return "its process was ended, perhaps for lack of memory"
     if isinstance(error, OSError):
         return f"its process could not run ({error.strerror})"
     return f"it failed with {type(error).__name__}"

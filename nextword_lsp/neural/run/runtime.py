@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from nextword_lsp.model.format import Floats
-from nextword_lsp.neural.format import GRAPH, Manifest
+from nextword_lsp.neural.format import GRAPH, WEIGHTS, Manifest, damaged
 
 # Unless this is set before the import, ONNX Runtime sends usage reports to its makers.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -17,39 +18,69 @@ _FATAL_ONLY = 4
 
 
 class Interrupted(Exception):
-    """A pass was stopped by its `Brake`. The cache is as it was before."""
+    """A pass was stopped by its `Interrupter`. The cache is as it was before."""
 
 
-class Brake:
+class Interrupter:
     """Lets another thread stop a pass between two of its operations."""
 
     def __init__(self) -> None:
         self.options = onnxruntime.RunOptions()
         self.options.log_severity_level = _FATAL_ONLY
 
-    def pull(self) -> None:
+    def interrupt(self) -> None:
         self.options.terminate = True
 
-    def release(self) -> None:
+    def reset(self) -> None:
         self.options.terminate = False
 
 
 class Runtime:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.manifest = manifest
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = _FATAL_ONLY
-        options.intra_op_num_threads = 1  # the editor and the server need the other cores
-        options.enable_mem_pattern = False  # it would keep a plan for every number of pieces
-        self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+        self.folder, self.manifest = folder, manifest
+        self._weights_file = (folder / WEIGHTS).stat()
+        self.session = _open_session(folder, _options())
+
+    def check_weights(self) -> None:
+        """They are mapped, so writing to their file changes them. Deleting or replacing it does not."""
+        with suppress(OSError):
+            then, now = self._weights_file, (self.folder / WEIGHTS).stat()
+            is_changed = (then.st_size, then.st_mtime_ns) != (now.st_size, now.st_mtime_ns)
+            if is_changed and os.path.samestat(then, now):
+                raise damaged(self.folder, WEIGHTS)
+
+
+def write_packed(plain: Path, folder: Path) -> None:
+    """Copies a graph and its weights, and adds the weights in the order in which this processor reads them.
+
+    ONNX Runtime maps those, so that processes share them. Where they do not suit, it packs its own.
+    """
+    options = _options()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.optimized_model_filepath = str(folder / GRAPH)
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", WEIGHTS)
+    options.add_session_config_entry("session.save_external_prepacked_constant_initializers", "1")
+    _open_session(plain, options)
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = _FATAL_ONLY
+    options.intra_op_num_threads = 1  # the editor and the server need the other cores
+    options.enable_mem_pattern = False  # it would keep a plan for every number of pieces
+    return options
+
+
+def _open_session(folder: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
 
 
 class Cache:
     """What the network keeps of the pieces that it has read. Its first place holds the opening piece."""
 
     def __init__(self, runtime: Runtime, capacity: int) -> None:
-        self._session = runtime.session
+        self._runtime, self._session = runtime, runtime.session
         self._frequencies = np.array(runtime.manifest.frequencies)
         self._binding = self._session.io_binding()
         self._keys: list[Floats] = []
@@ -66,9 +97,11 @@ class Cache:
         self.pieces: list[int] = []  # without the opening piece; to go back, delete from the end
         self.first_answer: Floats = self._run([runtime.manifest.opening_piece], 1, [0], None)[0]
 
-    def read(self, pieces: Sequence[int], wanted: Sequence[int], brake: Brake | None = None) -> Floats:
+    def read(
+        self, pieces: Sequence[int], wanted: Sequence[int], interrupter: Interrupter | None = None
+    ) -> Floats:
         """Appends pieces. Returns the next piece's probabilities after those whose indices are `wanted`."""
-        answers = self._run(pieces, 1 + len(self.pieces) + len(pieces), wanted, brake)
+        answers = self._run(pieces, 1 + len(self.pieces) + len(pieces), wanted, interrupter)
         self.pieces += pieces
         return answers
 
@@ -87,7 +120,10 @@ class Cache:
             values[:, new] = values[:, old]
         del self.pieces[:count]
 
-    def _run(self, pieces: Sequence[int], length: int, wanted: Sequence[int], brake: Brake | None) -> Floats:
+    def _run(
+        self, pieces: Sequence[int], length: int, wanted: Sequence[int], interrupter: Interrupter | None
+    ) -> Floats:
+        self._runtime.check_weights()
         inputs = {
             "pieces": np.array([pieces], np.int64),
             "last": np.array([length - 1], np.int32),
@@ -99,10 +135,12 @@ class Cache:
         answers = np.empty((1, len(wanted), self._vocabulary_size), np.float32)
         self._binding.bind_ortvalue_output("probabilities", onnxruntime.OrtValue.ortvalue_from_numpy(answers))
         try:
-            self._session.run_with_iobinding(self._binding, brake.options if brake else None)
+            self._session.run_with_iobinding(self._binding, interrupter.options if interrupter else None)
         except RuntimeError:
-            if brake and brake.options.terminate:
+            if interrupter and interrupter.options.terminate:
                 raise Interrupted from None
             raise
+        if np.isnan(answers.sum()):
+            raise damaged(self._runtime.folder, WEIGHTS)
         rows: Floats = answers[0]
         return rows

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nextword_lsp.model.format import Floats
-from nextword_lsp.neural.run.runtime import Brake, Cache, Runtime
+from nextword_lsp.neural.run.runtime import Cache, Interrupter, Runtime
 
 PASS = 64  # pieces read at once: more are no quicker, and need more memory
 _SEAM = 8  # a text that is cut out of a longer one, perhaps inside a word, may start with other pieces
@@ -54,11 +54,11 @@ class Window:
             answers.extend(self._cache.read(pieces, [index for index in indices if 0 <= index < len(pieces)]))
         return answers
 
-    def read(self, most: int, brake: Brake | None = None) -> None:
+    def read(self, most: int, interrupter: Interrupter | None = None) -> None:
         """Reads up to `most` more pieces of the text."""
         stop = min(len(self._text), self._end + most)
         while self._end < stop:
-            self._cache.read(self._next_pass(stop - self._end), [], brake)
+            self._cache.read(self._next_pass(stop - self._end), [], interrupter)
 
     def make_room(self) -> None:
         """Slides if the next pass might not fit."""

@@ -1,19 +1,21 @@
 """Runs a network in this process."""
 
+import time
+import timeit
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.neural.format import TOKENIZER, read_manifest
 from nextword_lsp.neural.run.pieces import Splitter
-from nextword_lsp.neural.run.runtime import Brake, Runtime
+from nextword_lsp.neural.run.runtime import Interrupter, Runtime
 from nextword_lsp.neural.run.window import Window
 
 _STRETCH = 4096  # of a long text, the last one to two stretches of this many characters are split
 _LONGEST_RUN = 64  # answers that are worked out together
 
 
-class Reader:
+class Answerer:
     """Gives the probability of each piece to come next in a text. Raises `ModelError` for a bad folder."""
 
     def __init__(self, folder: Path) -> None:
@@ -34,10 +36,14 @@ class Reader:
         runs = self._runs(texts)
         return [answer for run in runs for answer in self._quicker_window(run[0], is_patient).answer(run)]
 
-    def catch_up(self, brake: Brake) -> None:
-        """Does the work that can wait for a pause. Raises `Interrupted` if the brake is pulled."""
-        self._long.read(self._long.unread, brake)
+    def catch_up(self, interrupter: Interrupter) -> None:
+        """Does the work that can wait for a pause. Raises `Interrupted` if told to."""
+        self._long.read(self._long.unread, interrupter)
         self._long.make_room()
+
+    def measure_step(self) -> float:
+        """The least CPU time that one more piece takes, which other programs hardly change."""
+        return min(timeit.repeat(lambda: self.answer(["a"]), timer=time.process_time, repeat=3, number=1))
 
     def first_pieces(self, strings: Iterable[str]) -> Ints:
         return self._splitter.first_pieces(strings)

@@ -1,6 +1,8 @@
 import json
 import random
+import shutil
 import unicodedata
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +10,11 @@ import pytest
 from checkpoint import expected_after, make_network, piece_of, split
 
 from nextword_lsp import ModelError
-from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS
+from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS, read_manifest, write_manifest
+from nextword_lsp.neural.install import convert
+from nextword_lsp.neural.run.answerer import Answerer
 from nextword_lsp.neural.run.local import LocalNetwork
-from nextword_lsp.neural.run.reader import Reader
-from nextword_lsp.neural.run.runtime import Brake, Cache, Interrupted
+from nextword_lsp.neural.run.runtime import Cache, Interrupted, Interrupter
 
 TEXT = (Path(__file__).parent / "passage.txt").read_text("utf-8")
 SENTENCE = "Thank you for the long letter of last week, which came on a day"
@@ -71,14 +74,14 @@ def count(reads):
     ],
 )
 def test_it_computes_what_a_plain_forward_pass_does(tmp_path, config, frequencies):
-    reader, checkpoint = Reader(make_network(tmp_path / "a", **config)), tmp_path / "a.checkpoint"
+    answerer, checkpoint = Answerer(make_network(tmp_path / "a", **config)), tmp_path / "a.checkpoint"
     for text in (SENTENCE, SENTENCE + " when", "Thank you", "", TEXT[:200], "Thank"):
         expected = expected_after(checkpoint, split(checkpoint, text), frequencies)
-        assert distance(reader.answer([text])[0], expected) < ROUNDING
+        assert distance(answerer.answer([text])[0], expected) < ROUNDING
 
 
 def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
-    reader, checkpoint, chance = Reader(tiny), tiny.with_suffix(".checkpoint"), random.Random(0)
+    answerer, checkpoint, chance = Answerer(tiny), tiny.with_suffix(".checkpoint"), random.Random(0)
     text = ""
     for _ in range(150):
         at = chance.randrange(len(TEXT) - 300)
@@ -86,48 +89,48 @@ def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
         changed = text[:-40] + "x" + text[-39:]
         text = chance.choice([typed] * 6 + [pasted, text[:-5], text[:-90], changed, TEXT[at:], TEXT[:20]])
         text = text.strip() or "a"
-        answer, pieces, held = reader.answer([text])[0], split(checkpoint, text), reads[-1][1]
+        answer, pieces, held = answerer.answer([text])[0], split(checkpoint, text), reads[-1][1]
         assert held == pieces[-len(held) :] and len(held) >= min(len(pieces), 128)
         assert distance(answer, expected_after(checkpoint, held)) < ROUNDING
 
 
 @pytest.mark.parametrize("text", [TEXT, "the same few words over and over " * 50])
 def test_typing_reads_each_piece_once_while_the_window_slides_and_the_start_moves(tiny, reads, text):
-    reader = Reader(tiny)
+    answerer = Answerer(tiny)
     for end in word_ends(text):
         start = max(0, end // 150 * 150 - 180)
-        reader.answer([text[start:end] + " guess"])
-        reader.answer([text[start:end]])
+        answerer.answer([text[start:end] + " guess"])
+        answerer.answer([text[start:end]])
         assert len(reads[-1][1]) >= min(128, end // 2)
         assert count(reads) < 35
 
 
 def test_a_jump_is_answered_from_a_short_window_until_a_pause(tiny, reads):
-    reader, brake = Reader(tiny), Brake()
-    [answer] = reader.answer_soon([TEXT[:900]], is_patient=False)
+    answerer, interrupter = Answerer(tiny), Interrupter()
+    [answer] = answerer.answer_soon([TEXT[:900]], is_patient=False)
     assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), reads[-1][1])) < ROUNDING
     assert count(reads) <= 32
 
-    brake.pull()
+    interrupter.interrupt()
     with pytest.raises(Interrupted):
-        reader.catch_up(brake)
-    reader.answer_soon([TEXT[:900] + "s"], is_patient=False)
+        answerer.catch_up(interrupter)
+    answerer.answer_soon([TEXT[:900] + "s"], is_patient=False)
     assert count(reads) == 1
 
-    brake.release()
-    reader.catch_up(brake)
+    interrupter.reset()
+    answerer.catch_up(interrupter)
     reads.clear()
-    [answer] = reader.answer_soon([TEXT[:900] + "so"], is_patient=False)
+    [answer] = answerer.answer_soon([TEXT[:900] + "so"], is_patient=False)
     [(pieces, held)] = reads
     assert len(pieces) == 1 and len(held) >= 128
     assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), held)) < ROUNDING
 
 
 def test_a_patient_caller_gets_the_long_window_with_no_pause(tiny, reads):
-    reader = Reader(tiny)
+    answerer = Answerer(tiny)
     for end in range(900, 909):
         reads.clear()
-        reader.answer_soon([TEXT[:end]], is_patient=True)
+        answerer.answer_soon([TEXT[:end]], is_patient=True)
         assert sum(len(pieces) for pieces, _ in reads) <= 32
     assert len(reads[-1][1]) >= 128
 
@@ -135,21 +138,21 @@ def test_a_patient_caller_gets_the_long_window_with_no_pause(tiny, reads):
 def test_many_places_at_once_give_what_each_gives_alone(tiny, reads):
     text = "It’s the\r\n\r\nend " + TEXT[:180]
     ends = sorted([0, 7, 8, 8, 12, *word_ends(text)])
-    together = Reader(tiny).answer([text[:end] for end in ends])
+    together = Answerer(tiny).answer([text[:end] for end in ends])
     assert len(reads) < len(ends) / 3
     for end, answer in zip(ends, together, strict=True):
-        assert distance(answer, Reader(tiny).answer([text[:end]])[0]) < ROUNDING / 2
+        assert distance(answer, Answerer(tiny).answer([text[:end]])[0]) < ROUNDING / 2
 
 
 def test_a_drafted_phrase_takes_one_pass(tiny, reads):
-    reader, texts = Reader(tiny), [SENTENCE[:end] for end in word_ends(SENTENCE)]
-    reader.answer_soon(texts[:4], is_patient=False)
-    reader.catch_up(Brake())
+    answerer, texts = Answerer(tiny), [SENTENCE[:end] for end in word_ends(SENTENCE)]
+    answerer.answer_soon(texts[:4], is_patient=False)
+    answerer.catch_up(Interrupter())
     reads.clear()
-    answers = reader.answer_soon(texts[4:12], is_patient=False)
+    answers = answerer.answer_soon(texts[4:12], is_patient=False)
     assert len(reads) == 1
     for text, answer in zip(texts[4:12], answers, strict=True):
-        assert distance(answer, Reader(tiny).answer([text])[0]) < ROUNDING / 2
+        assert distance(answer, Answerer(tiny).answer([text])[0]) < ROUNDING / 2
 
 
 def test_a_local_network_reads_nothing_more_for_what_was_prepared(tiny, reads):
@@ -163,30 +166,30 @@ def test_a_local_network_reads_nothing_more_for_what_was_prepared(tiny, reads):
 
 def test_a_long_text_is_read_once(tiny, reads):
     text = TEXT * 8
-    assert len(Reader(tiny).answer([text[:end] for end in word_ends(text)])) == len(word_ends(text))
+    assert len(Answerer(tiny).answer([text[:end] for end in word_ends(text)])) == len(word_ends(text))
     assert count(reads) <= len(split(tiny.with_suffix(".checkpoint"), text))
 
 
 def test_first_pieces(tiny):
     strings = [" the", " theme", " The", "the", " this", " zoo"]
     expected = [" the", " the", " T", "t", " th", " z"]
-    assert Reader(tiny).first_pieces(strings).tolist() == list(map(piece_of, expected))
+    assert Answerer(tiny).first_pieces(strings).tolist() == list(map(piece_of, expected))
 
 
 def test_a_blank_line_is_read_as_it_stands_before_a_word(tiny, reads):
-    Reader(tiny).answer(["a\n\n"])
+    Answerer(tiny).answer(["a\n\n"])
     assert reads[-1][1] == [piece_of("a"), piece_of("\n"), piece_of("\n")]
 
 
 def test_the_mark_for_the_end_of_a_text_is_only_text(tiny, reads):
-    Reader(tiny).answer(["<|endoftext|>"])
+    Answerer(tiny).answer(["<|endoftext|>"])
     assert reads[-1][1] == list(map(piece_of, "<|endoftext|>"))
 
 
 def test_a_text_reads_the_same_however_it_was_saved(tiny):
     saved = unicodedata.normalize("NFD", "\ufeff“It’s a café”\r\n\ud83d\r\n")
     assert np.array_equal(
-        Reader(tiny).answer([saved])[0], Reader(tiny).answer(['"It\'s a café"\n\ufffd\n'])[0]
+        Answerer(tiny).answer([saved])[0], Answerer(tiny).answer(['"It\'s a café"\n\ufffd\n'])[0]
     )
 
 
@@ -195,14 +198,30 @@ def test_a_damaged_file_is_named(tmp_path, name):
     path = make_network(tmp_path / "a") / name
     path.write_bytes(b"?" + path.read_bytes()[1:])
     with pytest.raises(ModelError, match=f"{name} is damaged"):
-        Reader(path.parent)
+        Answerer(path.parent)
 
 
 def test_a_missing_file_and_another_format_are_named(tmp_path):
     folder = make_network(tmp_path / "a")
     (folder / WEIGHTS).unlink()
     with pytest.raises(ModelError, match=WEIGHTS):
-        Reader(folder)
+        Answerer(folder)
     (folder / MANIFEST).write_text(json.dumps({"format": 2}))
     with pytest.raises(ModelError, match="format 2"):
-        Reader(folder)
+        Answerer(folder)
+
+
+def test_weights_that_give_no_numbers_are_damaged(tmp_path):
+    folder = make_network(tmp_path / "a")
+    manifest = read_manifest(folder)
+    (folder / WEIGHTS).write_bytes(b"\xff" * (folder / WEIGHTS).stat().st_size)
+    write_manifest(folder, manifest)
+    with pytest.raises(ModelError, match=f"{WEIGHTS} is damaged"):
+        Answerer(folder)
+
+
+def test_weights_that_were_never_packed_give_the_same_answers(tiny, tmp_path, monkeypatch):
+    """As the first networks of format 1 were installed."""
+    monkeypatch.setattr(convert, "write_packed", partial(shutil.copytree, dirs_exist_ok=True))
+    plain = make_network(tmp_path / "a", num_hidden_layers=1)
+    assert np.array_equal(Answerer(plain).answer([SENTENCE]), Answerer(tiny).answer([SENTENCE]))
