@@ -21,7 +21,9 @@ MOST_MEGABYTES = 345
 
 folder = Path(sys.argv[1])
 text = (Path(__file__).parent / "passage.txt").read_text("utf-8").rstrip()
-pieces = Splitter(folder / TOKENIZER).split(text)
+splitter = Splitter(folder / TOKENIZER)
+pieces = splitter.split(text)
+assert splitter.first_pieces([" 1"]).tolist() == splitter.split(" ")
 runtime = Runtime(folder, read_manifest(folder))
 
 for capacity, tolerance in ((1024, TOLERANCE), (256, SLIDING_TOLERANCE)):

@@ -10,10 +10,11 @@ import pytest
 from checkpoint import expected_after, make_network, piece_of, split
 
 from nextword_lsp import ModelError
-from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS, read_manifest, write_manifest
+from nextword_lsp.neural.format import CONTENTS, MANIFEST, TOKENIZER, WEIGHTS, read_manifest, write_manifest
 from nextword_lsp.neural.install import convert
 from nextword_lsp.neural.run.answerer import Answerer
 from nextword_lsp.neural.run.local import LocalNetwork
+from nextword_lsp.neural.run.pieces import Splitter
 from nextword_lsp.neural.run.runtime import Cache, Interrupted, Interrupter
 
 TEXT = (Path(__file__).parent / "passage.txt").read_text("utf-8")
@@ -174,6 +175,18 @@ def test_first_pieces(tiny):
     strings = [" the", " theme", " The", "the", " this", " zoo"]
     expected = [" the", " the", " T", "t", " th", " z"]
     assert Answerer(tiny).first_pieces(strings).tolist() == list(map(piece_of, expected))
+
+
+def test_a_number_starts_with_a_bare_space_where_digits_are_split_off(tiny, tmp_path):
+    """As in SmolLM2, which also has a piece for a line break with a space."""
+    tokenizer = json.loads((tiny / TOKENIZER).read_bytes())
+    steps = [{"type": "Digits", "individual_digits": True}, tokenizer["pre_tokenizer"]]
+    tokenizer["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
+    tokenizer["model"]["merges"].append(["Ċ", "Ġ"])
+    tokenizer["model"]["vocab"]["ĊĠ"] = len(tokenizer["model"]["vocab"])
+    (tmp_path / TOKENIZER).write_text(json.dumps(tokenizer))
+    pieces = Splitter(tmp_path / TOKENIZER).first_pieces([" 1", "1", "\nA"])
+    assert pieces.tolist() == list(map(piece_of, " 1\n"))
 
 
 def test_a_blank_line_is_read_as_it_stands_before_a_word(tiny, reads):

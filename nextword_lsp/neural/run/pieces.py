@@ -36,9 +36,15 @@ class Splitter:
         return self._encode(text)
 
     def first_pieces(self, strings: Iterable[str]) -> Ints:
-        # Some tokenizers put a space before a text, so each string is split as the start of a later line.
-        line_break = len(self.split("\n"))
-        splits = (self._encode("\n" + string)[line_break:] for string in strings)
+        # Some tokenizers put a space before a text, so each string is split where it would stand: after a
+        # word if it starts with a space, and otherwise at the start of a later line.
+        after_word, after_line = len(self.split(_ANY_WORD)), len(self.split("\n"))
+        splits = (
+            self._encode(_ANY_WORD + string)[after_word:]
+            if string.startswith(" ")
+            else self._encode("\n" + string)[after_line:]
+            for string in strings
+        )
         return np.fromiter((pieces[0] if pieces else _NO_PIECE for pieces in splits), np.int32)
 
     def _encode(self, text: str) -> list[int]:
