@@ -1,5 +1,6 @@
 """What the server tells the editor unasked: messages, progress and its status."""
 
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import count
 from threading import Lock, get_ident
@@ -58,7 +59,6 @@ class Messenger:
             del self._bars[thread]
             if token:
                 bars.end(token, types.WorkDoneProgressEnd())
-                bars.tokens.pop(token, None)
         elif token and percentage > shown:
             self._bars[thread] = token, percentage
             bars.report(token, types.WorkDoneProgressReport(percentage=percentage))
@@ -80,8 +80,9 @@ class Messenger:
     def _begin(self) -> str | None:
         if self.shows_progress:
             token, bars = f"nextword-{next(self._tokens)}", self._server.work_done_progress
-            with suppress(TimeoutError, JsonRpcException):
-                bars.create(token).result(_REPLY_SECONDS)
+            with suppress(TimeoutError, JsonRpcException, CancelledError):  # a shutdown cancels the request
+                wanted = types.WorkDoneProgressCreateParams(token)
+                self._server.window_work_done_progress_create(wanted).result(_REPLY_SECONDS)
                 bars.begin(token, types.WorkDoneProgressBegin("nextword: reading your text", percentage=0))
                 return token
         return None

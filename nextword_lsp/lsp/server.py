@@ -12,10 +12,11 @@ from nextword_lsp.lsp import convert
 from nextword_lsp.lsp.configuration import Configuration
 from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.lsp.messenger import Messenger
+from nextword_lsp.lsp.picking import Picking
 from nextword_lsp.lsp.transport import Later, QuietServer
 from nextword_lsp.lsp.watching import FILE_EVENTS, any_matters, watch_files
 from nextword_lsp.settings import parse_settings
-from nextword_lsp.text.buffer import Place
+from nextword_lsp.text.buffer import Buffer, Place
 
 _INVOKED = types.InlineCompletionTriggerKind.Invoked.value
 
@@ -31,6 +32,7 @@ class Handlers:
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
         self._engine = Engine(self._messenger, self._width)
+        self._picking = Picking(self._server, params.capabilities, self._width)
         self._configuration = Configuration(self._server, params, self._configure)
         window, initial = params.capabilities.window, self._configuration.initial
         self._messenger.shows_progress = bool(window and window.work_done_progress)
@@ -68,16 +70,19 @@ class Handlers:
             name = str(convert.to_path(uri) or uri)
             # A file that is open under two names has two buffers.
             self._names[uri] = uri if name in self._names.values() else name
+        self._picking.forget(uri)
         self._engine.open(self._names[uri], text, syntax)
 
     def changed(self, params: Json) -> None:
-        if name := self._names.get(convert.to_uri(params)):
+        if name := self._names.get(uri := convert.to_uri(params)):
             self._edited_at = time.monotonic()
             changes = [convert.to_change(change) for change in params["contentChanges"]]
             self._engine.edit(name, changes)
+            self._picking.follow(uri, params["textDocument"].get("version"), changes)
 
     def closed(self, params: Json) -> None:
-        if name := self._names.pop(convert.to_uri(params), None):
+        if name := self._names.pop(uri := convert.to_uri(params), None):
+            self._picking.forget(uri)
             self._engine.close(name)
             if not self._is_watching:
                 self._engine.rescan()
@@ -85,10 +90,13 @@ class Handlers:
     def complete(self, request: convert.CursorRequest) -> Json:
         if not (name := self._names.get(request.uri)):
             return convert.EMPTY_LIST
-        place = self._engine.clamp(name, request.place)
+        buffer = self._buffer(name)
+        place = buffer.clamp(request.place)
         is_automatic = request.trigger == types.CompletionTriggerKind.TriggerCharacter
         offers = self._engine.list_words(name, place, is_automatic)
         self._after_request()
+        if self._engine.settings.mode == "list":
+            return self._picking.to_list(offers, request.uri, buffer, place)
         return convert.from_offers(offers, place, self._width)
 
     def complete_inline(self, request: convert.CursorRequest) -> list[Json] | Later:
@@ -116,7 +124,10 @@ class Handlers:
         return self._show(name, place, ghost)
 
     def _show(self, name: str, place: Place, ghost: str) -> list[Json]:
-        return [convert.from_ghost(ghost, self._engine.clamp(name, place))]
+        return [convert.from_ghost(ghost, self._buffer(name).clamp(place))]
+
+    def _buffer(self, name: str) -> Buffer:
+        return self._engine._learner.documents[name].buffer
 
     def _configure(self) -> None:
         configuration = self._configuration

@@ -29,7 +29,7 @@ def shows(terminal: int, text: bytes, seconds: float) -> bool:
 
 
 @pytest.mark.parametrize(("name", "marker"), [("draft.md", ".obsidian"), ("draft.qmd", ".helix")])
-def test_a_name_from_the_folder_is_listed(tmp_path, name, marker):
+def test_a_name_from_the_folder_is_picked_and_a_stop_takes_its_space_back(tmp_path, name, marker):
     termios = pytest.importorskip("termios")
     vault, settings = tmp_path / "vault", tmp_path / "config" / "helix"
     (vault / marker).mkdir(parents=True)
@@ -55,6 +55,10 @@ def test_a_name_from_the_folder_is_listed(tmp_path, name, marker):
             os.write(terminal, CLEAR_LINE)
             shows(terminal, b"1:1 ", 1)
             os.write(terminal, b"We reached Zeph")
+        for key in (b"\t", b"\r", b".", b"\x1b", b":write\r"):
+            os.write(terminal, key)
+            shows(terminal, b"written", 1)
+        assert (vault / name).read_text().endswith("We reached Zephyrine.\n")
     finally:
         helix.kill()
         helix.wait()

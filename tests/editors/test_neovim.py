@@ -1,4 +1,4 @@
-"""Types into a headless Neovim that has the very configurations in docs/editors.md."""
+"""Types into a headless Neovim that has the plugin."""
 
 import json
 import os
@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-DOCS = HERE.parents[1] / "docs" / "editors.md"
+PLUGIN = HERE.parents[1] / "editors" / "neovim"
+SLOW = "typingSpeed = 15"  # so that even the end of a word is worth showing
+LIST = "mode = 'list'"
 VOYAGE = "We reached Zephyrine Bay in the spring.\n\n" * 3
 CLOSING = "Minutes taken by Ottoline Brackwater for the harbour committee.\n"
 
@@ -20,10 +22,11 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def configuration(heading: str) -> str:
-    block = re.search(rf"^### {heading}\n.*?```lua\n(.*?)```", DOCS.read_text("utf-8"), re.M | re.S)
-    assert block
-    return block[1]
+def configuration(options: str = "") -> str:
+    """The README's first example, with these options."""
+    example = re.findall(r"```lua\n(.*?)```", (PLUGIN / "README.md").read_text("utf-8"), re.S)[0]
+    example = example.replace("'~/nextword/editors/neovim'", f"[[{PLUGIN}]]")
+    return example.replace("setup()", f"setup({{ {options} }})") if options else example
 
 
 def write(folder, init, steps, name="draft.md", *, marker=".git", start_in=".", home="home") -> list[str]:
@@ -54,14 +57,14 @@ def test_tab_after_an_accept_asks_for_a_word_and_the_next_takes_it(tmp_path: Pat
         keys('Thank you very ') no_ghost() keys('<C-l>') ghost('^much') keys('<Tab>') line('much')
         no_ghost() keys('<Tab>') ghost('^ ?%S') keys('<Tab>') line('much ?%S')
     """
-    never_sure = configuration("Ghost text").replace("maxItems = 5", "ghostConfidence = 1")
+    never_sure = configuration("ghostConfidence = 1, ghostPause = 0")
     [line] = write(tmp_path, never_sure, steps)
     assert re.fullmatch(r"Thank you very much( ?\S+)+", line)
 
 
 def test_quick_tabs_insert_no_white_space(tmp_path: Path) -> None:
     steps = "keys('Thank you very m') ghost('^uch') burst('<Tab><Tab><Tab>') keys('<Tab><Tab><Tab>') settle()"
-    [line] = write(tmp_path, configuration("Ghost text"), steps)
+    [line] = write(tmp_path, configuration(SLOW), steps)
     assert line.startswith("Thank you very much") and line == " ".join(line.split())
 
 
@@ -71,12 +74,12 @@ def test_a_key_takes_one_word_and_leaves_the_rest(tmp_path: Path, key: str) -> N
         keys('Minutes taken by Ott') retype('t', '^oline Brackwater')
         keys('{key}') ghost('^ Brackwater') keys('{key}') line('Brackwater')
     """
-    assert write(tmp_path, configuration("Ghost text"), steps) == ["Minutes taken by Ottoline Brackwater"]
+    assert write(tmp_path, configuration(SLOW), steps) == ["Minutes taken by Ottoline Brackwater"]
 
 
 def test_letters_typed_through_ghost_text_are_not_doubled(tmp_path: Path) -> None:
     steps = "keys('Thank you very m') ghost('^uch') burst('u<Tab>') line('much')"
-    [line] = write(tmp_path, configuration("Ghost text"), steps)
+    [line] = write(tmp_path, configuration(SLOW), steps)
     assert re.fullmatch(r"Thank you very much( \w+)*", line)
 
 
@@ -84,46 +87,81 @@ def test_letters_typed_through_ghost_text_are_not_doubled(tmp_path: Path) -> Non
     ("name", "marker", "start_in"),
     [("draft.md", ".obsidian", "inner"), ("draft.qmd", ".git", "inner"), ("draft.md", "unmarked", ".")],
 )
-@pytest.mark.parametrize("mode", ["Ghost text", "List"])
-def test_the_folder_of_notes_is_found(tmp_path: Path, mode, name, marker, start_in) -> None:
+def test_the_folder_of_notes_is_found(tmp_path: Path, name, marker, start_in) -> None:
     steps = "root('/writing$')"
-    write(tmp_path, configuration(mode), steps, name, marker=marker, start_in=start_in)
+    write(tmp_path, configuration(), steps, name, marker=marker, start_in=start_in)
 
 
-@pytest.mark.parametrize("mode", ["Ghost text", "List"])
-def test_the_home_folder_is_not_taken_for_one(tmp_path: Path, mode) -> None:
-    write(tmp_path, configuration(mode), "root('^none$')", marker="unmarked", home="writing")
+def test_the_home_folder_is_not_taken_for_one(tmp_path: Path) -> None:
+    write(tmp_path, configuration(), "root('^none$')", marker="unmarked", home="writing")
 
 
 def test_ghost_text_leaves_enter_and_tab_after_a_marker_alone(tmp_path: Path) -> None:
     steps = "keys('Thank you very m') ghost('^uch') keys('<CR>- ') no_ghost() keys('<Tab>')"
-    first, second = write(tmp_path, configuration("Ghost text"), steps)
+    first, second = write(tmp_path, configuration(SLOW), steps)
     assert (first, second.expandtabs(4)) == ("Thank you very m", "-   ")
 
 
 def test_the_list_opens_on_request(tmp_path: Path) -> None:
     steps = "keys('Thank you very <C-x><C-o>') list('much') keys('<C-y>')"
-    assert write(tmp_path, configuration("Ghost text"), steps) == ["Thank you very much"]
+    assert write(tmp_path, configuration(SLOW), steps) == ["Thank you very much"]
 
 
 def test_a_name_is_learned_and_placed_after_wide_characters(tmp_path: Path) -> None:
     steps = "keys('Café 🙂. We reached Zeph') retype('h', '^yrine') keys('<Tab>') line('yrine')"
-    [line] = write(tmp_path, configuration("Ghost text"), steps)
+    [line] = write(tmp_path, configuration(SLOW), steps)
     assert line.startswith("Café 🙂. We reached Zephyrine")
 
 
 @pytest.mark.parametrize("name", ["note.txt", "COMMIT_EDITMSG"])
 def test_plain_text_and_commit_messages(tmp_path: Path, name: str) -> None:
-    init = configuration("Ghost text").replace("'markdown'", "'markdown', 'text', 'gitcommit'")
+    init = configuration(SLOW) + "vim.lsp.config('nextword', { filetypes = { 'text', 'gitcommit' } })"
     [line] = write(tmp_path, init, "keys('Thank you very m') ghost('^uch') keys('<Tab>') line('much')", name)
     assert line.startswith("Thank you very much")
 
 
 def test_the_list_opens_by_itself_and_takes_tab_but_not_enter(tmp_path: Path) -> None:
     steps = """
-        keys('Thank you very ') list('much') keys('<Tab>.<CR>')
-        keys('Thank you very ') list('much') keys('<CR>')
+        keys('Thank you very ') list('much ') keys('<Tab>.<CR>')
+        keys('Thank you very ') list('much ') keys('<CR>')
         keys('- ') settle() keys('<Tab>')
     """
-    lines = [line.expandtabs(4) for line in write(tmp_path, configuration("List"), steps)]
+    lines = [line.expandtabs(4) for line in write(tmp_path, configuration(LIST), steps)]
     assert lines == ["Thank you very much.", "Thank you very ", "-   "]
+
+
+def test_a_pause_brings_ghost_text_to_a_fast_typist(tmp_path: Path) -> None:
+    steps = "keys('Thank you very ') ghost('^much') keys('<C-Right>') line('much')"
+    [line] = write(tmp_path, configuration("typingSpeed = 200"), steps)
+    assert line.rstrip(".,!") == "Thank you very much"
+
+
+def test_the_word_key_moves_where_prose_follows(tmp_path: Path) -> None:
+    steps = "keys(' for it<Home>Thank you very m<C-l>') ghost('^uch') keys('<C-Right>!') line('!')"
+    assert write(tmp_path, configuration(SLOW), steps) == ["Thank you very m !for it"]
+
+
+@pytest.mark.parametrize("press", ["keys", "burst"])
+def test_a_mark_or_enter_takes_back_the_space_of_a_pick(tmp_path: Path, press: str) -> None:
+    steps = f"""
+        keys('Thank you very ') list('much ') keys('<M-1>') list('.*') {press}(', Anne') line('much, Anne')
+        keys('<CR>On the other h') list('hand ') keys('<Tab>') list('.*') {press}('<CR>1 2') line('1 2')
+        settle()
+    """
+    assert write(tmp_path, configuration(LIST), steps) == [
+        "Thank you very much, Anne",
+        "On the other hand",
+        "1 2",
+    ]
+
+
+def test_a_key_of_ones_own_picks_by_number(tmp_path: Path) -> None:
+    steps = "keys('We met o') settle() local second = item(2) keys('<F2>') line('met ' .. second .. '$')"
+    [line] = write(tmp_path, configuration(LIST + ", pick_keys = { '<F1>', '<F2>' }"), steps)
+    assert re.fullmatch(r"We met o\w+ ", line, re.I)
+
+
+def test_quick_tabs_in_the_list_insert_no_white_space(tmp_path: Path) -> None:
+    steps = "keys('Thank you very m') list('much ') burst('<Tab><Tab><Tab>') settle()"
+    [line] = write(tmp_path, configuration(LIST), steps)
+    assert line.startswith("Thank you very much") and line.removesuffix(" ") == " ".join(line.split())

@@ -13,7 +13,7 @@ local function wait_for(code, pattern, milliseconds)
     seen = tostring(evaluate(code))
     return seen:find(pattern) ~= nil
   end
-  if not vim.wait(milliseconds or 60000, matches, 20) then
+  if not vim.wait(milliseconds or 30000, matches, 20) then
     error(('expected %q, saw %q'):format(pattern, seen), 3)
   end
 end
@@ -55,6 +55,10 @@ function actions.list(first)
     local item = vim.fn.complete_info({ 'items' }).items[1]
     return vim.fn.pumvisible() == 1 and item.word
   ]], '^' .. first .. '$')
+end
+
+function actions.item(number)
+  return evaluate("return vim.fn.complete_info({ 'matches' }).matches")[number].word
 end
 
 -- For what the server learns in the background: types the last letter again until ghost text comes.

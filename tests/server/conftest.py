@@ -15,9 +15,14 @@ class Editor:
     def __init__(self, client, encoding):
         self.client, self.width = client, WIDTHS[encoding]
         self.uri, self.version, self.before, self.after = "untitled:one", 0, "", ""
-        self.statuses = []
+        self.statuses, self.edits = [], []
+        client.feature(types.WORKSPACE_APPLY_EDIT)(lambda params: self._refuse_for_now(params.edit))
         client.feature("nextword/status")(lambda params: self.statuses.append(params))
         client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
+
+    def _refuse_for_now(self, edit):
+        self.edits += edit.document_changes
+        return types.ApplyWorkspaceEditResult(applied=False)
 
     @property
     def messages(self):
@@ -86,8 +91,15 @@ async def start():
         await client.start_io(sys.executable, *program)
         capabilities = types.ClientCapabilities(
             general=types.GeneralClientCapabilities(position_encodings=[encoding]),
+            text_document=types.TextDocumentClientCapabilities(
+                completion=types.CompletionClientCapabilities(
+                    completion_item=types.ClientCompletionItemOptions(label_details_support=True)
+                )
+            ),
             window=types.WindowClientCapabilities(work_done_progress=True),
             workspace=types.WorkspaceClientCapabilities(
+                apply_edit=True,
+                workspace_edit=types.WorkspaceEditClientCapabilities(document_changes=True),
                 configuration=True,
                 workspace_folders=True,
                 did_change_watched_files=types.DidChangeWatchedFilesClientCapabilities(

@@ -5,11 +5,14 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import Future
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from nextword_lsp.lsp.inbox import Inbox
+from nextword_lsp.lsp.messenger import Messenger
 from nextword_lsp.lsp.watching import any_matters
 
 CREATED, CHANGED, DELETED = 1, 2, 3
@@ -163,6 +166,18 @@ def test_malformed_messages_are_survived_unlogged_and_the_server_dies_with_its_e
         asking(4).replace(b"Content-Length: ", b"Content-Type: text\r\ncontent-length:"),
     )
     assert replies == {1: -32602, 2: -32602, 3: -32601, 4: "much"}
+
+
+def test_progress_goes_on_when_a_shutdown_cancels_its_request():
+    request, server = Future(), Mock()
+    request.cancel()
+    server.window_work_done_progress_create.return_value = request
+    messenger = Messenger(server)
+    messenger.shows_progress = messenger.shows_status = True
+    messenger.progress(0)
+    messenger.progress(None)
+    assert [call.args[1]["indexing"] for call in server.protocol.notify.mock_calls] == [True, False]
+    assert not server.work_done_progress.mock_calls
 
 
 @pytest.mark.parametrize(
