@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 # How long a request may wait for the background thread. Windows counts this in whole milliseconds, and at
@@ -26,8 +27,9 @@ def setting_up() -> Iterator[None]:
     sys.setswitchinterval(_SWITCH_SECONDS)
     # pygls imports asyncio, which loads 5 MB of OpenSSL if it can. The server opens no connection.
     sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+    import_module("lsprotocol.types")
+    linecache.clearcache()  # the source of the methods that attrs wrote for it: 1 MB, which the rest reuses
     yield
-    linecache.clearcache()  # 1 MB: the source of the methods that attrs has written for lsprotocol
     gc.freeze()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
 

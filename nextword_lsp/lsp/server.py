@@ -18,6 +18,7 @@ from nextword_lsp.lsp.watching import FILE_EVENTS, any_matters, watch_files
 from nextword_lsp.settings import parse_settings
 from nextword_lsp.text.buffer import Buffer, Place
 
+_TYPED_TRIGGER = types.CompletionTriggerKind.TriggerCharacter.value
 _INVOKED = types.InlineCompletionTriggerKind.Invoked.value
 
 
@@ -92,7 +93,7 @@ class Handlers:
             return convert.EMPTY_LIST
         buffer = self._buffer(name)
         place = buffer.clamp(request.place)
-        is_automatic = request.trigger == types.CompletionTriggerKind.TriggerCharacter
+        is_automatic = request.trigger == _TYPED_TRIGGER
         offers = self._engine.list_words(name, place, is_automatic)
         self._after_request()
         if self._engine.settings.mode == "list":
