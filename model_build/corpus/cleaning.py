@@ -43,7 +43,7 @@ class Review(NamedTuple):
     """What is made of the words of a text."""
 
     language: str | None
-    replacements: Mapping[str, str]  # what to count in place of a folded word
+    replacements: Mapping[str, str]  # what to count in place of a folded word, or of one form of it
     frequencies: Mapping[str, float]  # of spelled words in the language at large; the text may lack them
 
 

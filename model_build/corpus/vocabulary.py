@@ -140,7 +140,7 @@ def _describe_words(tokens: _Tokens, sources_of_forms: Ints) -> dict[str, Uses]:
 
 
 def _replace(form: str, replacements: Mapping[str, str]) -> str:
-    replacement = replacements.get(fold(form))
+    replacement = replacements.get(form) or replacements.get(fold(form))
     if replacement is None:
         return form
     if replacement == UNKNOWN or form.islower():

@@ -31,14 +31,14 @@ RECIPES = {
     "fi": Recipe(("fi",), 110_000, 2_900_000),
     "pl": Recipe(("pl_PL",), 110_000, 2_900_000),
 }
-_WEIGHTS = {"speech*": 0.4, "blog*": 2.0}
+_WEIGHTS = {"speech*": 0.3, "*tatoeba*": 0.4, "blog*": 2.0}
 
 
 def build_language(code: str, sources: Sequence[Source], output: Path, stage: Stages = silent_stages) -> None:
     recipe, names = RECIPES[code], [source.name for source in sources]
     weights = tuple((pattern, weight) for pattern, weight in _WEIGHTS.items() if matching(names, pattern))
     options = Options(
-        order=4, max_size=recipe.max_size, min_count=(1,), vocabulary=recipe.words, weights=weights
+        order=4, max_size=recipe.max_size, min_count=(1, 1, 2), vocabulary=recipe.words, weights=weights
     )
     build_model(
         sources, output, options, stage, partial(review_language, code, recipe.dictionaries, recipe.words)

@@ -14,10 +14,10 @@ _SHORTEST_LISTED = 3  # wordfreq's shorter words are often fragments, such as th
 _CANDIDATES_FOR_A_WORD = 1.7
 _CHANCE_USES = 0.8  # most of a first sighting is chance
 _LEAST_OF_ENGLISH = 0.02  # "software" is as common abroad as in English, and "the" is only quoted
-# A word that no dictionary has is a name or a term if the corpus or the world uses it this much.
-_LEAST_SOURCES, _LEAST_USES, _LEAST_FREQUENCY = 2, 4, 2e-6
-# A name this common, and so many times commoner than in the world, is the corpus's own, as Tom is.
-_STOCK_SHARE, _STOCK_TIMES = 3e-4, 20
+_COMMON_NAME = 2e-6
+_LEAST_EVIDENCE = 16  # for a word that no dictionary has: its uses, times the sources that have it
+_MENDED_ARE_AT_MOST = 3  # times as common as the word that is meant: "email" is not "émail"
+_STOCK_NAMES = "Tom Toms Tomi Mary Том Тома Тому Томом Мэри"  # much of Tatoeba is about these two
 
 
 def review_language(code: str, dictionaries: Sequence[str], size: int, words: Mapping[str, Uses]) -> Review:
@@ -29,21 +29,21 @@ def review_language(code: str, dictionaries: Sequence[str], size: int, words: Ma
     ranked = sorted(native, key=lambda word: (-worth[word], word))
 
     spellings = _spell(ranked, dictionaries)
-    mended = _mend(words, spellings, ranked[:size])
-    for word in words.keys() - spellings.keys() - mended.keys() - set(find_slips(words)):
-        uses = words[word]
-        is_widely_used = uses.sources >= _LEAST_SOURCES and uses.times >= _LEAST_USES
-        if is_widely_used or listed.get(word, 0) >= _LEAST_FREQUENCY:
-            spellings[word] = word if uses.lower_share >= 0.5 else uses.spelling
+    wrong = (words.keys() & native) - spellings.keys()
+    mended = _mend(wrong, [word for word in ranked[:size] if word in spellings], listed)
+    for word in wrong - mended.keys() - set(find_slips(words)):
+        if _is_name_or_term(words[word], listed.get(word, 0)) and f"{word}'" not in words:
+            spellings[word] = word if words[word].lower_share >= 0.5 else words[word].spelling
 
     kept = [word for word in ranked if word in spellings][:size]
-    stock = [
-        word
-        for word, uses in words.items()
-        if uses.is_name and shares[word] > max(_STOCK_SHARE, _STOCK_TIMES * listed.get(word, 1))
-    ]
-    replacements = dict.fromkeys([*(words.keys() - kept), *stock], UNKNOWN) | mended
+    replacements = dict.fromkeys([*(words.keys() - kept), *_STOCK_NAMES.split()], UNKNOWN) | mended
     return Review(code, replacements, {spellings[word]: listed.get(word) or shares[word] for word in kept})
+
+
+def _is_name_or_term(uses: Uses, frequency: float) -> bool:
+    witnesses = uses.sources + (frequency > 0)
+    is_widely_used = witnesses > 1 and uses.times * witnesses >= _LEAST_EVIDENCE
+    return is_widely_used or (uses.is_name and frequency >= _COMMON_NAME)
 
 
 def _read_list(code: str, size: int) -> dict[str, float]:
@@ -70,14 +70,12 @@ def _spell(words: Sequence[str], dictionaries: Sequence[str]) -> dict[str, str]:
     return spellings
 
 
-def _mend(words: Mapping[str, Uses], spellings: Mapping[str, str], ranked: Iterable[str]) -> dict[str, str]:
-    """A wrong word counts as the commonest right one that differs only in accents or ß: "perchè", "daß"."""
-    right: dict[str, str] = {}
-    for word in filter(spellings.__contains__, ranked):
-        right.setdefault(search_key(word).casefold(), word)
-    mended = {}
-    for word in words.keys() - spellings.keys():
-        meant = right.get(search_key(word).casefold())
-        if meant and not (words[word].is_name and spellings[meant].islower()):  # Peter is not "péter"
-            mended[word] = meant
-    return mended
+def _mend(wrong: Iterable[str], right: Sequence[str], listed: Mapping[str, float]) -> dict[str, str]:
+    """A wrong word counts as the first right one that differs only in accents or ß: "perchè", "daß"."""
+    by_letters = {search_key(word).casefold(): word for word in reversed(right)}
+    pairs = ((word, by_letters.get(search_key(word).casefold(), "")) for word in wrong)
+    return {
+        word: meant
+        for word, meant in pairs
+        if listed.get(word, 0) < _MENDED_ARE_AT_MOST * listed.get(meant, 0)
+    }
