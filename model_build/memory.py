@@ -17,26 +17,16 @@ _LIBRARIES = 155 * _MB  # with the vocabulary and one batch of work
 _PER_FORM = 300  # for each different spelling, until the vocabulary is chosen
 _BESIDE_A_DOCUMENT = 110 * _MB
 _PER_CHARACTER = 35  # of one document, which is read whole
-_BESIDE_THE_SORT = 170 * _MB
-_PER_SORTED_TOKEN = 16
-_PER_NGRAM_WHILE_COUNTING = 17
 _PER_COUNTED_NGRAM = 43
 _PER_WRITTEN_NGRAM = 28  # on top of that
 _FILE_BYTES_PER_NGRAM = 6
 _PER_WORKER = 130 * _MB
-_NOT_FOR_SORTING = 80 * _MB
-_SORTING_SHARE = 0.33  # of the rest, as the counts grow beside it
 _ADVICE_STEP = 50 * _MB
 
 
 class Memory(NamedTuple):
     limit: int | None
     max_size: int  # of the model
-    tokens: int = 0  # of the text, once it has been read
-
-    @property
-    def for_sorting(self) -> int:
-        return int(((self.limit or _AIM) - _NOT_FOR_SORTING) * _SORTING_SHARE)
 
     @property
     def workers(self) -> int:
@@ -44,11 +34,9 @@ class Memory(NamedTuple):
         return min(WORKERS, ((self.limit or _AIM) - _LIBRARIES) // _PER_WORKER - 1)
 
     def holds(self, ngrams: int) -> bool:
-        sorting = min(self.for_sorting, self.tokens * _PER_SORTED_TOKEN)
-        while_counting = _BESIDE_THE_SORT + sorting + ngrams * _PER_NGRAM_WHILE_COUNTING
         written = min(ngrams, self.max_size // _FILE_BYTES_PER_NGRAM)
-        while_writing = _LIBRARIES + ngrams * _PER_COUNTED_NGRAM + written * _PER_WRITTEN_NGRAM
-        return not self.limit or max(while_counting, while_writing) <= self.limit
+        needed = _LIBRARIES + ngrams * _PER_COUNTED_NGRAM + written * _PER_WRITTEN_NGRAM
+        return not self.limit or needed <= self.limit
 
     def check_ngrams(self, ngrams: int) -> None:
         if not self.holds(ngrams):

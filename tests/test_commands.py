@@ -67,7 +67,7 @@ def python(program, *arguments, **variables):
 
 
 def test_a_builder_command_without_its_libraries_prints_the_install_line(tmp_path):
-    program = "import sys; sys.modules['duckdb'] = None; from nextword_lsp.cli import main; main()"
+    program = "import sys; sys.modules['rich'] = None; from nextword_lsp.cli import main; main()"
     result = python(program, "build", tmp_path, "-o", tmp_path / "m")
     assert result.returncode == 1 and 'pip install ".[build]"' in result.stderr
     assert "Traceback" not in result.stderr

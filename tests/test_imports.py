@@ -48,4 +48,4 @@ def test_the_server_loads_nothing_of_the_builder():
     loaded = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "pygls" in loaded and not {"model_build", "duckdb", "sqlite_utils", "rich"} & set(loaded)
+    assert "pygls" in loaded and not {"model_build", "sqlite_utils", "rich"} & set(loaded)

@@ -1,7 +1,7 @@
 """Stage 3: counts the n-grams.
 
-DuckDB sorts the window of tokens at every position, on disk if need be. Equal n-grams of every
-order are then neighbours, so one pass over the result counts them all.
+The windows of tokens at all positions are sorted. Equal n-grams of every order are then neighbours,
+so one pass over the result counts them all.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from model_build.memory import Memory
-from model_build.ngram.sort import Pairs, join_pairs, sort_pairs
+from model_build.ngram.sort import Pairs, sort_pairs
 from model_build.options import MOST_WEIGHTS
 from nextword_lsp.model.format import Flags, Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
@@ -25,7 +25,7 @@ _PADDING = (1 << _BITS) - 1
 _SHIFTS = (46, 28, 10)
 _WEIGHT_SHIFT = 5
 _COLUMN_TYPES = ("i4", "i4", "i4", "f2", "?")
-_BATCH = 122_880  # one row group of DuckDB
+_BATCH = 120_000
 
 
 class Blocks(NamedTuple):
@@ -90,8 +90,9 @@ def count_ngrams(
             advance(len(text.words) / total / 2)
 
     counter = _RunCounter(keep_singles, np.array(weights), memory)
-    with closing(sort_pairs(windows(), _BATCH, memory.for_sorting, scratch)) as sorted_windows:
-        for first, second in _whole_bigrams(sorted_windows):
+    # No bigram is shared by two batches.
+    with closing(sort_pairs(windows(), _BATCH, _SHIFTS[1], scratch / "windows")) as batches:
+        for first, second in batches:
             counter.add(first, second)
             advance(len(first) / total / 2)
     for level in counter.levels():
@@ -154,19 +155,6 @@ def _make_windows(text: Blocks, start: int, order: int, weight: int) -> Pairs:
         keys[1] |= capitals[offset : offset + length] << (offset - 1)
         ended |= column == BOUNDARY_ID
     return keys[0], keys[1]
-
-
-def _whole_bigrams(batches: Iterable[Pairs]) -> Iterator[Pairs]:
-    """Cuts the sorted windows again, so that no bigram is shared by two batches."""
-    waiting: list[Pairs] = []
-    for first, second in batches:
-        last_bigram = (first[-1] >> _SHIFTS[1]) << _SHIFTS[1]
-        if cut := int(first.searchsorted(last_bigram)):
-            yield join_pairs([*waiting, (first[:cut], second[:cut])])
-            waiting = []
-        waiting.append((first[cut:], second[cut:]))
-    if waiting:
-        yield join_pairs(waiting)
 
 
 class _RunCounter:

@@ -49,7 +49,6 @@ def build_model(
         stream = tokenize(parts, draft.with_name("tokens"), memory)
         if not stream.parts and (options.sample < 1 or options.split[0] < 1):
             raise BuildError("--sample or --split left no document to train on; --lines makes each line one")
-        memory = memory._replace(tokens=len(stream))
         min_counts = options.min_counts(len(stream))
         numbering = choose_vocabulary(stream, options, min_counts[0], reviewer)
         vocabulary = numbering.vocabulary

@@ -1,67 +1,71 @@
-"""Sorts pairs of 64-bit keys with DuckDB, on disk if need be."""
+"""Sorts more pairs of 64-bit keys than memory holds.
+
+Runs of them are sorted by the first key and written to a file. A sample of the keys then divides their
+range into batches, and each batch is gathered from all the runs and sorted by both keys.
+"""
 
 from collections.abc import Generator, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
+from typing import BinaryIO
 
-import click
-import duckdb
 import numpy as np
 
-from model_build.options import BuildError
 from nextword_lsp.model.format import Ints
 
 Pairs = tuple[Ints, Ints]
 
-_BYTES_PER_THREAD = 100_000_000  # with less, the threads run out of memory
+_PAIR_BYTES = 16
+_BATCHES_IN_A_RUN = 4
+_SAMPLES_IN_A_BATCH = 256
 
 
-def sort_pairs(
-    batches: Iterable[Pairs], batch_size: int, memory: int, scratch: Path
-) -> Generator[Pairs, None, None]:
-    if click.format_filename(scratch) != str(scratch):
-        raise BuildError(f"cannot count in {scratch.parent}: its path is not UTF-8; choose another --output")
-    try:
-        with duckdb.connect(
-            config={"memory_limit": f"{memory}B", "temp_directory": str(scratch / "sort")}
-        ) as engine:
-            [(cores,)] = engine.sql("select current_setting('threads')").fetchall()
-            threads = max(1, min(cores, memory // _BYTES_PER_THREAD))
-            engine.execute(f"set threads = {threads}; set enable_progress_bar = false")
-            engine.execute("create table pairs (first ubigint, second ubigint)")
-            total = 0
-            for first, second in _joining_small(batches, batch_size):
-                engine.register("batch", {"first": first, "second": second})
-                engine.execute("insert into pairs from batch")
-                total += len(first)
-            # Only pyarrow could stream the result, and it has no wheel for Windows on Arm.
-            engine.execute("create table sorted as from pairs order by first, second; drop table pairs")
-            for start in range(0, total, batch_size):
-                query = f"from sorted where rowid >= {start} and rowid < {start + batch_size}"
-                columns = engine.execute(query).fetchnumpy()
-                yield np.asarray(columns["first"]), np.asarray(columns["second"])
-    except duckdb.OutOfMemoryException:
-        raise BuildError(
-            "counting ran out of memory or of disk space; free some, or raise --memory"
-        ) from None
-    except (duckdb.Error, RuntimeError) as error:
-        if "interrupt" in str(error).lower():  # DuckDB catches Ctrl+C, and raises errors of its own
-            raise KeyboardInterrupt from None
-        raise BuildError(f"counting failed: {str(error).splitlines()[0]}") from None
+def sort_pairs(batches: Iterable[Pairs], size: int, shift: int, path: Path) -> Generator[Pairs, None, None]:
+    """Batches of about `size`. First keys that differ only in their last `shift` bits share a batch."""
+    with path.open("w+b") as file:
+        starts, samples = [0], []
+        for first, second in _join_small(batches, _BATCHES_IN_A_RUN * size):
+            order = first.argsort()
+            file.write(np.column_stack([first[order], second[order]]).data)
+            starts.append(starts[-1] + len(order))
+            samples.append(first[order[:: size // _SAMPLES_IN_A_BATCH + 1]] >> shift << shift)
+        least_keys = np.unique(np.sort(np.concatenate(samples))[::_SAMPLES_IN_A_BATCH])
+        cuts = [
+            np.append(start + _read(file, [(start, end)])[0].searchsorted(least_keys), end)
+            for start, end in pairwise(starts)
+        ]
+        for begins, ends in pairwise(np.transpose(cuts)):
+            yield _sort(*_read(file, zip(begins.tolist(), ends.tolist(), strict=True)))
+    path.unlink()
 
 
-def join_pairs(batches: Iterable[Pairs]) -> Pairs:
-    firsts, seconds = zip(*batches, strict=True)
-    return np.concatenate(firsts), np.concatenate(seconds)
+def _read(file: BinaryIO, stretches: Iterable[tuple[int, int]]) -> Pairs:
+    data = bytearray()
+    for start, end in stretches:
+        file.seek(start * _PAIR_BYTES)
+        data += file.read((end - start) * _PAIR_BYTES)
+    keys = np.frombuffer(data, np.uint64)
+    return keys[::2], keys[1::2]
 
 
-def _joining_small(batches: Iterable[Pairs], batch_size: int) -> Iterator[Pairs]:
-    """Each insert has a fixed cost, which thousands of short notes should not pay one by one."""
+def _sort(first: Ints, second: Ints) -> Pairs:
+    """The ranks of both keys fit in one number, which sorts three times as fast as `np.lexsort`."""
+    by_second = second.argsort()
+    first = first[by_second]
+    by_first = first.argsort()
+    first = first[by_first]
+    ranks = np.append(0, (first[1:] != first[:-1]).cumsum()) << 32 | by_first
+    ranks.sort()
+    return first, second[by_second[ranks & 0xFFFFFFFF]]
+
+
+def _join_small(batches: Iterable[Pairs], size: int) -> Iterator[Ints]:
     waiting, length = [], 0
     for batch in batches:
         waiting.append(batch)
         length += len(batch[0])
-        if length >= batch_size:
-            yield join_pairs(waiting)
+        if length >= size:
+            yield np.concatenate(waiting, axis=1)
             waiting, length = [], 0
     if waiting:
-        yield join_pairs(waiting)
+        yield np.concatenate(waiting, axis=1)

@@ -130,7 +130,7 @@ def test_names_that_are_not_utf_8(tmp_path, nextword):
     nextword("inspect", model, "--html", tmp_path / "page")
     assert "caf\ufffd.md" in (tmp_path / "page").read_text("utf-8")
     folder = tmp_path / os.fsdecode(b"\xe9")
-    assert "not UTF-8" in nextword("build", note, "-o", folder / "model", status=1)
+    assert "Wrote" in nextword("build", note, "-o", folder / "model")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX links")
