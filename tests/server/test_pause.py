@@ -52,6 +52,16 @@ async def test_the_pause_counts_from_the_last_key(writing):
     assert await has_come(editor, request) and await shown(request) == ["likely"]
 
 
+async def test_moving_the_cursor_is_a_key_too(writing):
+    editor = await writing("$0", 200)
+    editor.type("abc")
+    await editor.ghost()
+    await asyncio.sleep(0.25)
+    editor.before, asked_at = "a", time.monotonic()
+    assert await shown(editor.ghost()) == ["likely"]
+    assert time.monotonic() - asked_at > 0.15
+
+
 async def test_the_network_may_use_the_wait(writing):
     assert await shown((await writing(WITH_NETWORK, 20)).ghost()) == ["from the network"]
 

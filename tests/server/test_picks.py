@@ -97,7 +97,16 @@ def test_a_space_that_was_typed_stays():
     page.type("ch .")
     page.offer("more")
     page.type([" ", "more ", "."])  # pasted, and not where it was offered
-    assert page.settle() == "much . more ."
+    page.offer("and")
+    page.type(["but ", "."])  # not what was offered
+    assert page.settle() == "much . more .but ."
+
+
+def test_a_mark_elsewhere_takes_nothing_back():
+    page = Page("So ")
+    page.pick("much")
+    page.edit(Place(0, 2), Place(0, 2), ",")
+    assert page.settle() == "So, much "
 
 
 def test_an_editor_may_report_only_the_new_letters():

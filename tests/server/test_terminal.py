@@ -99,6 +99,13 @@ def test_a_pause_shows_more(prompt, ghosts, pause, shown):
     assert draft.ghost == ghosts.get("kept", "") == shown
 
 
+def test_esc_dismisses_what_a_pause_would_show(prompt, ghosts):
+    ghosts[Occasion.PAUSED] = "much"
+    press, draft = prompt(ghost_pause=1)
+    press(f"Thank you very {ALT}z", wait=0.3)
+    assert not draft.ghost
+
+
 def test_the_whole_text_is_printed_at_the_end(keyboard, capsys):
     lines = [f"line {number}" for number in range(100)]
     keyboard.send_text("\r".join(lines) + QUIT)
