@@ -91,18 +91,17 @@ def test_a_key_takes_a_whole_word(prompt, ghosts, word):
     assert press(f"I{WORD_RIGHT}") == f"I{word}"
 
 
-@pytest.mark.parametrize(("pause", "shown"), [(1, "much"), (0, ""), (10_000, "")])
-def test_a_pause_shows_more(prompt, ghosts, pause, shown):
-    ghosts[Occasion.PAUSED] = "much"
-    press, draft = prompt(ghost_pause=pause)
-    press("Thank you very ", wait=0.3)
-    assert draft.ghost == ghosts.get("kept", "") == shown
-
-
-def test_esc_dismisses_what_a_pause_would_show(prompt, ghosts):
+def test_a_pause_shows_more_which_is_then_kept(prompt, ghosts):
     ghosts[Occasion.PAUSED] = "much"
     press, draft = prompt(ghost_pause=1)
-    press(f"Thank you very {ALT}z", wait=0.3)
+    eventually(lambda: press("a", wait=0.3) and draft.ghost == ghosts.get("kept") == "much")
+
+
+@pytest.mark.parametrize(("pause", "keys"), [(0, "a"), (10_000, "a"), (1, f"a{ALT}z")])
+def test_nothing_shows_without_a_pause_or_after_esc(prompt, ghosts, pause, keys):
+    ghosts[Occasion.PAUSED] = "much"
+    press, draft = prompt(ghost_pause=pause)
+    press(keys, wait=0.3)
     assert not draft.ghost
 
 
