@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from nextword_lsp.text.tokens import CODE_MARK, is_secret
+from nextword_lsp.privacy.passwords import is_secret
+from nextword_lsp.text.tokens import CODE_MARK
 
 # Most runs of text are plain words, and need no closer look.
 _ODD_CHUNK = re.compile(r"(?<!\S)(?![A-Za-z][a-z]{0,24}[.,]?(?!\S))\S+")
 _HIDDEN_LINES = re.compile(rf"^{CODE_MARK}\n(?:{CODE_MARK}?\n)*", re.MULTILINE)
-_LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){8,}")  # of a telephone, a card or an account
+# Of a telephone, a card or an account, however it is grouped or wrapped. A date with its time is one too.
+_LONG_NUMBER = re.compile(r"\d(?:[^\w\n]{0,4}+\d|_\d|[^\w\n]{0,2}+\n[ \t>]{0,8}+\d(?![.)] )){8,}")
 
 
 def secret_spans(verbatim: str) -> Iterator[tuple[int, int]]:

@@ -4,15 +4,16 @@ import re
 from importlib.resources import files
 from itertools import product
 
-from nextword_lsp.text.tokens import fold
-
 _BRACES = re.compile(r"\{([^}]*)\}")
 
 
+def read_data(name: str) -> str:
+    return files("nextword_lsp").joinpath(f"data/privacy/{name}.txt").read_text("utf-8")
+
+
 def read_list(name: str) -> list[str]:
-    """The entries in lower case, with their braces written out."""
-    text = files("nextword_lsp").joinpath(f"data/privacy/{name}.txt").read_text("utf-8")
-    entries = re.sub(r"(?m)^#.*", "", fold(text)).split(",")
+    """The entries, with their braces written out."""
+    entries = re.sub(r"(?m)^#.*", "", read_data(name)).split(",")
     return [" ".join(form.split()) for entry in entries if entry.strip() for form in _forms(entry)]
 
 

@@ -1,13 +1,15 @@
 """Reduces text to its prose, with marks where blocks start and where code stood."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.privacy.labels import may_hold_label
-from nextword_lsp.privacy.secrets import NOTHING, Hiding, Stretch, find_secrets, hiding_in_file
-from nextword_lsp.text.markdown.blocks import Block, Line, Syntax, has_no_margin, read_line, skip_margin
+from nextword_lsp.privacy.nouns import find_nouns
+from nextword_lsp.privacy.scopes import scopes_of_file
+from nextword_lsp.privacy.secrets import NO_HIDING, Hiding, find_secrets
+from nextword_lsp.privacy.strange import Stretch
+from nextword_lsp.text.markdown.blocks import Block, Line, Syntax, read_line, simple_margin, skip_margin
 from nextword_lsp.text.markdown.constructs import CITATION, Construct
 from nextword_lsp.text.markdown.inline import Span, find_spans, may_hold_markup
 from nextword_lsp.text.markdown.leaves import Kind
@@ -16,6 +18,7 @@ from nextword_lsp.text.markdown.render import as_prose, as_written, for_labels, 
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK
 
 LINE_END = re.compile(r"\r\n?|\n")
+LOOK_AHEAD = 400  # lines
 
 
 class State(NamedTuple):
@@ -23,7 +26,7 @@ class State(NamedTuple):
 
     block: Block
     awaited: Construct | None = None  # inline markup that is still open
-    hiding: Hiding = NOTHING
+    hiding: Hiding = NO_HIDING
     mid_line: Line | None = None  # set between the parts of a line that is read in parts
 
 
@@ -50,6 +53,7 @@ _BOM = "\ufeff"
 _MARKS = dict.fromkeys(Kind, BOUNDARY_MARK) | {Kind.WRAPPED: "", Kind.ITEM: ITEM_MARK}
 _LONGEST_CLOSER = len(">}}")
 _LONGEST_TERM = 100
+_SETTING = re.compile(r"[\w\"-][^:,]{0,40}:")
 _NAME_OR_TAG = re.compile(r"""(?<![^\s(\[;*_"“-])(?:@(?:\w[\w.:/-]*)?|#[\w/-]*)$""")
 
 # Few states occur, so the lines of a long document share them.
@@ -57,47 +61,72 @@ _shared_state = lru_cache(maxsize=1024)(State)
 
 
 def initial_state(syntax: Syntax, file_name: str = "") -> State:
-    return State(Block(syntax), hiding=hiding_in_file(file_name) if file_name else NOTHING)
+    return State(Block(syntax), hiding=Hiding(scopes_of_file(file_name)))
 
 
 def extract_prose(text: str, syntax: Syntax, file_name: str = "") -> str:
-    return "\n".join(reading.prose for reading in read_lines(text, syntax, file_name))
+    return "\n".join([reading.prose for reading in read_lines(text, syntax, file_name)])
 
 
 def read_lines(text: str, syntax: Syntax, file_name: str = "") -> Iterator[Reading]:
     state = initial_state(syntax, file_name)
-    for line in LINE_END.split(text) if "\r" in text else text.split("\n"):
+    lines = LINE_END.split(text) if "\r" in text else text.split("\n")
+    for below, line in enumerate(lines, 1):
         reading = read_prose(line, state)
         state = reading.after
+        if (state.awaited or state.block.raw) and needs_look_ahead(line, state):
+            state = look_ahead(state, lines[below : below + LOOK_AHEAD])
         yield reading
 
 
 def read_prose(text: str, state: State, ends_line: bool = True) -> Reading:
     """The prose of one line, or of a part of one, and the state after it."""
+    block, awaited, hiding, mid_line = state
     if not text:
         return _read_common(text, state, ends_line)
-    if _is_plain(text, state):
-        prose, _, after = _read_common("a", state, ends_line)
-        return Reading(prose[:-1] + text, text, after)
-    return _read(text, state, ends_line)
+    is_private = hiding != NO_HIDING or bool(not block.raw and find_nouns(text))
+    margin = (
+        None if is_private or awaited or mid_line or may_hold_markup(text) else simple_margin(text, block)
+    )
+    if margin is None:
+        return _read(text, state, ends_line, is_private)
+    # Most lines are only words, with nothing open or hidden above them.
+    prose, verbatim, after = _read_common(margin + "a", state, ends_line)
+    return Reading(prose[:-1] + text[len(margin) :], text, after) if prose else Reading("", verbatim, after)
 
 
-def _is_plain(text: str, state: State) -> bool:
-    """Whether the line is only words, with nothing open or hidden above it. Most lines are."""
-    block, awaited, hiding, mid_line = state
-    if awaited or mid_line or hiding != NOTHING or not has_no_margin(text, block):
-        return False
-    return not may_hold_markup(text) and not may_hold_label(text)
+def awaits_closer(state: State | None) -> bool:
+    """Whether a comment, a template or front matter is open."""
+    if state and state.block.raw:
+        return state.block.raw.kind is Kind.SETTING
+    return bool(state and state.awaited and state.awaited.crosses_blocks)
 
 
-def _read(text: str, state: State, ends_line: bool) -> Reading:
+def needs_look_ahead(line: str, after: State) -> bool:
+    """Whether something is open that ends with its block, unless its closer is known to come."""
+    if raw := after.block.raw:
+        return bool(raw.holds and awaits_closer(after) and _SETTING.match(line))
+    return bool(after.awaited and awaits_closer(after) and not after.awaited.is_closed)
+
+
+def look_ahead(state: State, below: Iterable[str]) -> State:
+    """What is closed in the lines below hides all up to there."""
+    block, awaited = state.block, state.awaited
+    if block.raw and any(map(compiled(block.raw.closer).match, below)):
+        return state._replace(block=block._replace(raw=block.raw._replace(holds="")))
+    if awaited and any(map(compiled(awaited.closer).match, below)):
+        return state._replace(awaited=awaited._replace(is_closed=True))
+    return state
+
+
+def _read(text: str, state: State, ends_line: bool, is_private: bool = True) -> Reading:
     text = text.removeprefix(_BOM)
     line, awaited = _enter(text, state)
     start, hiding = line.start, state.hiding
     mid_line = None if ends_line else line
-    if start is None or start == len(text):
-        if hiding != NOTHING or text.startswith("title"):
-            _, hiding = find_secrets(text, line, hiding)
+    if start is None or (start == len(text) and not (awaited and awaited.is_closed)):
+        if hiding != NO_HIDING or line.kind is Kind.SETTING:
+            hiding = find_secrets(text, line, hiding).after
         verbatim = (
             "" if line.kind is Kind.BLANK and not text.strip() else CODE_MARK if start is None else text
         )
@@ -105,9 +134,9 @@ def _read(text: str, state: State, ends_line: bool) -> Reading:
 
     spans = find_spans(text, start, awaited)
     awaited = _left_open(spans, ends_line) if spans else None
-    if hiding != NOTHING or may_hold_label(text):
-        secrets, hiding = find_secrets(for_labels(text, spans), line, hiding)
-        spans = hide(text, start, spans, secrets)
+    if is_private or state.block.raw:
+        values, strings, hiding = find_secrets(for_labels(text, spans), line, hiding)
+        spans = hide(text, start, spans, values + strings)
     after = _shared_state(line.after, awaited, hiding, mid_line)
     if not spans:
         return Reading(f"{_MARKS[line.kind]} {text[start:]}", text, after)
@@ -129,14 +158,18 @@ def split_prose(text: str, column: int, state: State) -> Split | None:
         return None
 
     spans = find_spans(text, start, awaited) if awaited or may_hold_markup(text) else []
-    if not (spans or "@" in text or "#" in text or state.hiding != NOTHING or may_hold_label(text)):
+    is_private = state.hiding != NO_HIDING or bool(find_nouns(text))
+    if not (spans or is_private or "@" in text or "#" in text):
         return Split(f"{_MARKS[line.kind]} {text[start:column]}", text[column:], text[:column], text[column:])
     if awaited and (column < spans[0].end or spans[0].is_open):
         return None
     around = next((s for s in spans if s.start < column and (column < s.end or s.is_open)), None)
     term = _term_at(text, column, around)
-    secrets = _secrets_around(text, column, line, spans, state.hiding)
-    is_hidden = any(first <= column <= last for first, last in secrets)
+    values, strings = _secrets_around(text, column, line, spans, state.hiding) if is_private else ([], [])
+    is_hidden = any(first <= column <= last for first, last in values)
+    # Any word is strange while it is half typed.
+    typed = (column - len(term), around.end if around else column)
+    secrets = values + [(first, last) for first, last in strings if last < typed[0] or first > typed[1]]
     if (around and not term) or (term and is_hidden):
         return None
 
@@ -167,6 +200,8 @@ def _enter(text: str, state: State) -> tuple[Line, Construct | None]:
         return Line(Kind.WRAPPED, 0, state.block), awaited
     if not awaited:
         return read_line(text, state.block), None
+    if awaited.is_closed:
+        return Line(Kind.WRAPPED, 0, state.block), awaited
     if not awaited.is_term and (start := skip_margin(text, state.block)) is not None:
         # A closer such as ">" or "$$" would otherwise start a block.
         closer = compiled(awaited.closer).match(text, start, start + _LONGEST_CLOSER)
@@ -199,12 +234,17 @@ def _term_at(text: str, column: int, around: Span | None) -> str:
     return name[0] if name else ""
 
 
-def _secrets_around(text: str, column: int, line: Line, spans: list[Span], hiding: Hiding) -> list[Stretch]:
-    """The line's secrets as they will be once a letter is typed at the cursor."""
-    if hiding == NOTHING and not may_hold_label(text):
-        return []
+def _secrets_around(
+    text: str, column: int, line: Line, spans: list[Span], hiding: Hiding
+) -> list[list[Stretch]]:
+    """The line's values and strings, as they will be once a letter is typed at the cursor."""
     masked = for_labels(text, spans)
-    if masked[column - 1 : column].isalpha():
-        return find_secrets(masked, line, hiding)[0]
-    secrets, _ = find_secrets(f"{masked[:column]}x{masked[column:]}", line, hiding)
-    return [(first - (first > column), last - (last > column)) for first, last in secrets]
+    added = "" if masked[column - 1 : column].isalpha() else "x"
+    masked = masked[:column] + added + masked[column:]
+    return [
+        [
+            (first - len(added) * (first > column), last - len(added) * (last > column))
+            for first, last in found
+        ]
+        for found in find_secrets(masked, line, hiding)[:2]
+    ]

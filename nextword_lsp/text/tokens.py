@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import regex
 
-from nextword_lsp.privacy.passwords import is_secret as is_secret
+from nextword_lsp.privacy.passwords import is_secret
 
 # Tokens that are context only. Counts ignore case, so ITEM counts as BOUNDARY: the difference
 # only tells which capitals to expect next.

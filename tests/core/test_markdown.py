@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nextword_lsp.learning.rows import RowReader
 from nextword_lsp.text import prose
+from nextword_lsp.text.buffer import Buffer, Place
 from nextword_lsp.text.cursor import read_cursor
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import (
@@ -430,3 +432,82 @@ def test_outside_a_raw_block_a_heading_ends_all_that_came_before(text):
         *_, ended = read_lines(f"{text}\n\n# Heading\n", Syntax.MARKDOWN)
         *_, fresh = read_lines("# Heading\n", Syntax.MARKDOWN)
         assert ended.after == fresh.after
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- #+BEGIN_SRC python\n  zorb = 1\n\n  zorb\n  #+END_SRC",
+        "- a\n\t- #+begin_query\n\t  zorb\n\t  #+end_query",
+        "#+BEGIN_COMMENT\nzorb\n#+END_COMMENT",
+        "- a\n  :LOGBOOK:\n  CLOCK: zorb\n  :END:",
+        "- a\n  zorb-key:: zorb\n- zorb:: true",
+        "<%*\nconst zorb = 1;\n\nzorb\n-%>",
+        "A <%* zorb %> b <%+ zorb %> c <%- zorb -%> d <%_ zorb _%>",
+        "A <%*\nzorb\n\nzorb %>",
+        "A %% zorb\n\n# zorb\n\n- zorb %%",
+        "- A <!-- zorb\n- zorb\n\n```\nzorb -->",
+        '---\nsummary: "It is long and\nwill wrap, zorb."\nname: zorb\n---',
+        "A \\href{zorb}{b} \\cite{zorb} \\ref{zorb}",
+    ],
+)
+def test_outliners_templates_and_closed_comments_hold_no_prose(text):
+    for reading in read_lines(text, Syntax.MARKDOWN):
+        assert "zorb" not in reading.prose
+    assert "Ysmerelda" in extract_prose(f"{text}\n\nYsmerelda", Syntax.MARKDOWN)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- #+BEGIN_NOTE\n  Thank you very $0\n  #+END_NOTE",
+        "- a\n  collapsed:: true\n  Thank you very $0",
+        "A claim.\\footnote{Thank you very $0}",
+        "A claim.\\footnote{Thank \\emph{you} very $0",
+        "Thank you\\footnote{See \\emph{this}.} very $0",
+        "Thank \\textbf{you \\emph{very $0}}",
+        "Thank \\textcolor{red}{you very $0}",
+        "\\section*{Thank you very $0}",
+        "\\begin{quote}\nThank you very $0\n\\end{quote}",
+    ],
+)
+def test_the_prose_in_outliners_and_latex(text):
+    assert context(text) == "Thank you very"
+
+
+@pytest.mark.parametrize(
+    "text", ["A %% b\n\nYsmerelda", "---\n\nWe met Ysmerelda, once.\n\n---", "---\na: b\nOh, Ysmerelda came."]
+)
+def test_what_is_never_closed_or_only_ruled_off_is_prose(text):
+    assert "Ysmerelda" in extract_prose(text, Syntax.MARKDOWN)
+
+
+PIECES = [
+    "a %% b",
+    "c %%",
+    "",
+    "We met, once.",
+    "---",
+    "k: v",
+    "a <!--",
+    "-->",
+    "- d",
+    "the password",
+    "is x",
+]
+SOME_LINES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8)
+
+
+@given(SOME_LINES, st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20), SOME_LINES), max_size=4))
+def test_an_edited_document_reads_as_a_fresh_one(lines, edits):
+    buffer = Buffer("\n".join(lines), len)
+    reader = RowReader(buffer, initial_state(Syntax.MARKDOWN), lambda row: None)
+    reader.read_on()
+    for first, last, added in edits:
+        first, last = sorted([first % len(lines), last % len(lines)])
+        reader.note(buffer.replace(Place(first, 0), Place(last, len(lines[last])), "\n".join(added)))
+        lines[first : last + 1] = added
+        reader.catch_up()
+        reader.read_on()
+        fresh = read_lines("\n".join(lines), Syntax.MARKDOWN)
+        assert [row.verbatim for row in buffer.rows] == [reading.verbatim for reading in fresh]

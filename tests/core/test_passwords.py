@@ -1,6 +1,7 @@
 import pytest
 
-from nextword_lsp.text.tokens import CODE, is_secret, split_chunk
+from nextword_lsp.privacy.passwords import is_secret
+from nextword_lsp.text.tokens import CODE, split_chunk
 
 SECRETS = """
 Marrowgate!2031 Fennelwick#17 pL4!zrtqwnb#8Xe Maple4rT9kW2 Winter2031! Lanternfish2031 Lanternfish7 P@ssw0rd

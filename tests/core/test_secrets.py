@@ -4,9 +4,10 @@ import unicodedata
 
 import pytest
 
-from nextword_lsp.privacy.label_words import CLEAR_NOUNS, UNSPACED_NOUNS, VAGUE_NOUNS
+from nextword_lsp.privacy.strings import without_secrets
+from nextword_lsp.privacy.word_list import read_list
 from nextword_lsp.text.markdown.blocks import Syntax
-from nextword_lsp.text.prose import initial_state, read_lines, read_prose, split_prose
+from nextword_lsp.text.prose import extract_prose, initial_state, read_lines, read_prose, split_prose
 from nextword_lsp.text.tokens import CODE_MARK
 
 
@@ -115,9 +116,130 @@ def test_labels_as_people_write_them(line):
 
 
 def test_every_listed_noun_is_found():
-    for noun in CLEAR_NOUNS + VAGUE_NOUNS + UNSPACED_NOUNS:
+    for noun in read_list("clear-nouns") + read_list("vague-nouns"):
         check(f"{noun}: quorvex")
         check(f"{noun.upper().replace(' ', '_')}=quorvex")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The password was reset to quorvex by Ysmerelda.",
+        "Ysmerelda says that quorvex is the password.",
+        "Use password quorvex to log in.",
+        "Ysmerelda gave me a new password yesterday, and it turned out to be quorvex.",
+        "Ysmerelda gave me a new password yesterday, and\nit turned out\nto be quorvex. Ysmerelda\nlaughed.",
+        "- Ysmerelda has changed the PIN again. It is now quorvex.",
+        "| Ysmerelda has the key to it | it is quorvex |",
+        "Username: me / pass quorvex",
+        "The wifi here is quorvex, says Ysmerelda.",
+        "The key that Ysmerelda sent is `quorvex`.",
+        "Their token, as Ysmerelda wrote, is Greenquorvexriver.",
+        "p/w: quorvex",
+        "adminPw: quorvex",
+        "bankingPIN quorvex",
+        "Code: quorvex",
+        "Ysmerelda starts it as `vault login --password quorvex`",
+        "Ysmerelda connects using `mysql -u root -pquorvex`",
+        "Ysmerelda fetches it by `curl -u admin:quorvex host`",
+        "Ysmerelda sends `Authorization: Bearer quorvex`",
+        "Ysmerelda runs `sshpass -p quorvex ssh a`",
+        "Ysmerelda hat das Passwort gestern auf quorvex gesetzt.",
+        "## Password reset\n\nYsmerelda made it quorvex.",
+        "## Secrets\n\nShe kept it from Ysmerelda for years.\n\nIt was quorvex.",
+        "## API keys\n\nYou can get one from Ysmerelda, who\nruns the portal. It is quorvex.",
+        "## Education and credentials\n\n- Ysmerelda College",
+    ],
+)
+def test_what_is_strange_is_hidden_where_a_secret_is_spoken_of(text):
+    check(text)
+    check(unicodedata.normalize("NFD", text.replace("\n", "\r\n")))
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("The code for the gate is 8841", "The code for the gate is #"),
+        ("Combination: 12-34-56", "Combination: #"),
+        ("Passport number: X1234567", "Passport number: X#"),
+        ("Sort code 20-45-77, account 31926819", "Sort code #, account #"),
+        (
+            "Her card expires 04/29, or\nso, with 739. It cost 250.",
+            "Her card expires #, or\nso, with #. It cost 250.",
+        ),
+        ("| Bank | Account |\n|-|-|\n| 100 | 3192 |", "| Bank | Account |\n#\n| 100 | # |"),
+        ("I think that the PIN may be 12 34.", "I think that the PIN may be # #."),
+        ("The code of zorbulator has 12 lines.", "The code of zorbulator has 12 lines."),
+        (
+            "Reset your password. Then run zorbulator 300 times.",
+            "Reset your password. Then run zorbulator 300 times.",
+        ),
+        ("Run zorbulator first. Reset your password.", "Run zorbulator first. Reset your password."),
+        ("Reset your password\n\nThen run zorbulator.", "Reset your password\n\nThen run zorbulator."),
+        ("That key doesn’t work.", "That key doesn’t work."),
+        ("Run `git push -u zorbulator main`", "Run `git push -u zorbulator main`"),
+        ("Das Passwort steht hier natürlich nicht.", "Das Passwort # hier natürlich nicht."),
+    ],
+)
+def test_what_is_left(text, kept):
+    lines = read_lines(text, Syntax.MARKDOWN)
+    assert "\n".join(line.verbatim for line in lines) == kept.replace("#", CODE_MARK)
+
+
+@pytest.mark.parametrize(
+    "value", ["sunshine", "Rosebud", "purple monkey", "witch, open, road, ice, again, sun"]
+)
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Password: ",
+        "Your new password: ",
+        "Password for the bank - ",
+        "Token: ",
+        "The password is ",
+        "The password for the router was reset to ",
+        "The password for the router\nis ",
+        "The password is\n",
+        "I wrote down the recovery\nphrase: ",
+        "Le mot de\npasse : ",
+        "wifi password ",
+        "Recovery phrase\n",
+        "## Passwords\n\n",
+        "## Passwords\n\n- bank: ",
+        "Passphrase:\n\nIt is the ",
+        "| Site | PIN |\n|-|-|\n| a | ",
+        "Then we run `login --password ",
+    ],
+)
+def test_a_labels_own_value_is_hidden_though_it_is_not_strange(label, value):
+    prose = extract_prose(f"{label}{value}\n\n# Friends\n\nYsmerelda", Syntax.MARKDOWN)
+    assert "Ysmerelda" in prose and not any(word in prose for word in value.replace(",", "").split())
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        "415) 555-0132",
+        "415.555.0188",
+        "030/12345678",
+        "123.456.789-09",
+        "4111  2345  6789  1234",
+        "44 (0) 20 7946 – 0958",
+        "123,456,789",
+        "415\u00a0555\u00a00188",
+        "4111 2345\n  6789 1234",
+        "2024-01-02 10:30",
+    ],
+)
+def test_nine_digits_are_a_secret_however_they_are_grouped(number):
+    assert without_secrets(f"Ring {number} today") == "Ring  today"
+
+
+@pytest.mark.parametrize(
+    "text", ["On 2024-01-02 at 10:30", "It cost 12,345,678", "2024-01-02\n1. Tea", "12345\n\n6789"]
+)
+def test_fewer_are_not(text):
+    assert without_secrets(text) == text
 
 
 @pytest.mark.parametrize(
@@ -185,6 +307,10 @@ def test_a_heading_hides_its_section(heading):
         "secrets.md",
         "passwords-old.md",
         "github-recovery-codes.md",
+        "passwords/bank.md",
+        "home/Wifi Passwords/old/bank.md",
+        "passwords.sync-conflict-20240102-123456-ABCDEFG.md",
+        "Passwords (Ann's conflicted copy).md",
         "密码.md",
     ],
 )
@@ -196,7 +322,17 @@ def test_a_file_is_hidden_by_its_title():
     check("---\ntitle: My passwords\n---\n\n# Bank\n\nIt is quorvex.")
 
 
-@pytest.mark.parametrize("name", ["password-reset.md", "passwords/trip.md", "keys.md", "passport.md", ".md"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "password-reset.md",
+        "keys.md",
+        "Secrets/one.md",
+        "signing-git-commits-ssh-key.md",
+        "passport.md",
+        ".md",
+    ],
+)
 def test_other_files_are_not(name):
     check("They feared Ysmerelda.", name)
 
@@ -207,8 +343,6 @@ def test_other_files_are_not(name):
         "Reset your password from the portal, then tell Ysmerelda.",
         "The password is stored by Ysmerelda.",
         "If the password is wrong, tell Ysmerelda.",
-        "A password is Ysmerelda's idea of fun.",
-        "Passwords are Ysmerelda's hobby.",
         "Send the password to Ysmerelda.",
         "I forgot my password — so did Ysmerelda.",
         "She had to type the\npassword twice for Ysmerelda.",
@@ -278,6 +412,14 @@ def test_a_value_is_hidden_before_its_first_letter(text):
 @pytest.mark.parametrize("text", ["Password: `buck$0", "# Passwords\n[[No$0", "Password: @an$0"])
 def test_no_term_is_completed_in_hidden_text(text):
     assert split(text) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["The key to it is zorbul$0", "The key to it is `a zorbul$0`", "Our code 123$0"]
+)
+def test_a_half_typed_word_is_not_strange(text):
+    found = split(text)
+    assert not found.is_hidden and found.verbatim_before == text.partition("$0")[0]
 
 
 def test_a_secret_beside_the_cursor_is_left_out():

@@ -58,9 +58,10 @@ _BARE_FENCE = re.compile(r"(`{3,}+|~{3,}+) *$")
 _TAGS_WITHOUT_PROSE = "img|br|hr|input|link|meta|pre|script|style|textarea|svg|math"
 _OPENING_TAG = re.compile(rf"<(?!(?:{_TAGS_WITHOUT_PROSE})\b)[a-zA-Z][\w.-]*+(?=[ >]|$)(?!.*(?:</|/>))")
 _SIMPLE_MARGIN = re.compile(
-    r"""[-*+>#.\d \t"“'_]{0,40}+(?:\[\[?(?=\w\w)(?!TOC|.*\]:))?(?!import |export )(?=[^\W\d_])"""
+    r"""[-*+>#.\d \t"“'_]{0,40}+ (?: \[\[? (?=\w\w) (?!TOC|.*\]:) )?
+        (?<!\#\+) (?! import\ | export\ | [\w.-]++:: ) (?=[^\W\d_])""",
+    re.VERBOSE,
 )
-_MDX_KEYWORDS = ("import ", "export ")
 _INDENT = re.compile(" *")
 _LEAVES_BY_START = {
     start: [leaf for leaf in LEAVES if start in leaf.starts] for leaf in LEAVES for start in leaf.starts
@@ -69,15 +70,14 @@ _LEAVES_BY_START = {
 
 def read_line(text: str, block: Block) -> Line:
     """`text` has no line ending."""
-    # Most lines are a few markers and then words, and which words makes no difference.
-    if not block.raw and "|" not in text and (margin := _SIMPLE_MARGIN.match(text)):
-        return _read_common(margin[0] + "a", block)
-    return _read(text, block)
+    margin = simple_margin(text, block)
+    return _read(text, block) if margin is None else _read_common(margin + "a", block)
 
 
-def has_no_margin(text: str, block: Block) -> bool:
-    """A quick test that the line takes the place that any line of plain words would."""
-    return text[:1].isalpha() and not (block.raw or "|" in text or text.startswith(_MDX_KEYWORDS))
+def simple_margin(text: str, block: Block) -> str | None:
+    """Most lines are a few markers and then words, and which words makes no difference to their place."""
+    margin = not block.raw and "|" not in text and _SIMPLE_MARGIN.match(text)
+    return margin[0] if margin else None
 
 
 def skip_margin(text: str, block: Block) -> int | None:

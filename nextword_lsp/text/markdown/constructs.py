@@ -14,6 +14,8 @@ class Construct(NamedTuple):
     wraps: str = ""  # if it is left open, it goes on in the paragraph's next line if that matches this
     is_aside: bool = False  # the sentence flows around it, and no word may touch it
     is_term: bool = False  # the writer's own, so it is worth completing
+    crosses_blocks: bool = False  # if a later line closes it, it holds all up to there
+    is_closed: bool = False  # a later line does
 
 
 _ANY_LINE = ".?"
@@ -32,6 +34,9 @@ _BLOCK_TAGS = """p | div | h[1-6] | table | thead | tbody | tfoot | tr | caption
 _TEXT_TAGS = """a | abbr | b | bdi | big | cite | del | dfn | em | font | i | ins | mark | q | s | small
     | span | strike | strong | sub | sup | time | u | wbr"""
 _CODE_TAGS = "script | style | pre | code | kbd | samp | tt | var | svg | math"
+_TEXT_COMMANDS = "emph | text(?:bf|it|sc|sl|sf|rm|normal) | underline | uline | sout | hl | enquote"
+_TITLE_COMMANDS = """title | part | chapter | (?:sub)*section | (?:sub)?paragraph | caption | epigraph | thanks
+    | footnotetext | marginpar | todo"""
 
 
 def _code(starts: str, opener: str, closer: str = "", wraps: str = "") -> Construct:
@@ -39,7 +44,7 @@ def _code(starts: str, opener: str, closer: str = "", wraps: str = "") -> Constr
 
 
 def _comment(starts: str, opener: str, closer: str) -> Construct:
-    return Construct(starts, opener, f".*?{closer}", wraps=_ANY_LINE, is_aside=True)
+    return Construct(starts, opener, f".*?{closer}", wraps=_ANY_LINE, is_aside=True, crosses_blocks=True)
 
 
 def _reference(starts: str, opener: str, closer: str = "") -> Construct:
@@ -54,7 +59,9 @@ def _tag(names: str, prose: str) -> Construct:
 
 CITATION = _reference("[", r"\[ (?= (?:[^\[\]@]{0,40}[\s-])? @ ) (?! [^\[\]]*+ \]\( )", r"[^\]]*+\]")
 # An inline footnote is prose, and is read as if it stood in parentheses.
-NOTE_START = Construct("^", r"\^\[", prose=f" ( {BOUNDARY_MARK} ", verbatim=None)
+NOTE_START = Construct(
+    "^\\", r"\^\[ | \\(?:foot|end|side|margin)note\{", prose=f" ( {BOUNDARY_MARK} ", verbatim=None
+)
 NOTE_END = Construct("", "", prose=")", verbatim=None, is_aside=True)
 
 # The first row that matches counts. Patterns are verbose, so a space is written "\ ".
@@ -76,9 +83,13 @@ CONSTRUCTS = (
     NOTE_START,
     Construct("^", r"(?<!\S) \^ [a-zA-Z\d-]++ $", _NEVER),
     Construct("<", r"<sup> (?: [^<]{0,30}+ | <a\ [^<]*+</a> ) </sup>", is_aside=True),
+    # LaTeX's commands that hold prose. Their closing brace means nothing to the tokenizer.
+    Construct("\\", rf"\\ (?:{_TEXT_COMMANDS}) \{{", verbatim=None),
+    Construct("\\", rf"\\ (?:{_TITLE_COMMANDS}) \*? \{{", prose=f" {BOUNDARY_MARK} ", verbatim=None),
+    Construct("\\", r"\\ (?:href|textcolor|colorbox) \{ [^{}]*+ \}\{"),
     # Comments
     _comment("<", r"<!--", r"(?<=--)>"),
-    _comment("%", r"(?<![%\d]) %% (?!%) (?! (?<=\S%%) (?:\s|$) (?!.*%%) )", "%%"),
+    _comment("%", r"(?<![%\d]) %% (?!%) (?! (?<=\S%%) (?:\s|$) (?!.*?%%) )", "%%"),
     _comment("{", r"\{/\*", r"\*/\ *\}"),
     _comment("{", r"\{\#\s", r"\#\}"),
     # CriticMarkup. The closers of additions and highlights mean nothing to the tokenizer.
@@ -91,7 +102,8 @@ CONSTRUCTS = (
     _code("{", r"\{\{[<%] \ * highlight \b", r"/\ *highlight\ *[>%]\}\}", _ANY_LINE),
     _code("{", r"\{\{", r"\}\}", _ANY_LINE),
     _code("{", r"\{%", r"%\}", _ANY_LINE),
-    _code("<", r"<(?P<name>[%?]) (?=[=\s\w])", "NAME>"),
+    Construct("<", r"<% (?=[-=*+\s\w]|$)", ".*?%>", CODE_MARK, wraps=_ANY_LINE, crosses_blocks=True),
+    _code("<", r"<\? (?=[=\s\w])", r"\?>"),
     Construct("{", r"\{ [\w:-]++ \} (?=`)", verbatim=None),
     Construct("{", r"\{ (?= [:=] | \ ?[\#.][^\W\d] | \ ?[\w-]++= | -\} )", r"[^}]*+\}", is_aside=True),
     Construct("{", r"\{ (?= \S | [^{}]{1,80}+\} )", _EXPRESSION_END, CODE_MARK, wraps=r"\s{2} | [)}]"),

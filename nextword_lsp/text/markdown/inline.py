@@ -25,7 +25,12 @@ _CONSTRUCTS_BY_START = {
 }
 _ANY_START = re.compile(f"[{re.escape(''.join(_CONSTRUCTS_BY_START))}]")
 _ORDINARY_BYTES = bytes(byte for byte in range(256) if chr(byte) not in _CONSTRUCTS_BY_START)
-_NOTE_TEXT = re.compile(r"(?:[^\[\].!?]++|[.!?](?!\])|\[[^\[\]]*+\])*+(?P<end>[.!?]?\])")
+_NOTE_TEXT = {
+    left[-1]: re.compile(
+        rf"(?:[^{left}{right}.!?]++|[.!?](?!{right})|{left}[^{left}{right}]*+{right})*+([.!?]?{right})"
+    )
+    for left, right in ((r"\[", r"\]"), (r"\{", r"\}"))
+}
 
 
 def may_hold_markup(text: str) -> bool:
@@ -49,11 +54,11 @@ def find_spans(text: str, start: int, awaited: Construct | None = None) -> list[
         elif span := _read_span(text, found.start()):
             spans.append(span)
             start = span.end
-            if span.construct is NOTE_START and (note := _NOTE_TEXT.match(text, start)):
-                note_end = Span(*note.span("end"), NOTE_END)
+            if span.construct is NOTE_START and (note := _NOTE_TEXT[text[start - 1]].match(text, start)):
+                note_end = Span(*note.span(1), NOTE_END)
         else:
             start = found.end()
-    return spans
+    return [*spans, note_end] if note_end and start <= note_end.start else spans
 
 
 def prose_of(text: str, span: Span) -> str:

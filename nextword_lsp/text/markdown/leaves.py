@@ -1,6 +1,7 @@
 """The kinds of line in Markdown and its dialects, as a table. `blocks.py` applies it."""
 
 from enum import StrEnum
+from string import ascii_letters
 from typing import NamedTuple
 
 
@@ -62,6 +63,8 @@ _IMPORT = r"""import \s+ (?:type\s+)? (?: [{*'"] | [A-Z]\w*+$
     | [\w$]++ \s*+ (?: ,\s*[{*] | from \s* (?:['"]|$) ) )"""
 _EXPORT = r"""export \s+ (?: [{*] | default\b | (?:async\s+)? function\b | class\s+[A-Z]
     | (?:const|let|var) \s+ (?: [{\[] | [\w$]*+ \s*+ (?:[=:]|$) ) )"""
+_PROSE_BLOCKS = "NOTE | TIP | IMPORTANT | CAUTION | WARNING | PINNED | QUOTE | VERSE | CENTER"
+_PROSE_ENVIRONMENTS = "document | abstract | quote | quotation | verse | center | itemize | enumerate"
 _CODE_TAGS = "highlight | comment | codeblock | mermaid | plantuml"
 
 
@@ -121,6 +124,15 @@ LEAVES = (
     # MyST: targets, comments and cell breaks
     Leaf("(+", r"\([\w:.-]++\)= \ *$ | \+\+\+ (?:\ |$)", Kind.MARKUP),
     Leaf("%", r"%\ ", Kind.MARKUP, follows=_OUTSIDE_PARAGRAPH),
+    # Logseq: blocks, drawers and properties
+    Leaf(
+        "#", rf"(?i: \#\+BEGIN_ (?! (?:{_PROSE_BLOCKS}) \b ) \w )", Kind.CODE, raw=Raw(r"\ *(?i:\#\+END_)\w*")
+    ),
+    Leaf("#", r"\#\+[a-zA-Z]", Kind.MARKUP),
+    Leaf(":", r":(?:LOGBOOK|PROPERTIES):\ *$", Kind.CODE, raw=Raw(r"\ *:END:", holds=r"\s*\S")),
+    Leaf(ascii_letters, r"[\w.-]++ :: (?:\ |$)", Kind.MARKUP),
+    # Templater
+    Leaf("<", r"<%", Kind.CODE, raw=_until("%>")),
     # MDX
     Leaf("ie", f"{_IMPORT} | {_EXPORT}", Kind.CODE, raw=Raw(holds=r"[\s})\]]|$"), follows=_OUTSIDE_PARAGRAPH),
     # Comments
@@ -128,10 +140,11 @@ LEAVES = (
     Leaf("%", r"%%(?!%)", Kind.MARKUP, raw=_until("%%")),
     Leaf("{", r"\{/\*", Kind.MARKUP, raw=_until(r"\*/\ *\}")),
     Leaf("{", r"\{::comment\}", Kind.MARKUP, raw=_until(r"\{:/(?:comment)?\}")),
-    # Display maths
+    # Display maths, and LaTeX's environments
+    Leaf("\\", rf"\\(?:begin|end) \{{ (?:{_PROSE_ENVIRONMENTS}) \}} \ *$", Kind.MARKUP),
     Leaf("$", r"\$\$ (?= \ *$ | [^$]*[\\=^_] )", Kind.CODE, raw=_until(r"\$\$")),
     Leaf("\\", r"\\\\?\[ (?= \ *$ | .*[\\=^_] )", Kind.CODE, raw=_until(r"\\\]")),
-    Leaf("\\", r"\\begin\{ (?!document) (?P<name>\w+\*?) \}", Kind.CODE, raw=_until(r"\\end\{NAME\}")),
+    Leaf("\\", r"\\begin\{ (?P<name>\w+\*?) \}", Kind.CODE, raw=_until(r"\\end\{NAME\}")),
     # HTML that holds code
     Leaf(
         "<",

@@ -2,7 +2,6 @@
 
 import re
 
-from nextword_lsp.privacy.secrets import Stretch
 from nextword_lsp.text.markdown.constructs import NOTE_END, NOTE_START, Construct
 from nextword_lsp.text.markdown.inline import Span, prose_of
 from nextword_lsp.text.tokens import CODE_MARK
@@ -53,7 +52,7 @@ def for_labels(text: str, spans: list[Span]) -> str:
     return _URL.sub(lambda url: "x" * len(url[0]), masked)
 
 
-def hide(text: str, start: int, spans: list[Span], secrets: list[Stretch]) -> list[Span]:
+def hide(text: str, start: int, spans: list[Span], secrets: list[tuple[int, int]]) -> list[Span]:
     """The spans, with one more for each secret. A secret swallows the spans that it touches."""
     if not secrets:
         return spans

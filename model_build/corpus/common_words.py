@@ -1,0 +1,45 @@
+"""Makes `nextword_lsp/data/privacy/common.txt`. The README beside it has the command."""
+
+import json
+import lzma
+import sys
+from collections import Counter
+from itertools import groupby, islice
+from pathlib import Path
+
+import nextword_lsp
+from nextword_lsp.privacy.strange import SHORTEST_STRANGE_WORD
+from nextword_lsp.text.tokens import search_key
+
+_ENGLISH_WORDS = 14_000
+_OTHER_WORDS = 3_000
+_DOCUMENTS_OF_A_SOURCE = 20_000
+
+
+def main(english: Path, *others: Path) -> None:
+    words = set(_commonest(english, _ENGLISH_WORDS))
+    for folder in others:
+        words.update(_commonest(folder, _OTHER_WORDS))
+    lines = [" ".join(group) + "\n" for _, group in groupby(sorted(words), lambda word: word[:2])]
+    Path(nextword_lsp.__file__).with_name("data").joinpath("privacy/common.txt").write_text(
+        "".join(lines), "utf-8"
+    )
+
+
+def _commonest(folder: Path, count: int) -> list[str]:
+    """A source adds the root of a word's count, so that none makes its own terms common."""
+    scores: dict[str, float] = {}
+    for path in sorted(folder.glob("*.jsonl.xz")):
+        chunks = Counter[str]()
+        with lzma.open(path, "rt", encoding="utf-8") as records:
+            for record in islice(records, _DOCUMENTS_OF_A_SOURCE):
+                chunks.update(json.loads(record)["text"].split())
+        for chunk, times in chunks.items():
+            if chunk.isalpha() and len(chunk) >= SHORTEST_STRANGE_WORD:
+                word = search_key(chunk)
+                scores[word] = scores.get(word, 0) + times**0.5
+    return sorted(scores, key=lambda word: (-scores[word], word))[:count]
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,46 @@
+"""Finds the words and numbers that could be a secret, in text that speaks of one."""
+
+import re
+from functools import lru_cache
+
+from nextword_lsp.privacy.word_list import read_data
+from nextword_lsp.text.tokens import normalize, search_key
+
+Stretch = tuple[int, int]
+
+SHORTEST_STRANGE_WORD = 4
+_LONGEST_NAME = 11
+_LONGEST_ACRONYM = 5
+_MOST_PARTS = 2  # more are how a passphrase is written: "correct-horse-battery"
+
+_UNSPACED = r"\u2e80-\ua4cf\uff00-\uffef"
+_STRING = re.compile(rf"[^\W_{_UNSPACED}](?:[^\s|=—{_UNSPACED}]*[^\W_{_UNSPACED}])?[\u0300-\u036f]*+")
+_LETTERS = re.compile(r"[^\W_]+")
+_CONTRACTION = re.compile(r"n't$|'[a-z]{1,2}$")
+_NUMBER = re.compile(r"\d(?:[ .,/-]?\d){2,}+[^\W_]*+")
+# A line for each first two letters takes a tenth of the memory that a set would.
+_COMMON = {line[:2]: f" {line} " for line in read_data("common").splitlines()}
+
+
+def find_numbers(text: str, start: int, end: int) -> list[Stretch]:
+    """Those of three digits or more."""
+    return [found.span() for found in _NUMBER.finditer(text, start, end)]
+
+
+def find_strange(text: str, start: int, end: int) -> list[Stretch]:
+    """All but common words and names."""
+    return [found.span() for found in _STRING.finditer(text, start, end) if _is_strange(found[0])]
+
+
+@lru_cache(maxsize=2048)
+def _is_strange(string: str) -> bool:
+    words = _LETTERS.findall(_CONTRACTION.sub("", normalize(string)))
+    return len(words) > _MOST_PARTS or not all(word.isalpha() and _is_ordinary(word) for word in words)
+
+
+def _is_ordinary(word: str) -> bool:
+    longest = (
+        _LONGEST_ACRONYM if word.isupper() else _LONGEST_NAME if word.istitle() else SHORTEST_STRANGE_WORD - 1
+    )
+    key = search_key(word)
+    return len(word) <= longest or f" {key} " in _COMMON.get(key[:2], "")
