@@ -7,6 +7,7 @@ its chunks, so `Encoder` spends one dictionary look-up on most words.
 import unicodedata
 from array import array
 from collections.abc import Callable
+from itertools import islice
 
 import regex
 
@@ -88,8 +89,9 @@ _SYMBOLS = {
 class Encoder(dict[str, str]):
     """Turns prose into packed 32-bit token numbers, which `number` hands out."""
 
-    def __init__(self, number: Callable[[str], int]) -> None:
-        self._number, self._room = number, _CACHED_CHUNKS // 20
+    def __init__(self, number: Callable[[str], int], room: int = _CACHED_CHUNKS // 20) -> None:
+        """The cache starts with room for so many chunks, and grows with the text that passes through it."""
+        self._number, self._room = number, room
 
     def encode(self, prose: str) -> bytes:
         # The bytes are kept as Latin-1 strings, because those join much faster.
@@ -98,9 +100,10 @@ class Encoder(dict[str, str]):
     def __missing__(self, chunk: str) -> str:
         packed = array("I", map(self._number, split_chunk(chunk))).tobytes().decode("latin-1")
         if len(self) >= self._room:
-            # The cache grows with the text that passes through it, so a small workspace needs little.
-            self._room = min(self._room * 5 // 4, _CACHED_CHUNKS)
+            oldest = list(islice(self.items(), self._room // 2))  # the common ones are among them
             self.clear()
+            self.update(oldest)
+            self._room = max(self._room, min(self._room * 5 // 4, _CACHED_CHUNKS))
         if len(chunk) <= _LONGEST_CHUNK:
             self[chunk] = packed
         return packed

@@ -35,8 +35,8 @@ _TEXT_TAGS = """a | abbr | b | bdi | big | cite | del | dfn | em | font | i | in
     | span | strike | strong | sub | sup | time | u | wbr"""
 _CODE_TAGS = "script | style | pre | code | kbd | samp | tt | var | svg | math"
 _TEXT_COMMANDS = "emph | text(?:bf|it|sc|sl|sf|rm|normal) | underline | uline | sout | hl | enquote"
-_TITLE_COMMANDS = """title | part | chapter | (?:sub)*section | (?:sub)?paragraph | caption | epigraph | thanks
-    | footnotetext | marginpar | todo"""
+_TITLE_COMMANDS = """title | part | chapter | (?:sub)*section | (?:sub)?paragraph | caption | epigraph
+    | thanks | footnotetext | marginpar | todo"""
 
 
 def _code(starts: str, opener: str, closer: str = "", wraps: str = "") -> Construct:
