@@ -1,14 +1,26 @@
-// Packs nextword.vsix. server/ gets all that src/install/ needs to install the server.
+// Packs nextword.vsix for this machine. With --all, packs nextword-<platform>.vsix for each platform.
+// server/ gets all that src/install/ needs to install the server.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 
-// Debian and Ubuntu ship Python without pip or ensurepip.
-const PIP = "pip==26.3.1";
+const UV = "uv==0.14.0";
+// For each of VS Code's platforms: uv's name for it, and the Pythons that the network's libraries are built for.
+// Windows on Arm runs an x64 Python, which has more of them. The universal package brings no uv.
+const PLATFORMS = {
+  "win32-x64": ["x86_64-pc-windows-msvc", "cpython->=3.11,<3.15-windows-x86_64"],
+  "win32-arm64": ["aarch64-pc-windows-msvc", "cpython->=3.11,<3.15-windows-x86_64"],
+  "darwin-x64": ["x86_64-apple-darwin", "cpython>=3.11,<3.14"],
+  "darwin-arm64": ["aarch64-apple-darwin", "cpython->=3.11,<3.15-macos-aarch64"],
+  "linux-x64": ["x86_64-manylinux_2_28", "cpython>=3.11,<3.15"],
+  "linux-arm64": ["aarch64-manylinux_2_28", "cpython>=3.11,<3.15"],
+  universal: [undefined, "cpython>=3.11,<3.15"],
+};
 const KEYLESS_BINDINGS = 50;
 
 const extension = fileURLToPath(new URL("..", import.meta.url));
@@ -18,27 +30,40 @@ const server = join(staged, "server");
 
 function uv(options, ...last) {
   const args = ["--quiet", ...options.split(" "), ...last];
-  return execFileSync("uv", args, { cwd: project, stdio: ["ignore", "pipe", "inherit"] });
+  return execFileSync("uv", args, { cwd: project, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 }
 
-function bundleServer() {
+function stageServer() {
   uv("build --wheel --no-create-gitignore --out-dir", server);
-  uv(`tool run --from ${PIP} pip download --quiet --no-deps ${PIP} --dest`, server);
-  // sqlite-utils asks for pip only to install its own plugins.
-  const exportPins = "export --frozen --no-dev --no-emit-project --no-emit-package pip --no-header";
-  writeFileSync(join(server, "core.txt"), uv(exportPins));
-  writeFileSync(join(server, "neural.txt"), uv(`${exportPins} --extra neural`));
+  const core = exportPins();
+  const network = exportPins("--extra", "neural").filter((pin) => !core.includes(pin));
+  writeFileSync(join(server, "core.txt"), core.join(""));
+  writeFileSync(join(server, "network.txt"), network.join(""));
   copyFileSync(join(project, "LICENSE"), join(server, "LICENSE"));
   copyFileSync(join(project, "nextword_lsp", "data", "DATA_CARD.md"), join(server, "DATA_CARD.md"));
-
-  const wheel = findInServer("nextword_lsp-");
-  const pip = findInServer("pip-");
-  const ids = { core: digest(wheel, "core.txt"), neural: digest(wheel, "neural.txt") };
-  writeFileSync(join(server, "bundle.json"), JSON.stringify({ ids, wheel, pip }));
+  const wheel = readdirSync(server).find((name) => name.endsWith(".whl"));
+  return { id: digest(wheel, "core.txt"), networkId: digest("network.txt"), wheel };
 }
 
-function findInServer(start) {
-  return readdirSync(server).find((name) => name.startsWith(start));
+/** Each library, with the lines of its hashes. sqlite-utils asks for pip only to install its own plugins. */
+function exportPins(...extra) {
+  const options =
+    "export --frozen --no-dev --no-emit-project --no-emit-package pip --no-header --no-annotate";
+  return uv(options, ...extra).split(/^(?=\S)/m);
+}
+
+/** Takes the program and its licences out of uv's wheel for that platform. */
+function stageUv(platform) {
+  const unpacked = join(extension, "dist", "uv");
+  const old = ["uv", "uv.exe", "uv-licenses"].map((name) => join(server, name));
+  for (const path of [unpacked, ...old]) rmSync(path, { recursive: true, force: true });
+  if (!platform) return;
+  uv(`pip install ${UV} --only-binary :all: --python-platform ${platform} --target`, unpacked);
+  const files = readdirSync(unpacked, { recursive: true });
+  const program = files.find((path) => /^(bin|Scripts).uv(\.exe)?$/.test(path));
+  copyFileSync(join(unpacked, program), join(server, basename(program)));
+  const licences = files.find((path) => path.endsWith("licenses"));
+  cpSync(join(unpacked, licences), join(server, "uv-licenses"), { recursive: true });
 }
 
 function digest(...names) {
@@ -56,18 +81,21 @@ function stageManifest() {
 }
 
 // VS Code's page for an extension shows images only from the web, so there the transcript stands alone.
-function stagePage() {
+function stagePage(wheel) {
   const page = readFileSync(join(extension, "README.md"), "utf8");
-  if (!page.includes(`server/${findInServer("nextword_lsp-")}`))
-    throw new Error("README.md names another wheel.");
+  if (!page.includes(`server/${wheel}`)) throw new Error("README.md names another wheel.");
   writeFileSync(join(staged, "README.md"), page.replace(/^!\[.*\s+/m, ""));
   copyFileSync(join(extension, "icon.png"), join(staged, "icon.png"));
 }
 
+const { all } = parseArgs({ options: { all: { type: "boolean" } } }).values;
+const here = `${process.platform}-${process.arch}`;
+const targets = all ? Object.keys(PLATFORMS) : [here in PLATFORMS ? here : "universal"];
+
 rmSync(staged, { recursive: true, force: true });
-bundleServer();
+const bundle = stageServer();
 stageManifest();
-stagePage();
+stagePage(bundle.wheel);
 // All that is staged is packed, and vsce wants to be told so.
 writeFileSync(join(staged, ".vscodeignore"), "");
 await build({
@@ -78,10 +106,16 @@ await build({
   target: "node20",
   external: ["vscode"],
 });
-await createVSIX({
-  cwd: staged,
-  packagePath: join(extension, "nextword.vsix"),
-  dependencies: false,
-  allowMissingRepository: true,
-  skipLicense: true,
-});
+for (const target of targets) {
+  const [platform, python] = PLATFORMS[target];
+  stageUv(platform);
+  writeFileSync(join(server, "bundle.json"), JSON.stringify({ ...bundle, python }));
+  await createVSIX({
+    cwd: staged,
+    packagePath: join(extension, all ? `nextword-${target}.vsix` : "nextword.vsix"),
+    target: platform && target,
+    dependencies: false,
+    allowMissingRepository: true,
+    skipLicense: true,
+  });
+}

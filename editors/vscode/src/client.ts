@@ -1,21 +1,24 @@
 /** The language client, for one run of the server. */
 
-import type { LogOutputChannel } from "vscode";
 import { CloseAction, ErrorAction, type Executable, LanguageClient } from "vscode-languageclient/node";
 import { servedSchemes } from "./documents";
 import { noteGhost } from "./ghost";
 import { noteList } from "./list";
+import { log } from "./log";
+import { serverWarning, showProblem } from "./problems";
 import { readSettings, SECTION, serverSettings } from "./settings";
+import { type Status, setStatus } from "./status";
 
 export class Client extends LanguageClient {
-  constructor(server: Executable, log: LogOutputChannel, onExit: () => void) {
+  /** What the server says or does once it is `dismissed` is of no concern to the writer. */
+  constructor(server: Executable, dismissed: AbortSignal, onExit: () => void) {
     super(SECTION, "nextword", server, {
       documentSelector: readSettings().languages.flatMap((language) =>
         servedSchemes().map((scheme) => ({ language, scheme })),
       ),
       initializationOptions: { ...serverSettings(), status: true },
       middleware: {
-        provideCompletionItem: (...request) => noteList(this, ...request),
+        provideCompletionItem: noteList,
         provideInlineCompletionItems: noteGhost,
         workspace: {
           configuration: ({ items }) => items.map(serverSettings),
@@ -28,10 +31,16 @@ export class Client extends LanguageClient {
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),
         closed: () => {
-          onExit();
+          if (!dismissed.aborted) onExit();
           return { action: CloseAction.DoNotRestart, handled: true };
         },
       },
+    });
+    this.onNotification("nextword/status", ({ error, ...status }: Status & { error?: string }) => {
+      if (!dismissed.aborted) setStatus({ ...status, problem: error ? serverWarning(error) : undefined });
+    });
+    this.onNotification("window/showMessage", ({ message }: { message: string }) => {
+      if (!dismissed.aborted) void showProblem(serverWarning(message));
     });
   }
 

@@ -12,12 +12,8 @@ export function servedSchemes(): string[] {
   return [...new Set([...SCHEMES, ...ofFolders])];
 }
 
-export function hasServedLanguage(document: TextDocument): boolean {
-  return readSettings().languages.includes(document.languageId);
-}
-
-export function isServed(document: TextDocument): boolean {
-  return hasServedLanguage(document) && servedSchemes().includes(document.uri.scheme);
+export function isServed({ languageId, uri }: TextDocument): boolean {
+  return readSettings().languages.includes(languageId) && servedSchemes().includes(uri.scheme);
 }
 
 /** The active editor, if it gets suggestions. */

@@ -1,26 +1,24 @@
 /** Connects VS Code's events and commands to the server, which does all of the predicting. */
 
 import { commands, type ExtensionContext, extensions, window, workspace } from "vscode";
+import { followCursor, noteAccept, offerNextWord } from "./accepting";
 import { blockWord, chooseModel, toggle } from "./commands";
 import { writingEditor } from "./documents";
-import { followCursor, noteAccept, offerNextWord } from "./ghost";
+import { askForGhost, finishWord } from "./ghost";
 import { Installation } from "./install/installation";
-import { followTyping, noteAllInOne } from "./list";
+import { followTyping, noteAllInOne, openList, pick } from "./list";
 import { NetworkCommands } from "./network";
-import { showProblem } from "./problems";
+import { tellOfWithheldPath } from "./problems";
 import { Session } from "./session";
 import { readSettings, takePaths } from "./settings";
-import { StatusItem } from "./status";
+import { offerMend, refreshStatus } from "./status";
 
-let running: Session | undefined;
+let session: Session;
 
 export function activate(context: ExtensionContext): void {
-  const log = window.createOutputChannel("nextword", { log: true });
-  const status = new StatusItem();
-  const installation = new Installation(context, log);
-  const session = new Session(installation, log, status);
-  const network = new NetworkCommands(installation, session, log);
-  running = session;
+  const installation = new Installation(context.globalStorageUri.fsPath, context.asAbsolutePath("server"));
+  session = new Session(installation, update);
+  const network = new NetworkCommands(installation, session);
 
   function update(): void {
     // Someone who is back at their writing has finished typing a path.
@@ -28,7 +26,9 @@ export function activate(context: ExtensionContext): void {
     const { mode, languages } = readSettings();
     void commands.executeCommand("setContext", "nextword.activeLanguages", mode === "off" ? [] : languages);
     session.update();
-    status.refresh();
+    network.update();
+    refreshStatus();
+    if (session.runningClient) tellOfWithheldPath();
   }
 
   const handlers = {
@@ -37,38 +37,35 @@ export function activate(context: ExtensionContext): void {
     chooseModel,
     addNetwork: () => network.add(),
     removeNetwork: () => network.remove(),
-    restart: () => {
-      takePaths();
-      session.restart();
-    },
+    restart: () => session.restart(),
     // These are not in the Command Palette.
-    showProblem: () => status.problem && showProblem(status.problem),
+    offerMend,
+    offerNetwork: () => network.offer(),
     noteAccept,
-    offerNextWord,
+    finishWord,
+    pick,
+    offerNextWord: () =>
+      offerNextWord(session.runningClient, readSettings().mode === "list" ? openList : askForGhost),
   };
-  for (const [name, handler] of Object.entries(handlers)) {
-    context.subscriptions.push(commands.registerCommand(`nextword.${name}`, handler));
-  }
   context.subscriptions.push(
-    log,
-    status,
+    ...Object.entries(handlers).map(([name, run]) => commands.registerCommand(`nextword.${name}`, run)),
     extensions.onDidChange(noteAllInOne),
     workspace.onDidChangeConfiguration(update),
     workspace.onDidGrantWorkspaceTrust(update),
     workspace.onDidChangeWorkspaceFolders(update),
     workspace.onDidOpenTextDocument(update),
-    workspace.onDidChangeTextDocument((event) => {
-      if (session.runningClient) void followTyping(event, session.runningClient);
-    }),
+    workspace.onDidChangeTextDocument(
+      (edit) => session.runningClient && followTyping(edit, session.runningClient),
+    ),
     window.onDidChangeWindowState(update), // another window may have added the network
     window.onDidChangeActiveTextEditor(update),
     window.onDidChangeActiveTextEditor(followCursor),
-    window.onDidChangeTextEditorSelection(() => followCursor(window.activeTextEditor)),
+    window.onDidChangeTextEditorSelection(followCursor),
   );
   noteAllInOne();
   update();
 }
 
-export function deactivate(): Promise<void> | undefined {
-  return running?.stop();
+export function deactivate(): Promise<void> {
+  return session.stop();
 }

@@ -1,132 +1,73 @@
-/**
- * Follows the ghost text, so that Tab straight after an accept asks for a word and inserts no white space.
- *
- * A second Tab can come before the extension hears of the first. So the key binding that accepts also sets
- * the context `nextword.isAfterAccept` itself, and the extension clears it once the writer does something else.
- */
+/** Asks for ghost text, and lets Ctrl+Right take a whole word of it. */
 
-import {
-  commands,
-  InlineCompletionTriggerKind,
-  type Position,
-  Range,
-  type TextDocument,
-  type TextEditor,
-  window,
-} from "vscode";
-import type { Middleware } from "vscode-languageclient/node";
+import { commands, InlineCompletionTriggerKind, type TextEditor, window } from "vscode";
+import { InlineCompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
+import { cursorOf, isAt, noteOffers, type Offer, type Place, restOf } from "./accepting";
 
-const WORDS = /[\p{L}\p{M}\p{N}]+(?:['’.-][\p{L}\p{M}\p{N}]+)*/gu;
-const LOOK_AROUND = 60;
+// Without both, the trigger command is an explicit request to every provider, and hands Copilot the text.
+const ONLY_US = { providerId: "nextword.nextword:*", explicit: false };
+const PROSE = /[\p{L}\p{N}]/u;
 
-interface Place {
-  document: TextDocument;
-  version: number;
-  position: Position;
-}
+let ghost: Offer | undefined;
+let askedAt: Place | undefined;
 
-let ghost: (Place & { text: string }) | undefined;
-let accepted: Place | undefined;
-let isRefreshing = false;
+type Request = Parameters<NonNullable<Middleware["provideInlineCompletionItems"]>>;
 
-export const noteGhost: NonNullable<Middleware["provideInlineCompletionItems"]> = async (
-  document,
-  position,
-  context,
-  token,
-  next,
-) => {
-  const { version } = document;
-  const triggerKind = isRefreshing ? InlineCompletionTriggerKind.Automatic : context.triggerKind;
-  const asked = { ...context, triggerKind };
-  const answer = hasUnlikeCursors(document) ? [] : await next(document, position, asked, token);
+export async function noteGhost(...[document, position, context, token, next]: Request) {
+  const isAsked = isAt(askedAt, { document, version: document.version, position });
+  const triggerKind = isAsked ? InlineCompletionTriggerKind.Invoke : context.triggerKind;
+  const after = document.lineAt(position).text.slice(position.character);
+  const answer = await next(document, position, { ...context, triggerKind }, token);
   if (token.isCancellationRequested) return answer;
+
   const [item] = (Array.isArray(answer) ? answer : answer?.items) ?? [];
-  if (item)
+  if (item?.range?.isEmpty === false) {
+    // A correction, which ghost text cannot show. The list leads with it.
+    void commands.executeCommand("editor.action.triggerSuggest");
+    return [];
+  }
+  if (item) {
     item.command = { command: "nextword.noteAccept", title: "Accept", arguments: [`${document.uri}`] };
-  const text = item?.insertText;
-  ghost = typeof text === "string" ? { document, version, position, text } : undefined;
+    ghost = { document, start: position, text: `${item.insertText}` };
+    noteOffers([ghost]);
+  }
+  // For the key bindings of Ctrl+Right.
+  const kind = item && (PROSE.test(after) ? "beforeProse" : "atEnd");
+  void commands.executeCommand("setContext", "nextword.ghost", kind);
   return answer;
-};
-
-/** `uri` tells an accept in the Source Control box, which is never the active editor. */
-export function noteAccept(uri?: string): void {
-  const editor = window.activeTextEditor;
-  if (!editor || (uri && uri !== `${editor.document.uri}`)) return;
-  const { document, selection } = editor;
-  setAccepted({ document, version: document.version, position: selection.active });
 }
 
-/** While ghost text may be showing, the context stays: clearing it could cross with the next accept. */
-export function followCursor(editor: TextEditor | undefined): void {
-  if (!accepted) return;
-  if (editor && (isAt(accepted, editor) || isWithinGhost(editor))) return;
-  setAccepted(undefined);
-}
-
-/** Tab, while the context is set and no ghost text shows. */
-export async function offerNextWord(): Promise<void> {
-  const editor = window.activeTextEditor;
-  if (editor && accepted && isAt(accepted, editor)) {
-    await commands.executeCommand("editor.action.inlineSuggest.trigger");
-  } else {
-    setAccepted(undefined);
-    await commands.executeCommand("tab");
-  }
-}
-
-/** Asks again as typing does. VS Code calls this an explicit request, which would get even an unsure word. */
+/** Asks as typing does. */
 export async function refreshGhost(): Promise<void> {
-  isRefreshing = true;
-  try {
-    await commands.executeCommand("editor.action.inlineSuggest.trigger");
-  } finally {
-    isRefreshing = false;
-  }
+  await commands.executeCommand("editor.action.inlineSuggest.trigger", ONLY_US);
 }
 
-/** The selected words, else the word that the ghost text offers, else the one at or before the cursor. */
-export function currentWord(): string {
+/** Asks for the best next word, however unsure. Only our server is told that the request is explicit. */
+export async function askForGhost(client: LanguageClient, editor: TextEditor): Promise<void> {
+  const place = cursorOf(editor);
+  if (isAt(askedAt, place)) return;
+  askedAt = place;
+  // VS Code makes an automatic request only once for a place, unless the provider is a new one.
+  const feature = client.getFeature(InlineCompletionRequest.method);
+  const documentSelector = client.clientOptions.documentSelector ?? null;
+  feature?.clear();
+  feature?.register({ id: "ghost", registerOptions: { documentSelector } });
+  await refreshGhost();
+  if (askedAt === place) askedAt = undefined;
+}
+
+/** What is left of the last ghost text, if the cursor is in it. */
+export function restOfGhost(editor: TextEditor): string {
+  return (ghost && restOf(ghost, editor)) ?? "";
+}
+
+/** Follows VS Code's own command, which stops after a bare space, and at an apostrophe or a hyphen. */
+export async function finishWord(): Promise<void> {
   const editor = window.activeTextEditor;
-  if (!editor) return "";
-  const { document, selection } = editor;
-  if (!selection.isEmpty) return document.getText(selection).trim().replace(/\s+/g, " ");
-
-  let line = document.lineAt(selection.active).text;
-  let column = selection.active.character;
-  if (ghost && isAt(ghost, editor)) {
-    line = line.slice(0, column) + ghost.text;
-    column += ghost.text.search(/[\p{L}\p{N}]/u);
+  const shown = ghost;
+  let version: number | undefined;
+  while (editor && shown && version !== editor.document.version && /^\S/.test(restOf(shown, editor) ?? "")) {
+    version = editor.document.version;
+    await commands.executeCommand("editor.action.inlineSuggest.acceptNextWord");
   }
-  return [...line.matchAll(WORDS)].findLast((word) => word.index <= column)?.[0] ?? "";
-}
-
-function setAccepted(place: Place | undefined): void {
-  accepted = place;
-  void commands.executeCommand("setContext", "nextword.isAfterAccept", place !== undefined);
-}
-
-function isAt(place: Place, { document, selection }: TextEditor): boolean {
-  const isSameText = place.document === document && place.version === document.version;
-  return isSameText && place.position.isEqual(selection.active);
-}
-
-function isWithinGhost({ document, selection }: TextEditor): boolean {
-  if (ghost?.document !== document || selection.active.isBefore(ghost.position)) return false;
-  return ghost.text.startsWith(document.getText(new Range(ghost.position, selection.active)));
-}
-
-/** VS Code asks about one cursor, and inserts the answer at all of them. */
-function hasUnlikeCursors(document: TextDocument): boolean {
-  const editor = window.activeTextEditor;
-  if (editor?.document !== document) return false;
-  return new Set(editor.selections.map(({ active }) => wordAround(document, active))).size > 1;
-}
-
-/** Between words, it is the one before. */
-function wordAround(document: TextDocument, cursor: Position): string {
-  const { text } = document.lineAt(cursor);
-  const before = text.substring(cursor.character - LOOK_AROUND, cursor.character);
-  const after = text.substring(cursor.character, cursor.character + LOOK_AROUND);
-  return `${/\S*\s*$/.exec(before)}\n${/^[\p{L}\p{M}\p{N}]*/u.exec(after)}`;
 }

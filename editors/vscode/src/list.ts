@@ -1,55 +1,51 @@
-/** Opens the list in list mode, and tells the Enter key binding when the list is ours. */
+/** Opens the list in list mode, picks from it by number, and tells the key bindings when the list is ours. */
 
 import { setImmediate } from "node:timers/promises";
-import {
-  CompletionTriggerKind,
-  commands,
-  extensions,
-  type Position,
-  type TextDocument,
-  type TextDocumentChangeEvent,
-  window,
-} from "vscode";
+import type { CompletionItem, Range, TextDocumentChangeEvent, TextEditor } from "vscode";
+import { CompletionTriggerKind, commands, extensions, SnippetString, window } from "vscode";
 import { CompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
-import { isServed } from "./documents";
+import { cursorOf, isAt, noteAccept, noteOffers, type Place } from "./accepting";
+import { writingEditor } from "./documents";
 import { readSettings } from "./settings";
 
 // Where VS Code's link and path completion takes over. Enter goes on accepting those.
 const LINK_CHARACTERS = /[(/#]/;
-const FIRST_LETTER = /(?<![\p{L}\p{M}\p{N}])\p{L}$/u;
-const AFTER_WORDS = /\p{L}{2}.* \p{L}$/u;
-const WORD_LOOK_BACK = 40;
-const WORD_START = /^[\p{L}\p{N}]/u;
-const OPEN_LINK = /(\]\([^)]*|[[\]]\[[^\]]*|[#@/]\S*)$/;
-const LINK_LOOK_BACK = 200;
+// VS Code lets neither a letter nor the space that a pick brings be a trigger character.
+const LETTER_OR_PICK = /^\p{L}$|. $/u;
+const AUTOMATIC = { triggerKind: 2 } as const; // the protocol's TriggerCharacter
 
-let hasList = false;
+let listed: { place: Place; items: CompletionItem[] } | undefined;
 let linksTyped = 0; // an answer that comes after one is about a list that has closed
-let lastTyped = "";
 
-export async function noteList(
-  client: LanguageClient,
-  ...[document, position, context, token, next]: Parameters<NonNullable<Middleware["provideCompletionItem"]>>
-) {
+type Request = Parameters<NonNullable<Middleware["provideCompletionItem"]>>;
+
+export async function noteList(...[document, position, context, token, next]: Request) {
   const links = linksTyped;
-  const { version } = document;
+  const place = { document, version: document.version, position };
   const list = await next(document, position, context, token);
   if (links !== linksTyped || !list) return list;
   const items = Array.isArray(list) ? list : list.items;
-  // A list that began as ours stays so when only snippets are left in it.
-  const isNewRequest = context.triggerKind === CompletionTriggerKind.Invoke && readSettings().mode !== "list";
-  if (items.length > 0) setHasList(true);
-  else if (document.version !== version) void openList(client, document, position);
-  else if (isBeforeWord(document, position)) setHasList(true);
-  else if (isNewRequest) setHasList(false);
+  listed = { place, items };
+  if (items.length > 0) {
+    noteOffers(
+      items.map((item) => ({ document, start: (item.range as Range).start, text: `${item.insertText}` })),
+    );
+    setHasList(true);
+  } else if (context.triggerKind === CompletionTriggerKind.Invoke && readSettings().mode !== "list") {
+    // The list is VS Code's own. Still, in front of a word, Enter would glue one of its words to that one.
+    setHasList(document.getWordRangeAtPosition(position)?.start.isEqual(position) ?? false);
+  }
   return list;
 }
 
-/** The server may offer nothing there, and Enter would glue one of VS Code's own words to the next. */
-function isBeforeWord(document: TextDocument, position: Position): boolean {
-  const { text } = document.lineAt(position);
-  const before = text.substring(position.character - LINK_LOOK_BACK, position.character);
-  return WORD_START.test(text.slice(position.character)) && !OPEN_LINK.test(before);
+/** Takes the item that shows `number`, and does nothing if there is none. */
+export async function pick(number: number): Promise<void> {
+  const editor = window.activeTextEditor;
+  const item = listed?.items[number - 1];
+  if (!editor || !item || !isAt(listed?.place, cursorOf(editor))) return;
+  void commands.executeCommand("hideSuggestWidget");
+  await editor.insertSnippet(new SnippetString().appendText(`${item.insertText}`), item.range as Range);
+  noteAccept();
 }
 
 /** Markdown All in One continues a bullet on Enter, but not over an open list. Our key binding calls it. */
@@ -58,59 +54,37 @@ export function noteAllInOne(): void {
   void commands.executeCommand("setContext", "nextword.hasAllInOne", isInstalled);
 }
 
-/** The server's trigger character is the space. No letter can be one, so other words need this. */
 export async function followTyping(event: TextDocumentChangeEvent, client: LanguageClient): Promise<void> {
-  const { document, contentChanges, reason } = event;
-  const change = contentChanges[0];
-  if (!change || !isServed(document)) return;
-  const isAfterSpace = lastTyped === " ";
-  lastTyped = change.text;
+  const [editor, change] = [writingEditor(), event.contentChanges[0]];
+  if (editor?.document !== event.document || !change) return;
   if (LINK_CHARACTERS.test(change.text)) {
     linksTyped += 1;
     setHasList(false);
   }
-  if (readSettings().mode !== "list" || reason || change.text.length !== 1) return;
-
-  const cursor = change.range.start.translate(0, 1);
-  const before = document.lineAt(cursor).text.substring(cursor.character - WORD_LOOK_BACK, cursor.character);
-  if (!FIRST_LETTER.test(before) || (isAfterSpace && AFTER_WORDS.test(before))) return;
+  if (readSettings().mode !== "list" || event.reason || !LETTER_OR_PICK.test(change.text)) return;
+  const place = { ...cursorOf(editor), position: change.range.start.translate(0, change.text.length) };
   await setImmediate(); // or the request overtakes the edit
-  await openList(client, document, cursor);
+  await openList(client, editor, place);
 }
 
 /** Only if the server has words. With none, as in code, VS Code would fill the list with its own. */
-async function openList(client: LanguageClient, document: TextDocument, start: Position): Promise<void> {
-  const links = linksTyped;
-  const word = () => document.getWordRangeAtPosition(start);
-  let version: number;
-  let hasWords: boolean;
-  // The server gives nothing for a request that later typing has overtaken, so that one is made again.
-  do {
-    version = document.version;
-    const end = word()?.end;
-    if (!end) return;
-    hasWords = await offersWords(client, document, end);
-  } while (!hasWords && version !== document.version);
-
-  const editor = window.activeTextEditor;
-  const isInSameWord = editor?.document === document && word()?.contains(editor.selection);
-  if (hasWords && isInSameWord && links === linksTyped) {
-    setHasList(true);
-    await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
-  }
+export async function openList(client: LanguageClient, editor: TextEditor, place = cursorOf(editor)) {
+  if (!(await hasWords(client, place)) || !isAt(place, cursorOf(editor))) return;
+  await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+  // A fast typist may have been further on by the time it opened.
+  const now = cursorOf(editor);
+  if (isAt(place, now) || (await hasWords(client, now))) return;
+  if (isAt(now, cursorOf(editor))) await commands.executeCommand("hideSuggestWidget");
 }
 
-async function offersWords(
-  client: LanguageClient,
-  document: TextDocument,
-  cursor: Position,
-): Promise<boolean> {
-  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, cursor);
-  const list = await client.sendRequest(CompletionRequest.type, place).catch(() => null);
+async function hasWords(client: LanguageClient, { document, position }: Place): Promise<boolean> {
+  const where = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+  const list = await client
+    .sendRequest(CompletionRequest.type, { ...where, context: AUTOMATIC })
+    .catch(() => null);
   return Boolean(list && "items" in list && list.items.length > 0);
 }
 
 function setHasList(value: boolean): void {
-  if (value !== hasList) void commands.executeCommand("setContext", "nextword.hasList", value);
-  hasList = value;
+  void commands.executeCommand("setContext", "nextword.hasList", value);
 }

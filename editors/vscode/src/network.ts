@@ -1,94 +1,103 @@
 /** Offers, adds and removes the optional neural network. */
 
-import { commands, type LogOutputChannel, type Progress, ProgressLocation, window } from "vscode";
-import { InstallError } from "./install/failures";
-import type { Installation, Job } from "./install/installation";
-import { showProblem } from "./problems";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ProgressLocation, StatusBarAlignment, window } from "vscode";
+import { writingEditor } from "./documents";
+import type { Installation } from "./install/installation";
+import type { Job } from "./install/programs";
+import { failure, showProblem } from "./problems";
 import type { Session } from "./session";
-import { readSettings, takePaths, writeSetting } from "./settings";
+import { heldBack, readSettings, takePaths, writeSetting } from "./settings";
 
+const SIZES = [
+  { label: "SmolLM2-135M", detail: "Recommended. About 50% more next words right. A download of 270 MB." },
+  { label: "SmolLM2-360M", detail: "A few more right. A download of 720 MB, and more memory and time." },
+];
 const OFFER =
-  "nextword can get about half as many more next words right with a small neural network. The download is about 270 MB, plus 50 MB of libraries. It runs on this machine, and your text never leaves it.";
-const NO_WHEELS =
-  "The network's libraries have no build (wheel) for this machine. Suggestions go on without the network.";
+  "With a small neural network, nextword gets about 50% more next words right in English. The download is about 270 MB, plus 50 MB of libraries. It runs on this machine, and your text never leaves it.";
+const ANSWERED = "network-answered";
 const LAST_PERCENTAGE = /(\d{1,3})%[^%]*$/;
 
-type Bar = Progress<{ message?: string; increment?: number }>;
-
-export async function offerNetwork(installation: Installation): Promise<void> {
-  const { wantsNetwork, serverPath, neuralPath } = readSettings();
-  if (!wantsNetwork || serverPath || neuralPath || installation.hasNetwork) return;
-  if (!(await installation.claimOffer())) return;
-  const choice = await window.showInformationMessage(OFFER, "Download", "No Thanks");
-  if (choice === "Download") await commands.executeCommand("nextword.addNetwork");
-}
+// VS Code hides a notice after ten seconds. This stays, and brings it back.
+const reminder = window.createStatusBarItem("nextword.offer", StatusBarAlignment.Right, 99);
+reminder.text = "$(cloud-download) Better suggestions";
+reminder.command = "nextword.offerNetwork";
 
 export class NetworkCommands {
-  private isBusy = false;
+  private hasOffered = false;
 
   constructor(
     private readonly installation: Installation,
     private readonly session: Session,
-    private readonly log: LogOutputChannel,
   ) {}
 
-  /** Suggestions go on meanwhile. */
-  add(): Promise<void> {
-    return this.run("Adding nextword's network", "nextword.addNetwork", async (job, bar) => {
-      await this.installation.addNetwork(job, !readSettings().neuralPath, followDownload(bar));
+  /** Until the offer is answered, each window makes it once its server runs. */
+  update(): void {
+    const { wantsNetwork, serverPath, neuralPath } = readSettings();
+    const { home, hasNetwork } = this.installation;
+    const isSettled =
+      !wantsNetwork || serverPath || neuralPath || hasNetwork || existsSync(join(home, ANSWERED));
+    if (isSettled || !this.session.runningClient || !writingEditor()) return void reminder.hide();
+    reminder.show();
+    if (!this.hasOffered) void this.offer();
+  }
+
+  async offer(): Promise<void> {
+    this.hasOffered = true;
+    const choice = await window.showInformationMessage(OFFER, "Download", "Choose a Size…", "No Thanks");
+    if (choice === "No Thanks") this.closeOffer();
+    else if (choice) await this.add(choice === "Download" ? SIZES[0] : undefined);
+  }
+
+  async add(size?: { label: string }): Promise<void> {
+    takePaths();
+    const isUsersOwn = Boolean(readSettings().neuralPath);
+    if (!isUsersOwn) size ??= await window.showQuickPick(SIZES, { title: "Add the Neural Network" });
+    if (!isUsersOwn && !size) return;
+    await this.run("Adding nextword's network", "nextword.addNetwork", async (job) => {
+      await this.installation.addNetwork(job, size && `HuggingFaceTB/${size.label}`);
       await writeSetting("neural", true);
-      this.session.restart();
     });
   }
 
-  /** Windows cannot delete a file that the server has open. */
   remove(): Promise<void> {
-    return this.run("Removing nextword's network", "nextword.removeNetwork", (job) =>
-      this.session.whileStopped(() => this.installation.removeNetwork(job)),
-    );
+    return this.run("Removing nextword's network", "nextword.removeNetwork", async (job) => {
+      await this.installation.removeNetwork(job);
+      if (readSettings().neuralPath) await writeSetting("neural", false); // it stays, but has no libraries
+      void window.showInformationMessage("nextword's network is removed. Suggestions go on without it.");
+    });
   }
 
-  private async run(title: string, command: string, work: (job: Job, bar: Bar) => Promise<void>) {
-    if (this.isBusy) return;
-    this.isBusy = true;
-    takePaths();
-    const stopper = new AbortController();
+  private closeOffer(): void {
+    writeFileSync(join(this.installation.home, ANSWERED), "");
+    reminder.hide();
+  }
+
+  /** Suggestions go on meanwhile, without the network: Windows cannot delete or replace a file that is open. */
+  private async run(title: string, command: string, work: (job: Job) => Promise<void>): Promise<void> {
+    if (heldBack.network) return;
+    this.closeOffer();
+    heldBack.network = true;
+    this.session.update();
     const options = { location: ProgressLocation.Notification, title, cancellable: true };
-    try {
-      await window.withProgress(options, (bar, token) => {
-        token.onCancellationRequested(() => stopper.abort());
-        const report = (step: string) => bar.report({ message: `${step}…` });
-        return work({ serverPath: readSettings().serverPath, signal: stopper.signal, report }, bar);
+    await window.withProgress(options, (bar, token) => {
+      const stopper = new AbortController();
+      token.onCancellationRequested(() => stopper.abort());
+      const report = (step: string) => bar.report({ message: `${step}…` });
+      let shown = 0;
+      const onOutput = (output: string) => {
+        const increment = Number(LAST_PERCENTAGE.exec(output)?.[1]) - shown;
+        if (!(increment > 0)) return;
+        shown += increment;
+        bar.report({ message: `Downloading and converting it, ${shown}%`, increment });
+      };
+      return work({ signal: stopper.signal, report, onOutput }).catch(({ message }: Error) => {
+        const lastLine = message.replace(/^(.*\n)?(Error: )?/s, "");
+        if (!stopper.signal.aborted) void showProblem(failure(lastLine, command));
       });
-    } catch (error) {
-      if (!stopper.signal.aborted) this.fail(error as Error, command);
-    } finally {
-      this.isBusy = false;
-    }
+    });
+    heldBack.network = false;
+    this.session.update();
   }
-
-  private fail(error: Error, command: string): void {
-    const showLog = { title: "Show Log", run: () => this.log.show() };
-    const tryAgain = { title: "Try Again", run: () => commands.executeCommand(command) };
-    if (error instanceof InstallError && error.lacksWheels) {
-      void showProblem({ message: NO_WHEELS, mends: [showLog] });
-    } else {
-      void showProblem({
-        message: error.message.replace(/^Error: /, ""),
-        mends: [tryAgain, showLog],
-        isSevere: true,
-      });
-    }
-  }
-}
-
-/** `nextword neural install` prints how far it is. */
-function followDownload(bar: Bar): (output: string) => void {
-  let shown = 0;
-  return (output) => {
-    const percentage = Number(LAST_PERCENTAGE.exec(output)?.[1] ?? shown);
-    const increment = Math.max(0, percentage - shown);
-    shown += increment;
-    bar.report({ message: `downloading and converting it, ${shown}%`, increment });
-  };
 }

@@ -9,6 +9,8 @@ const MARKDOWN_KINDS = ["markdown", "prompt", "instructions", "chatagent", "skil
 const QUOTED = /^["'“‘](.*)["'”’]$/;
 
 let paths = readPaths();
+/** What the server is to do without for now, whatever the settings say. */
+export const heldBack = { network: false };
 
 export function readSettings() {
   const section = workspace.getConfiguration(SECTION);
@@ -29,14 +31,25 @@ export function takePaths(): void {
 export function serverSettings(): Record<string, unknown> {
   return {
     ...JSON.parse(JSON.stringify(workspace.getConfiguration().get(SECTION))),
-    modelPath:
-      paths.modelPaths.length > 1
-        ? paths.modelPaths.map(allowedPath)
-        : allowedPath(paths.modelPaths[0] ?? ""),
-    neuralPath: allowedPath(paths.neuralPath),
+    modelPath: paths.modelPaths.filter(isAllowed),
+    neuralPath: isAllowed(paths.neuralPath) ? paths.neuralPath : "",
+    ...(heldBack.network && { neural: false }),
     blockedWords: joinedList("blockedWords"),
     exclude: joinedList("exclude"),
   };
+}
+
+export function withheldPaths(): string[] {
+  return [...paths.modelPaths, paths.neuralPath].filter((path) => path && !isAllowed(path));
+}
+
+/** VS Code's proxy settings, as uv and Python read them. */
+export function proxyVariables(): Record<string, string> {
+  const http = workspace.getConfiguration("http");
+  const proxy = http.get("proxy", "").trim();
+  const values = { http_proxy: proxy, https_proxy: proxy, no_proxy: strings(http.get("noProxy")).join() };
+  const set = Object.entries(values).filter(([, value]) => value);
+  return Object.fromEntries([...set, ...set.map(([name, value]) => [name.toUpperCase(), value])]);
 }
 
 /** Writes where the change will show: to the workspace if it has its own value, else to the user's settings. */
@@ -68,9 +81,9 @@ function readPaths() {
 }
 
 /** Even in the user's own settings, a path into the workspace would let an untrusted one choose the file. */
-function allowedPath(path: string): string {
+function isAllowed(path: string): boolean {
   const isFixed = (isAbsolute(path) || path.startsWith("~")) && !path.includes("{workspaceFolder}");
-  return workspace.isTrusted || isFixed ? path : "";
+  return workspace.isTrusted || isFixed;
 }
 
 /** VS Code would let a folder's list replace the user's. Wrong entries go through, for the server to report. */

@@ -2,90 +2,64 @@
 
 import { basename } from "node:path";
 import { StatusBarAlignment, type TextDocument, ThemeColor, window, workspace } from "vscode";
-import { hasServedLanguage, isServed } from "./documents";
-import { ghostTextProblem, type Problem } from "./problems";
+import { isServed } from "./documents";
+import { ghostTextProblem, type Problem, showProblem, trustProblem } from "./problems";
 import { readSettings } from "./settings";
 
 export interface Status {
-  /** "shipped", or a path. */
-  model?: string;
+  model?: string; // "shipped", or a path
+  languages?: string[];
   neural?: boolean;
   indexing?: boolean;
   isStarting?: boolean;
   problem?: Problem;
 }
 
-export class StatusItem {
-  private readonly item = window.createStatusBarItem("nextword.status", StatusBarAlignment.Right, 100);
-  private status: Status = {};
+const item = window.createStatusBarItem("nextword.status", StatusBarAlignment.Right, 100);
+item.name = "nextword";
+let status: Status = {};
+/** What keeps suggestions from the active document, or spoils them. */
+let problem: Problem | undefined;
 
-  constructor() {
-    this.item.name = "nextword";
-  }
+export function setStatus(newest: Status): void {
+  status = newest;
+  refreshStatus();
+}
 
-  /** What keeps suggestions from the active document, or spoils them. */
-  get problem(): Problem | undefined {
-    const { mode } = readSettings();
-    const document = window.activeTextEditor?.document;
-    if (!document || mode === "off") return undefined;
-    return this.status.problem ?? (mode === "ghost" ? ghostTextProblem(document) : undefined);
-  }
+export async function offerMend(): Promise<void> {
+  if (problem) await showProblem(problem);
+}
 
-  set(status: Status): void {
-    this.status = status;
-    this.refresh();
-  }
+export function refreshStatus(): void {
+  const document = window.activeTextEditor?.document;
+  const { mode, languages } = readSettings();
+  if (!document || !languages.includes(document.languageId)) return void item.hide();
+  const isOff = mode === "off";
+  problem = isOff ? undefined : (status.problem ?? trustProblem() ?? ghostTextProblem(document));
+  const [icon, summary] = isOff ? ["circle-slash", "Suggestions are off."] : describe(document);
+  const ownModel = status.model !== "shipped" && status.model;
+  const label = [isOff && "off", ownModel && basename(ownModel), status.neural && "neural"].filter(Boolean);
+  const isVirtual = (workspace.getWorkspaceFolder(document.uri)?.uri.scheme ?? "file") !== "file";
+  const lines = [
+    summary,
+    status.languages?.length && `Languages in use: ${status.languages.join(", ")}.`,
+    status.model && `Model: ${ownModel || "built in"}`,
+    status.neural && "The neural network is in use.",
+    isVirtual && "This folder is virtual, so its files are not read.",
+    problem ? "Click to mend it." : `Click to turn suggestions ${isOff ? "on" : "off"}.`,
+  ];
+  item.text = `$(${icon}) nextword${label.length ? `: ${label.join(" + ")}` : ""}`;
+  item.tooltip = lines.filter(Boolean).join("\n");
+  item.accessibilityInformation = { label: `nextword. ${item.tooltip}`, role: "button" };
+  item.command = problem ? "nextword.offerMend" : "nextword.toggle";
+  item.backgroundColor = problem && new ThemeColor("statusBarItem.warningBackground");
+  item.show();
+}
 
-  refresh(): void {
-    const document = window.activeTextEditor?.document;
-    if (!document || !hasServedLanguage(document)) {
-      this.item.hide();
-      return;
-    }
-    const { item, problem } = this;
-    const isOff = readSettings().mode === "off";
-    const [icon, summary] = this.describe(document, isOff);
-    const click = problem ? "Click to mend it." : `Click to turn suggestions ${isOff ? "on" : "off"}.`;
-    const label = this.label(isOff);
-
-    item.text = `$(${icon}) nextword${label && `: ${label}`}`;
-    item.tooltip = [summary, ...this.sources(document), click].join("\n");
-    item.accessibilityInformation = { label: `nextword. ${item.tooltip}`, role: "button" };
-    item.command = problem ? "nextword.showProblem" : "nextword.toggle";
-    item.backgroundColor = problem && new ThemeColor("statusBarItem.warningBackground");
-    item.show();
-  }
-
-  dispose(): void {
-    this.item.dispose();
-  }
-
-  private describe(document: TextDocument, isOff: boolean): [icon: string, summary: string] {
-    if (isOff) return ["circle-slash", "Suggestions are off."];
-    if (this.problem) return ["warning", this.problem.message];
-    if (!isServed(document)) {
-      return ["circle-slash", `No suggestions here: this "${document.uri.scheme}" document is not a file.`];
-    }
-    if (this.status.isStarting) return ["loading~spin", "Starting."];
-    if (this.status.indexing) return ["sync~spin", "Reading your text."];
-    return ["edit", "Suggestions are on."];
-  }
-
-  private label(isOff: boolean): string {
-    if (isOff) return "off";
-    const { model = "shipped", neural } = this.status;
-    const parts = [model !== "shipped" && basename(model), neural && "neural"];
-    return parts.filter(Boolean).join(" + ");
-  }
-
-  private sources(document: TextDocument): string[] {
-    const { model, neural } = this.status;
-    const lines = [];
-    if (model) lines.push(`Model: ${model === "shipped" ? "the one that nextword comes with" : model}`);
-    if (neural) lines.push("The neural network is in use.");
-    const folder = workspace.getWorkspaceFolder(document.uri);
-    if (folder && folder.uri.scheme !== "file")
-      lines.push("This folder is virtual, so its files are not read.");
-    return lines;
-  }
+function describe(document: TextDocument): [icon: string, summary: string] {
+  if (problem) return ["warning", problem.message];
+  if (!isServed(document)) return ["circle-slash", "No suggestions here: this document is not a file."];
+  if (status.isStarting) return ["loading~spin", "Starting."];
+  if (status.indexing) return ["sync~spin", "Reading your text."];
+  return ["edit", "Suggestions are on."];
 }

@@ -81,7 +81,7 @@ async function main(): Promise<void> {
   const machine = new Machine(LOOK);
   let editor: Editor | undefined;
   try {
-    machine.install("uv");
+    machine.installPython();
     for (const [week, topic] of EARLIER_TOPICS.entries()) {
       machine.write(`week-${week + 1}.md`, `${OPENING}\nOttoline reported on the ${topic}.\n${CLOSING}\n`);
     }

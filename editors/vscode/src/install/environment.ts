@@ -1,5 +1,5 @@
 /**
- * Keeps a private Python environment with the bundled server in it.
+ * Keeps a private Python environment with the bundled server in it, and a folder of the network's libraries.
  *
  * There is no lock to go stale. Each attempt installs into a folder of its own, `<bundle id>-<random>`,
  * and marks it ready last. A window claims the folder that it builds or uses with a file
@@ -8,93 +8,86 @@
 
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import type { Bundle } from "./bundle";
-import { Failures } from "./failures";
-import { findInstallers, pythonIn, type Report } from "./installers";
-import { type Programs, realPath } from "./programs";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { IS_WINDOWS } from "./programs";
+import { runUv, type Setup } from "./uv";
 
+export const NETWORK_LIBRARIES = "network";
 const READY = "ready";
-const ENTRY = /^(?<folder>[0-9a-f]+-[0-9a-f]+)(\.(?<owner>\d+))?$/;
-const HAS_SERVER = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('nextword_lsp'))";
+const ENTRY = /^([0-9a-f]+-[0-9a-f]+)(?:\.(\d+))?$/;
+const PRINT_TAG = "import sys, nextword_lsp; print(sys.implementation.cache_tag)";
+const INSTALL = ["pip", "install", "--compile-bytecode", "--no-deps", "--only-binary", ":all:", "--python"];
 
-export interface Preparation {
-  bundle: Bundle;
-  /** The environments go in its working directory. */
-  programs: Programs;
-  signal: AbortSignal;
-  /** Wraps the slow part, which most starts skip. */
-  withProgress(work: (report: Report) => Promise<string>): PromiseLike<string>;
-}
+/** `libraries` is where the network's go. They are built for one version of Python. */
+export type Environment = { python: string; libraries: string };
 
-/** Returns the environment's Python. An error's message is written for the user. */
-export async function prepareEnvironment(preparation: Preparation): Promise<string> {
-  const home = preparation.programs.cwd;
-  await mkdir(home, { recursive: true });
-  const folder =
-    (await findReady(preparation)) ??
-    (await preparation.withProgress((report) => install(preparation, report)));
-  await removeUnclaimed(home);
-  return pythonIn(folder);
-}
-
-async function findReady({ bundle, programs }: Preparation): Promise<string | undefined> {
-  for (const name of (await readdir(programs.cwd)).sort()) {
-    const folder = join(programs.cwd, name);
+export async function prepareEnvironment(setup: Setup): Promise<Environment> {
+  const home = setup.programs.cwd;
+  const bundle = JSON.parse(await readFile(join(setup.bundleFolder, "bundle.json"), "utf8"));
+  const open = async (folder: string) => {
+    const tag = await setup.programs.run([pythonIn(folder), "-I", "-c", PRINT_TAG]);
+    await removeUnclaimed(home);
+    return {
+      python: pythonIn(folder),
+      libraries: join(home, NETWORK_LIBRARIES, `${bundle.networkId}-${tag}`),
+    };
+  };
+  for (const name of (await readdir(home)).sort()) {
+    const folder = join(home, name);
     if (!name.startsWith(`${bundle.id}-`) || !existsSync(join(folder, READY))) continue;
-    await writeFile(claimOf(folder), "");
+    await writeFile(`${folder}.${process.pid}`, "");
     // An upgrade of the system's Python leaves an environment that is marked ready but does not work.
-    const answer = await programs.ask([pythonIn(folder), "-I", "-c", HAS_SERVER]);
-    if (answer !== undefined) return folder;
-    await rm(claimOf(folder), { force: true });
+    const environment = await open(folder).catch(() => remove(`${folder}.${process.pid}`));
+    if (environment) return environment;
   }
-  return undefined;
+  const folder = join(home, `${bundle.id}-${randomBytes(4).toString("hex")}`);
+  const install = [...INSTALL, pythonIn(folder)];
+  await writeFile(`${folder}.${process.pid}`, "");
+  await fill(setup, folder, {
+    "Getting Python": ["venv", "--no-project", "--allow-existing", "--python", bundle.python, folder],
+    "Downloading libraries": [...install, "--require-hashes", "-r", join(setup.bundleFolder, "core.txt")],
+    "Unpacking the models": [...install, "--no-index", join(setup.bundleFolder, bundle.wheel)],
+  });
+  return open(folder);
 }
 
-async function install({ bundle, programs, signal }: Preparation, report: Report): Promise<string> {
-  // uv looks for a project's configuration in each parent folder until it finds one.
-  for (const name of ["pyproject.toml", "uv.toml"]) await writeFile(join(programs.cwd, name), "");
-  const failures = new Failures();
-  for await (const installer of findInstallers(programs, failures)) {
-    const folder = join(programs.cwd, `${bundle.id}-${randomBytes(4).toString("hex")}`);
-    await writeFile(claimOf(folder), "");
-    try {
-      await installer(folder, bundle, report, signal);
-      await writeFile(join(folder, READY), "");
-      return folder;
-    } catch (error) {
-      await remove(folder);
-      await remove(claimOf(folder));
-      signal.throwIfAborted();
-      failures.add(error);
-    }
+/** They stand apart from the environment, so that deleting them takes no download and no restart. */
+export async function prepareLibraries(setup: Setup, { python, libraries }: Environment): Promise<void> {
+  if (existsSync(join(libraries, READY))) return;
+  await remove(dirname(libraries));
+  const pins = ["--require-hashes", "-r", join(setup.bundleFolder, "network.txt")];
+  await fill(setup, libraries, {
+    "Downloading libraries": [...INSTALL, python, "--target", libraries, ...pins],
+  });
+}
+
+/** The mark goes first, in case this is interrupted. */
+export async function remove(path: string): Promise<undefined> {
+  for (const part of [join(path, READY), path])
+    await rm(part, { recursive: true, force: true }).catch(() => {});
+}
+
+/** Leaves the folder ready or gone, and nothing of the downloads anywhere else. */
+async function fill(setup: Setup, folder: string, steps: Record<string, string[]>): Promise<void> {
+  const cache = join(folder, "cache");
+  try {
+    for (const [step, args] of Object.entries(steps))
+      await runUv(setup, step, [...args, "--cache-dir", cache]);
+    await writeFile(join(folder, READY), "");
+  } finally {
+    await remove(existsSync(join(folder, READY)) ? cache : folder);
   }
-  throw failures.explain();
 }
 
 async function removeUnclaimed(home: string): Promise<void> {
-  const entries = (await readdir(home)).flatMap((name) => {
-    const { folder, owner } = ENTRY.exec(name)?.groups ?? {};
-    return folder ? [{ name, folder, isLiveClaim: owner !== undefined && isAlive(Number(owner)) }] : [];
-  });
-  const claimed = new Set(entries.filter((entry) => entry.isLiveClaim).map((entry) => entry.folder));
-  for (const { name, folder, isLiveClaim } of entries) {
-    if (name === folder ? !claimed.has(folder) : !isLiveClaim) await remove(join(home, name));
-  }
+  const entries = (await readdir(home)).map((name) => ENTRY.exec(name)).filter((entry) => entry !== null);
+  const kept = entries.flatMap(([claim, folder, owner]) => (owner && isAlive(+owner) ? [claim, folder] : []));
+  for (const [name] of entries) if (!kept.includes(name)) await remove(join(home, name));
 }
 
-/** The mark goes first, in case this is interrupted. What cannot be removed now is tried at the next start. */
-async function remove(path: string): Promise<void> {
-  // An environment that Windows put elsewhere has the same name there, and a link here.
-  const elsewhere = [realPath(path)].filter((target) => basename(target) === basename(path));
-  for (const target of [join(path, READY), ...elsewhere, path]) {
-    await rm(target, { recursive: true, force: true }).catch(() => {});
-  }
-}
-
-function claimOf(folder: string): string {
-  return `${folder}.${process.pid}`;
+function pythonIn(folder: string): string {
+  return join(folder, ...(IS_WINDOWS ? ["Scripts", "python.exe"] : ["bin", "python"]));
 }
 
 function isAlive(pid: number): boolean {

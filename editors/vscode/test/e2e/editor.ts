@@ -64,7 +64,7 @@ export class Editor {
   }
 
   async runCommand(title: string, exact = true): Promise<void> {
-    await this.press("F1");
+    await this.press("ControlOrMeta+Shift+p");
     await this.input.fill(`>${title}`);
     await this.pick(title, exact);
   }
@@ -96,6 +96,15 @@ export class Editor {
           .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
           .map((row) => row.querySelector(".label-name")?.textContent ?? ""),
       );
+  }
+
+  /** The word that shows `number`, once the list is open. */
+  numbered(number: number): Promise<string> {
+    const has = this.page.locator(".details-label", { hasText: new RegExp(`^${number}$`) });
+    return this.page
+      .locator(".suggest-widget.visible .monaco-list-row", { has })
+      .locator(".label-name")
+      .innerText();
   }
 
   selectedDetail(): Promise<string> {

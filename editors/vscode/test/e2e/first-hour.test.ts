@@ -2,19 +2,21 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before } from "node:test";
-import { Programs, usualFolders } from "../../src/install/programs";
+import { mirrorPython } from "../mirror";
 import { Editor } from "./editor";
-import { EXTENSION, Machine, readJson } from "./machine";
+import { Machine, PROJECT, readJson } from "./machine";
 import { steps } from "./steps";
 import { eventually } from "./waiting";
 
 const INSTALL_SECONDS = 300;
+const OFFER = /With a small neural network/;
 const VOYAGE = "We reached Zephyrine Bay in the spring.\n\nThe wind in Zephyrine Bay was cold.\n\n";
 
 const machine = new Machine();
+let mirror: Awaited<ReturnType<typeof mirrorPython>>;
 const sprung = join(machine.root, "sprung");
 const originalSettings = readFileSync(machine.userSettings, "utf8");
 let editor: Editor;
@@ -23,8 +25,10 @@ const step = steps(() => editor);
 function buildModel(path: string, sentence: string): void {
   const lines = Array.from({ length: 30 }, (_, at) => `${sentence} on day ${at}.\n\n`);
   const text = machine.write(join(machine.root, "corpus.txt"), lines.join(""));
-  const cwd = join(EXTENSION, "..", "..");
-  execFileSync("uv", ["run", "--frozen", "nextword", "build", text, "-o", path], { cwd, stdio: "pipe" });
+  execFileSync("uv", ["run", "--frozen", "nextword", "build", text, "-o", path], {
+    cwd: PROJECT,
+    stdio: "pipe",
+  });
 }
 
 /** Everything by which a workspace might get itself run. Each one leaves the file `sprung`. */
@@ -42,11 +46,6 @@ function setTraps(): void {
 
 function environments(): string[] {
   return readdirSync(machine.storage).filter((name) => existsSync(join(machine.storage, name, "ready")));
-}
-
-function isMadeByUv(): boolean {
-  const [environment = ""] = environments();
-  return /^uv = /m.test(readFileSync(join(machine.storage, environment, "pyvenv.cfg"), "utf8"));
 }
 
 function showsProgress(): Promise<void> {
@@ -83,6 +82,9 @@ before(async () => {
   machine.write("journey.md", VOYAGE.repeat(3));
   buildModel(join(machine.workspace, "another.sqlite"), "Thank you very kindly");
   setTraps();
+  mirror = await mirrorPython(machine.root);
+  mirror.isDown = true;
+  Object.assign(machine.env, mirror.env, { UV_HTTP_RETRIES: "0" });
   machine.configure({ modelPath: "another.sqlite", serverPath: join(machine.workspace, "nextword") });
   editor = await Editor.open(await machine.start([".", join(machine.workspace, "tools")]));
   await editor.click(/^No, I don't trust the authors/);
@@ -94,53 +96,45 @@ after(async () => {
   await machine.stop();
 });
 
-const fallbacks = usualFolders().filter((folder) => !folder.startsWith(process.env.HOME ?? "~"));
-const system = new Programs({ cwd: ".", env: {}, workspaces: [], fallbacks, log() {} });
-const cannotHide = ["uv", "python3"].flatMap((name) => system.find(name))[0];
-const needsBareMachine = cannotHide ? `${cannotHide} is found even when it is not on PATH` : false;
-
-step(
-  "without Python or uv, one message says what to install",
-  async () => {
-    await editor.showsMessages(/Install Python 3\.11 or newer, or uv/);
-    await editor.shows("status", /Install Python/);
-    machine.install("uv");
-    await editor.click("Try Again");
-    await showsProgress();
-  },
-  needsBareMachine,
-);
-
-step("the first start ends with ghost text for what was typed meanwhile", async () => {
-  await editor.write("Thank you very m");
-  await editor.shows("ghost", /^uch/, INSTALL_SECONDS);
-  assert.ok(cannotHide || isMadeByUv());
+step("with no Python and no connection, one message says so", async () => {
+  await editor.showsMessages(/Getting Python failed\. There is no connection/);
+  await editor.shows("status", /There is no connection/);
 });
 
-step("the network is offered, and nothing is downloaded unasked", async () => {
-  await editor.clickInNotifications("No Thanks");
+step("with no Python, the first start fetches one, and ends with ghost text for what was typed", async () => {
+  mirror.isDown = false;
+  await editor.click("Try Again");
+  await showsProgress();
+  await editor.write("Thank you very m");
+  await editor.shows("ghost", /^uch/, INSTALL_SECONDS);
+  assert.equal(mirror.downloads, 1);
+});
+
+step("the network stays on offer until that is answered, and nothing is downloaded unasked", async () => {
+  await editor.showsMessages(OFFER);
+  await editor.runCommand("Notifications: Clear All Notifications");
   await editor.showsMessages();
+  await editor.click(/Better suggestions/);
+  await editor.showsMessages(OFFER);
+  await editor.reload("draft.md");
+  await editor.showsMessages(OFFER);
+  await editor.clickInNotifications("No Thanks");
+  await editor.page.getByText("Better suggestions").waitFor({ state: "hidden" });
   assert.deepEqual([environments().length, existsSync(machine.dataFolder)], [1, false]);
 });
 
-step(
-  "where the network's libraries have no wheel, a message says so and suggestions go on",
-  async () => {
-    const failingUv = '#!/bin/sh\n[ "$1" = --version ] || { echo onnx has no usable wheels; exit 1; }\n';
-    machine.write(join(machine.bin, "uv"), failingUv);
-    await editor.runCommand("nextword: Add the Neural Network");
-    await editor.showsMessages(/no build \(wheel\).*go on without/);
-    await editor.runCommand("Notifications: Clear All Notifications");
-    machine.install("uv");
-    await editor.ghostAfter("Thank you very m", /^uch/);
-  },
-  needsBareMachine,
-);
-
 step("an untrusted workspace chooses neither the server nor the model", async () => {
-  await editor.shows("status", /the one that nextword comes with/);
+  await editor.shows("status", /Model: built in/);
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
   assert.equal(existsSync(sprung), false);
+});
+
+step("the user's own relative path into an untrusted workspace gets one message", async () => {
+  machine.write(machine.machineSettings, JSON.stringify({ "nextword.modelPath": "another.sqlite" }));
+  await editor.reload("draft.md");
+  await editor.showsMessages(/another\.sqlite is not used.*not trusted/);
+  await editor.shows("status", /not trusted.*Model: built in/s);
+  await editor.runCommand("Notifications: Clear All Notifications");
 });
 
 step("once trusted, its model changes the suggestions, and its server is still not run", async () => {
@@ -149,8 +143,8 @@ step("once trusted, its model changes the suggestions, and its server is still n
   await editor.page.getByText("You trust this folder").waitFor();
   await editor.click(/^Close Modal Editor/);
   await editor.openFile("draft.md");
-  await editor.shows("status", /another\.sqlite/);
-  await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "kindly"));
+  await editor.shows("status", /Suggestions are on.*another\.sqlite/s);
+  await editor.listAfter("Thank you very ", (rows) => assert.ok(rows.includes("kindly"), rows.join()));
   assert.equal(existsSync(sprung), false);
 });
 
@@ -161,7 +155,9 @@ step("a bad modelPath gives one message, and the shipped model goes on", async (
   await editor.runCommand("Notifications: Clear All Notifications");
   await editor.listAfter("Thank you very ", (rows) => assert.equal(rows[0], "much"));
   await editor.showsMessages();
+  machine.write(machine.machineSettings, "{}");
   machine.configure({});
+  await editor.reload("draft.md");
   await editor.shows("status", /Suggestions are on/);
 });
 
@@ -208,7 +204,7 @@ step("in list mode, the list opens by itself and Tab accepts", async () => {
   });
   assert.equal(await editor.ghost(), "");
   await editor.press("Tab");
-  await editor.shows("text", "Thank you very much");
+  await editor.shows("text", /^Thank you very much ?$/);
 });
 
 step("in list mode, it opens for a word that no typed space leads to", async () => {
@@ -302,10 +298,10 @@ step("a model file can be chosen, and given up again", async () => {
   await editor.pick("Browse…");
   await editor.pick("another.sqlite");
   await editor.shows("status", /another\.sqlite/);
-  assert.equal(readJson(machine.machineSettings)["nextword.modelPath"], model);
+  assert.deepEqual(readJson(machine.machineSettings)["nextword.modelPath"], [model]);
   await editor.runCommand("nextword: Choose a Model File");
-  await editor.pick("Use the default model");
-  await editor.shows("status", /the one that nextword comes with/);
+  await editor.pick("Use only the built-in models");
+  await editor.shows("status", /Model: built in/);
   assert.equal("nextword.modelPath" in readJson(machine.machineSettings), false);
 });
 
@@ -317,22 +313,6 @@ step("a server that dies is replaced without a message", async () => {
   await editor.ghostAfter("Thank you very m", /^uch/);
   await editor.showsMessages();
 });
-
-step(
-  "with Python and no uv, the server is installed too",
-  async () => {
-    machine.uninstall("uv");
-    machine.install("python3");
-    rmSync(machine.storage, { recursive: true });
-    await editor.runCommand("nextword: Restart");
-    await showsProgress();
-    await editor.shows("status", /Model/, INSTALL_SECONDS);
-    assert.equal(isMadeByUv(), false);
-    await editor.ghostAfter("Thank you very m", /^uch/);
-    machine.uninstall("python3");
-  },
-  needsBareMachine,
-);
 
 step("a later start installs nothing", async () => {
   const installed = environments();
@@ -350,7 +330,7 @@ step("serverPath overrides the bundled server, and a wrong one gives one message
     await editor.reload("draft.md");
   };
   await useServer("./nextword");
-  await editor.showsMessages(/^nextword: The path is not a full one.*: \.\/nextword/);
+  await editor.showsMessages(/serverPath is neither a program's full path.*: \.\/nextword/);
   await useServer(machine.write(join(machine.root, "broken"), "#!/bin/sh\nexit 1\n", 0o755));
   await editor.showsMessages(/The server did not start: .*broken/);
 

@@ -17,6 +17,9 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { eventually } from "./waiting";
 
 export const EXTENSION = resolve(__dirname, "..", "..");
+export const PROJECT = resolve(EXTENSION, "..", "..");
+export const SERVER = join(PROJECT, ".venv", "bin", "nextword");
+export const PYTHON = realpathSync(join(PROJECT, ".venv", "bin", "python"));
 const SHELL_TOOLS = ["sh", "bash", "env", "dirname", "readlink", "uname", "git", "ps"];
 
 export class Machine {
@@ -28,6 +31,8 @@ export class Machine {
   readonly dataFolder = join(this.root, "home", "data", "nextword");
   readonly storage = join(this.root, "data", "User", "globalStorage", "nextword.nextword");
   readonly bin = join(this.root, "bin");
+  /** Added to the environment of code-server. */
+  readonly env: NodeJS.ProcessEnv = {};
   private server: ChildProcess | undefined;
 
   constructor(settings: object = {}) {
@@ -36,6 +41,7 @@ export class Machine {
       "workbench.startupEditor": "none",
       "workbench.secondarySideBar.defaultVisibility": "hidden",
       "chat.disableAIFeatures": true,
+      "nextword.typingSpeed": 5, // for ghost text wherever it is likely
     };
     this.write(this.userSettings, JSON.stringify({ ...quiet, ...settings }));
   }
@@ -54,14 +60,8 @@ export class Machine {
     this.write(".vscode/settings.json", JSON.stringify({ ...Object.fromEntries(named), ...others }));
   }
 
-  /** Puts one of this machine's real programs on the PATH. It may be a version manager's script. */
-  install(name: string): void {
-    const script = `#!/bin/sh\nHOME='${homedir()}' PATH='${process.env.PATH}' exec '${which(name)}' "$@"\n`;
-    this.write(join(this.bin, name), script, 0o755);
-  }
-
-  uninstall(name: string): void {
-    rmSync(join(this.bin, name));
+  installPython(): void {
+    symlinkSync(PYTHON, join(this.bin, "python3"));
   }
 
   /** Installs the .vsix and returns the workspace's address. */
@@ -72,6 +72,7 @@ export class Machine {
     for (const name of SHELL_TOOLS) symlinkSync(which(name), join(this.bin, name));
     const env = {
       ...process.env,
+      ...this.env,
       HOME: join(this.root, "home"),
       PATH: [...pathFirst, this.bin].join(delimiter),
       XDG_DATA_HOME: join(this.root, "home", "data"),

@@ -1,5 +1,9 @@
-/** Another extension: it takes Enter and Tab in Markdown as Markdown All in One does, and has virtual files. */
+/**
+ * Another extension. It takes Enter and Tab in Markdown as Markdown All in One does, and has virtual files.
+ * It also provides ghost text, and writes down the kind of each request that it gets.
+ */
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import type { Machine } from "./machine";
@@ -30,13 +34,20 @@ const MANIFEST = {
 };
 
 const MAIN = String.raw`
-const { commands, Uri, window, workspace } = require("vscode");
+const { appendFileSync } = require("node:fs");
+const { commands, InlineCompletionTriggerKind, languages, Uri, window, workspace } = require("vscode");
 const line = () => window.activeTextEditor.document.lineAt(window.activeTextEditor.selection.active).text;
 const type = (text) => commands.executeCommand("type", { text });
 exports.activate = () => {
   commands.registerCommand("markdown.extension.onEnterKey", () => type(line().startsWith("- ") ? "\n- " : "\n"));
   commands.registerCommand("markdown.extension.onTabKey", () =>
     commands.executeCommand(line() === "- " ? "editor.action.indentLines" : "tab"));
+  languages.registerInlineCompletionItemProvider("*", {
+    provideInlineCompletionItems(document, position, { triggerKind }) {
+      appendFileSync(process.env.HOME + "/requests", InlineCompletionTriggerKind[triggerKind] + "\n");
+      return [];
+    },
+  });
   workspace.registerFileSystemProvider("vscode-vfs", {
     onDidChangeFile: () => ({ dispose() {} }),
     watch: () => ({ dispose() {} }),
@@ -49,6 +60,12 @@ exports.activate = () => {
   commands.registerCommand("virtual.show", () => window.showTextDocument(Uri.parse("old:/version.md")));
 };
 `;
+
+/** How many requests for ghost text it has had of one kind. */
+export function neighboursRequests(machine: Machine, kind: "Invoke" | "Automatic"): number {
+  const kinds = readFileSync(join(machine.root, "home", "requests"), "utf8").split("\n");
+  return kinds.filter((other) => other === kind).length;
+}
 
 /** Returns the .vsix. */
 export async function packNeighbour(machine: Machine): Promise<string> {

@@ -1,8 +1,9 @@
-/** A new user accepts the notice. This downloads the real network. */
+/** A new user has a Python and no way to fetch another, and accepts the notice. This downloads the real network. */
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { after, before } from "node:test";
+import { serve } from "../mirror";
 import { Editor } from "./editor";
 import { Machine } from "./machine";
 import { steps } from "./steps";
@@ -15,10 +16,27 @@ const machine = new Machine({ "security.workspace.trust.enabled": false, "nextwo
 let editor: Editor;
 const step = steps(() => editor);
 
-function weights(): string[] {
-  if (!existsSync(machine.dataFolder)) return [];
-  const files = readdirSync(machine.dataFolder, { recursive: true, encoding: "utf8" });
-  return files.filter((file) => /\.(onnx|safetensors)/.test(file));
+/** The network's weights and libraries, wherever they are on this machine. */
+function networkFiles(): string[] {
+  const files = readdirSync(machine.root, { recursive: true, encoding: "utf8" });
+  return files.filter((file) => /\.onnx|\.safetensors$|onnxruntime|\.incomplete$/.test(file));
+}
+
+/** Turns VS Code's proxy setting to a server that refuses all, and returns the hosts that it is asked for. */
+async function goOffline(): Promise<string[]> {
+  const hosts: string[] = [];
+  const proxy = await serve(({ url = "", socket }) => {
+    hosts.push(url);
+    socket.destroy();
+  });
+  machine.write(machine.machineSettings, JSON.stringify({ "http.proxy": proxy }));
+  await editor.reload("draft.md");
+  return hosts;
+}
+
+async function add(size: string): Promise<void> {
+  await editor.runCommand("nextword: Add the Neural Network");
+  await editor.pick(size);
 }
 
 function showsMessage(pattern: RegExp): Promise<void> {
@@ -33,7 +51,8 @@ function knowsTheCapital(isKnown: boolean): Promise<void> {
 }
 
 before(async () => {
-  machine.install("uv");
+  machine.installPython();
+  machine.env.UV_PYTHON_INSTALL_MIRROR = await serve((request) => request.socket.destroy());
   machine.write("draft.md", "");
   editor = await Editor.open(await machine.start());
   await editor.openFile("draft.md");
@@ -45,37 +64,58 @@ after(async () => {
 });
 
 step("one click on the notice installs the network, with progress", async () => {
-  await showsMessage(/half as many more.*270 MB.*runs on this machine/);
-  assert.deepEqual(weights(), []);
+  await showsMessage(/50% more next words right.*270 MB.*runs on this machine/);
+  assert.deepEqual(networkFiles(), []);
   await editor.clickInNotifications("Download");
   await editor.runCommand("Notifications: Show Notifications");
   await showsMessage(/Adding nextword's network.*\d+%/);
   await editor.shows("status", IN_USE, INSTALL_SECONDS);
   await editor.showsMessages();
-  assert.notDeepEqual(weights(), []);
+  assert.notDeepEqual(networkFiles(), []);
   await editor.press("Escape");
   await knowsTheCapital(true);
 });
 
-step("a later start uses it, with no notice", async () => {
-  await editor.reload("draft.md");
-  await editor.shows("status", IN_USE);
-  await editor.showsMessages();
-});
+step(
+  "a later start uses it with no connection, and the larger one is fetched through the proxy",
+  async () => {
+    const hosts = await goOffline();
+    await editor.shows("status", IN_USE);
+    await editor.showsMessages();
+    await add("SmolLM2-360M");
+    await showsMessage(/cannot install \S*SmolLM2-360M/);
+    assert.notDeepEqual(hosts, []);
+    await editor.runCommand("Notifications: Clear All Notifications");
+    await editor.shows("status", IN_USE);
+    await knowsTheCapital(true);
+  },
+);
 
-step("a command removes it, and suggestions go on", async () => {
+step("a command removes all of it with no connection, says so, and stops no suggestions", async () => {
+  const servers = machine.languageServers();
   await editor.runCommand("nextword: Remove the Neural Network");
-  await eventually(() => assert.deepEqual(weights(), []));
-  await editor.shows("status", /Suggestions are on\.\s+Model: [^.]*Click/, INSTALL_SECONDS);
+  await editor.showsMessages(/network is removed/);
+  assert.deepEqual(networkFiles(), []);
+  assert.doesNotMatch(await editor.status(), IN_USE);
   await knowsTheCapital(false);
-  await editor.showsMessages();
+  assert.deepEqual(machine.languageServers(), servers);
+  await editor.runCommand("Notifications: Clear All Notifications");
 });
 
-step("adding it can be cancelled", async () => {
-  await editor.runCommand("nextword: Add the Neural Network");
+step("the libraries are fetched through the proxy too", async () => {
+  await add("SmolLM2-135M");
+  await showsMessage(/Downloading libraries failed\. There is no connection/);
+  machine.write(machine.machineSettings, "{}");
+  await editor.reload("draft.md");
+});
+
+step("cancelling the download leaves nothing", async () => {
+  await editor.shows("status", /Model/);
+  await add("SmolLM2-135M");
+  await showsMessage(/Adding nextword's network.*\d+%/);
   await editor.click("Cancel");
+  await eventually(() => assert.deepEqual(networkFiles(), []));
   await editor.showsMessages();
   await editor.ghostAfter("Thank you very m", /^uch/);
   assert.doesNotMatch(await editor.status(), IN_USE);
-  assert.deepEqual(weights(), []);
 });

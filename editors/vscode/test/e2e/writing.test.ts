@@ -1,16 +1,16 @@
 /** Keys, settings and kinds of document, with the server from this clone. Each test can run alone. */
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before } from "node:test";
 import { Editor } from "./editor";
-import { EXTENSION, Machine, readJson } from "./machine";
-import { packNeighbour } from "./neighbour";
+import { Machine, PROJECT, readJson, SERVER } from "./machine";
+import { neighboursRequests, packNeighbour } from "./neighbour";
 import { steps } from "./steps";
 import { eventually, steadily } from "./waiting";
 
-const SERVER = join(EXTENSION, "..", "..", ".venv", "bin", "nextword");
-const CLOSING = "Minutes taken by Ottoline Brackwater for the harbour committee.";
+const CLOSING = "Minutes taken by Ottoline O'Brack-Water for the harbour committee.";
 
 const machine = new Machine({
   "security.workspace.trust.enabled": false,
@@ -27,6 +27,8 @@ before(async () => {
   }
   machine.write("journal/days.md", "We met Quillhaven there.\n\n".repeat(5));
   machine.write(machine.machineSettings, JSON.stringify({ "nextword.serverPath": SERVER }));
+  const page = readFileSync(join(PROJECT, "docs", "editors.md"), "utf8");
+  machine.write(join(machine.userSettings, "..", "keybindings.json"), /^\[$.*?^\]$/ms.exec(page)?.[0] ?? "");
   editor = await Editor.open(await machine.start([], [await packNeighbour(machine)]));
 });
 
@@ -38,7 +40,7 @@ after(async () => {
 async function startAfresh(): Promise<void> {
   machine.configure({});
   await editor.openFile("draft.md");
-  await editor.shows("status", /Suggestions are on.*the one that nextword comes with/s);
+  await editor.shows("status", /Suggestions are on.*Model: built in/s);
 }
 
 /** Leaves the cursor after an accept, with no ghost text showing. */
@@ -53,12 +55,47 @@ async function acceptThenDismiss(start: string): Promise<string> {
   return editor.text();
 }
 
+async function restart(): Promise<void> {
+  const [old] = machine.languageServers();
+  await editor.runCommand("nextword: Restart");
+  await eventually(() => assert.ok(machine.languageServers().some((server) => server !== old)));
+  await editor.shows("status", /Suggestions are on.*Model/s);
+}
+
+async function useListMode(): Promise<void> {
+  machine.configure({ mode: "list" });
+  await eventually(async () => {
+    await editor.write("Thank you very ");
+    await editor.listsFirst("much", 3);
+  });
+}
+
 async function offers(text: string, word: string, isOffered: boolean): Promise<void> {
   await editor.listAfter(text, (rows) => assert.ok(rows.length > 0 && rows.includes(word) === isOffered));
 }
 
+step("no start, accept or Tab hands another provider an explicit request", async () => {
+  machine.configure({ ghostConfidence: 1, ghostPause: 0 });
+  await editor.write("Thank you very ");
+  await restart();
+  await editor.offersNothing();
+  await editor.press("Control+Space");
+  await editor.listsFirst("much");
+  await editor.press("Tab");
+  for (let word = 0; word < 2; word++) {
+    await editor.offersNothing();
+    await editor.press("Tab");
+    await editor.shows("ghost", /\S/);
+    await editor.press("Tab");
+  }
+  await editor.shows("text", /^Thank you very much.+\S$/);
+  assert.ok(neighboursRequests(machine, "Automatic") > 0);
+  assert.equal(neighboursRequests(machine, "Invoke"), 0);
+  await editor.runCommand("Trigger Inline Suggestion");
+  await eventually(() => assert.equal(neighboursRequests(machine, "Invoke"), 1));
+});
+
 step("Tab after an accept asks for the next word, and the next Tab takes it", async () => {
-  machine.configure({ ghostConfidence: 0.6 });
   const text = await acceptThenDismiss("- ");
   await editor.press("Tab");
   await editor.shows("ghost", /\S/);
@@ -77,22 +114,6 @@ step("Tabs in quick succession insert no white space", async () => {
   }
 });
 
-step("neither a start nor an accept asks for an unsure word", async () => {
-  machine.configure({ ghostConfidence: 1 });
-  await editor.write("Thank you very ");
-  const [old] = machine.languageServers();
-  await editor.runCommand("nextword: Restart");
-  await eventually(() => assert.ok(machine.languageServers().some((server) => server !== old)));
-  await editor.shows("status", /Suggestions are on.*Model/s);
-  await editor.offersNothing();
-  await editor.write("Thank you very ");
-  await editor.runCommand("Trigger Inline Suggestion");
-  await editor.shows("ghost", /^much/);
-  await editor.press("Tab");
-  await editor.shows("text", /^Thank you very much/);
-  await editor.offersNothing();
-});
-
 step("once the writer has typed on, Tab is theirs again", async () => {
   const text = await acceptThenDismiss("- ");
   await editor.press("Enter");
@@ -102,12 +123,76 @@ step("once the writer has typed on, Tab is theirs again", async () => {
   await editor.shows("text", `${text}\n    - `);
 });
 
-step("Ctrl+Right takes a word and leaves the rest showing", async () => {
-  await editor.ghostAfter("Minutes taken by Ott", /^oline Brackwater/);
-  const rest = (await editor.ghost()).slice("oline".length);
+step("each Ctrl+Right takes a whole word, and leaves the rest showing", async () => {
+  await editor.ghostAfter("Minutes taken by Ott", /^oline O'Brack-Water for the/);
+  let text = "Minutes taken by Ott";
+  for (const word of ["oline", " O'Brack-Water", " for"]) {
+    await editor.press("Control+ArrowRight");
+    text += word;
+    await editor.shows("text", text);
+    await editor.shows("ghost", /^ \S/);
+    await steadily(async () => assert.equal(await editor.text(), text), 0.3);
+  }
+});
+
+step("where prose follows, Ctrl+Right moves on and writes nothing", async () => {
+  await editor.write("We reached  at noon");
+  await editor.press("Home", ...Array(11).fill("ArrowRight"));
+  await editor.type("Zeph");
+  await editor.shows("ghost", /^yrine/);
   await editor.press("Control+ArrowRight");
-  await editor.shows("text", "Minutes taken by Ottoline");
-  await steadily(async () => assert.equal(await editor.ghost(), rest));
+  await editor.type("|");
+  await editor.shows("text", "We reached Zeph at| noon");
+});
+
+step("a word is corrected in whichever direction it was selected", async () => {
+  for (const keys of [["Control+Shift+ArrowLeft"], ["Control+ArrowLeft", "Control+Shift+ArrowRight"]]) {
+    await editor.write("It is neccessary");
+    await editor.press(...keys, "Control+Space");
+    await editor.listsFirst("necessary");
+    await editor.press("Tab");
+    await editor.shows("text", "It is necessary");
+  }
+});
+
+step("in list mode, Alt and a number picks, and a mark or Enter takes the space back", async () => {
+  await useListMode();
+  await editor.press("Alt+1");
+  let text = "Thank you very much ";
+  await editor.shows("text", text);
+  for (const [number, key, ending] of [
+    [3, ",", ", "],
+    [2, "Enter", "\n"],
+  ] as const) {
+    const word = await editor.numbered(number);
+    await editor.press(`Alt+${number}`);
+    await editor.shows("text", `${text}${word} `);
+    await editor.press(key);
+    await editor.shows("text", `${text}${word}${ending.replace(" ", "")}`);
+    if (key === ",") await editor.type(" ");
+    text += word + ending;
+  }
+});
+
+step("in list mode, the manual's function keys pick, and a digit is a digit", async () => {
+  await useListMode();
+  const word = await editor.numbered(2);
+  await editor.press("F2");
+  await editor.shows("text", `Thank you very ${word} `);
+  await editor.numbered(1);
+  await editor.press("1");
+  await editor.shows("text", `Thank you very ${word} 1`);
+});
+
+step("in list mode, Tabs after a pick insert no white space of their own", async () => {
+  await useListMode();
+  for (const delay of [0, 20, 60]) {
+    await editor.write("Thank you very ");
+    await editor.listsFirst("much");
+    for (let count = 0; count < 8; count++) await editor.page.keyboard.press("Tab", { delay });
+    await editor.type("x");
+    await editor.shows("text", /^Thank you very much( \S+)+$/);
+  }
 });
 
 step("several cursors get ghost text only if they stand in the same word", async () => {
@@ -142,11 +227,7 @@ step("with Markdown All in One, Enter over an open list continues a bullet", asy
 });
 
 step("in list mode, the list opens for a typist who outruns the server", async () => {
-  machine.configure({ mode: "list" });
-  await eventually(async () => {
-    await editor.write("Thank you very ");
-    await editor.listsFirst("much", 3);
-  });
+  await useListMode();
   for (const start of ["- ", "We reached "]) {
     await editor.write("");
     const [server = 0] = machine.languageServers();
@@ -174,6 +255,22 @@ step("blocking a phrase keeps a word that another window has just blocked", asyn
   await editor.press("Enter");
   const expected = ["Marrowgate", "Other", "Anne Vandersnoot"];
   await eventually(() => assert.deepEqual(readJson(machine.userSettings)["nextword.blockedWords"], expected));
+});
+
+step("a term with signs in it can be blocked, with no warning", async () => {
+  await editor.write("We wrote it in (C++");
+  await editor.runCommand("nextword: Never Suggest This Word");
+  await eventually(async () => assert.equal(await editor.input.inputValue(), "C++"));
+  await editor.press("Enter");
+  await eventually(() =>
+    assert.match(`${readJson(machine.userSettings)["nextword.blockedWords"]}`, /C\+\+$/),
+  );
+  await editor.showsMessages();
+});
+
+step("the status item names the languages in use", async () => {
+  await editor.ghostAfter("Je ne sais pas pourq", /^uoi/);
+  await editor.shows("status", /Languages in use:.*French/);
 });
 
 step("an excluded folder is not learned from", async () => {
@@ -229,21 +326,21 @@ async function typeSetting(name: string, ...pieces: string[]): Promise<void> {
 }
 
 step(
-  "a wrong model path gives one message after the typing, and the status item offers the mend",
+  "a wrong network path gives one message after the typing, and the status item offers the mend",
   async () => {
-    await typeSetting("nextword.modelPath", "/no", "/such", ".sqlite");
-    await editor.showsMessages(/^nextword: There is no such file.*\/no\/such\.sqlite/);
+    await typeSetting("nextword.neuralPath", "/no", "/such", "-folder");
+    await editor.showsMessages(/\/no\/such-folder/);
     await editor.runCommand("Notifications: Clear All Notifications");
     await editor.statusItem.click();
-    await editor.click("Use the Default Model");
+    await editor.click("Use the Default Network");
     await editor.shows("status", /Suggestions are on/);
-    assert.equal("nextword.modelPath" in readJson(machine.machineSettings), false);
+    assert.equal("nextword.neuralPath" in readJson(machine.machineSettings), false);
   },
 );
 
 step("a wrong server path gives one message, and a right one in quotes gives none", async () => {
   await typeSetting("nextword.serverPath", '"/no', '"');
-  await editor.showsMessages(/^nextword: There is no such file.*serverPath/);
+  await editor.showsMessages(/^nextword: nextword\.serverPath is neither/);
   await editor.page.getByRole("button", { name: "Use the Bundled Server" }).waitFor();
   await editor.runCommand("Notifications: Clear All Notifications");
   await typeSetting("nextword.serverPath", `"${SERVER.slice(0, -4)}`, `${SERVER.slice(-4)}"`);

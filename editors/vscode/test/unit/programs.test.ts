@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import { after, test } from "node:test";
@@ -15,21 +15,16 @@ function script(folder: string, body = ""): string {
   return join(folder, "tool");
 }
 
-function programs(env: NodeJS.ProcessEnv, workspaces = [workspace], fallbacks: string[] = []): Programs {
-  return new Programs({ cwd: root, env, workspaces, fallbacks, log() {} });
+function programs(env: NodeJS.ProcessEnv, workspaces = [workspace]): Programs {
+  return new Programs(root, env, workspaces, () => {});
 }
-
-test("PATH comes before the usual folders", () => {
-  const [onPath, usual] = [script(join(root, "a")), script(join(root, "b"))];
-  assert.deepEqual(programs({ PATH: dirname(onPath) }, [], [dirname(usual)]).find("tool"), [onPath, usual]);
-});
 
 test("relative entries of PATH and those in a workspace are dropped, for children too", () => {
   const neighbour = script(`${workspace}-old`);
   const inside = script(join(workspace, ".venv", "bin"));
   const entries = ["", ".", relative(".", dirname(neighbour)), dirname(inside), dirname(neighbour)];
   const found = programs({ PATH: entries.join(delimiter) });
-  assert.deepEqual(found.find("tool"), [neighbour]);
+  assert.equal(found.find("tool"), neighbour);
   assert.equal(found.env.PATH, dirname(neighbour));
 });
 
@@ -39,7 +34,7 @@ test("links into a workspace are not followed", () => {
   symlinkSync(dirname(inside), linkedFolder);
   mkdirSync(folder);
   symlinkSync(inside, join(folder, "tool"));
-  assert.deepEqual(programs({ PATH: [linkedFolder, folder].join(delimiter) }).find("tool"), []);
+  assert.equal(programs({ PATH: [linkedFolder, folder].join(delimiter) }).find("tool"), undefined);
 });
 
 test("opening the home folder does not hide the user's own programs", () => {
@@ -48,13 +43,22 @@ test("opening the home folder does not hide the user's own programs", () => {
 });
 
 test("a project's Python settings are dropped, and the user's mirror is kept", () => {
-  const kept = { PATH: "", PIP_INDEX_URL: "https://mirror.example/simple", UV_CACHE_DIR: root };
+  const kept = { PATH: "", UV_DEFAULT_INDEX: "https://mirror.example/simple", UV_CACHE_DIR: root };
   const dropped = { PYTHONPATH: ".", VIRTUAL_ENV: root, UV_CONFIG_FILE: join(workspace, "uv.toml") };
   assert.deepEqual(programs({ ...kept, ...dropped }).env, kept);
 });
 
-test("a failure is told in the program's last line", async () => {
-  const failing = script(join(root, "failing"), "echo working; echo no route; exit 1");
+test("a failure is told in the program's words", async () => {
+  const failing = script(join(root, "failing"), "echo no route >&2; exit 1");
   await assert.rejects(programs({}).run([failing]), { message: "no route" });
-  assert.equal(await programs({}).ask([join(root, "absent")]), undefined);
+  await assert.rejects(programs({}).run([join(root, "absent")]), /absent ENOENT/);
+});
+
+test("a program that is called off has tidied up when the run ends", async () => {
+  const tidied = join(root, "tidied");
+  const body = `trap 'sleep 0.2; : >${tidied}; exit 1' TERM; echo begun; while :; do sleep 0.05; done`;
+  const stopper = new AbortController();
+  const job = { signal: stopper.signal, onOutput: () => stopper.abort() };
+  await assert.rejects(programs(process.env).run([script(join(root, "slow"), body)], job));
+  assert.ok(existsSync(tidied));
 });

@@ -1,0 +1,3 @@
+import { window } from "vscode";
+
+export const log = window.createOutputChannel("nextword", { log: true });
