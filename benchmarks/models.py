@@ -19,7 +19,7 @@ from model_build.corpus.read import Passage, find_sources, read_documents
 from model_build.evaluate.measure import Trial, measure, sample_words
 from model_build.options import METHODS
 from nextword_lsp.model.reader import Model
-from nextword_lsp.ranking.ranker import Ranker, Weights, shipped_ranker
+from nextword_lsp.ranking.ranker import Layers, Ranker, shipped_ranker
 
 _SIZES = (1, 3, 10, 40)  # MB
 _UNPRUNED = ("--min-count", 1, "--max-size", "100MB")
@@ -82,9 +82,9 @@ def _with_learning(model: Path, texts: Sequence[Sequence[Passage]]) -> Figures:
 def _save_idle_ranker(path: Path) -> None:
     """Last layers of zeros leave the mix's order, and so show what the real ranker adds."""
     weights = {}
-    for job, (names, parameters) in shipped_ranker().weights.items():
+    for job, (names, parameters) in shipped_ranker().layers.items():
         *earlier, last_weights, last_bias = parameters
-        weights[job] = Weights(names, [*earlier, np.zeros_like(last_weights), np.zeros_like(last_bias)])
+        weights[job] = Layers(names, [*earlier, np.zeros_like(last_weights), np.zeros_like(last_bias)])
     Ranker(weights, path).save(path)
 
 

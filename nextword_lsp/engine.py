@@ -1,27 +1,26 @@
-"""All that the server does, without the protocol: settings, model, documents, and what to offer."""
+"""All that the server does, without the protocol: settings, models, documents, and what to offer."""
 
-import gc
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol, TypeVar
 
 from nextword_lsp.complete.completer import Completer
-from nextword_lsp.complete.ghost import Occasion, ghost_text, invoked_ghost_text
+from nextword_lsp.complete.ghost import Occasion, ghost_text
 from nextword_lsp.complete.offers import Offer, list_words
-from nextword_lsp.complete.spot import Spot
-from nextword_lsp.complete.steady import Keypress, Shown, are_in_different_words
-from nextword_lsp.complete.worth import with_network
+from nextword_lsp.complete.recent_keys import Keypress, ShownGhost, are_in_different_words
+from nextword_lsp.languages.models import Models
 from nextword_lsp.learning import background
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.document import LONGEST_DOCUMENT, Document
 from nextword_lsp.learning.learner import Learner
-from nextword_lsp.learning.packed import NO_TOKENS, Tokens
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.scan import name_in_workspace
+from nextword_lsp.model.location import is_shipped
 from nextword_lsp.model.reader import ModelError
-from nextword_lsp.model.watch import ModelWatch
 from nextword_lsp.neural.watch import NetworkWatch
 from nextword_lsp.ranking.ranker import Ranker
 from nextword_lsp.settings import Settings
-from nextword_lsp.text.buffer import Place, Width
+from nextword_lsp.text.buffer import Buffer, Place, Width
 from nextword_lsp.text.markdown.blocks import Syntax
 
 T = TypeVar("T")
@@ -29,7 +28,7 @@ Change = tuple[tuple[Place, Place] | None, str]  # without a span, the text is t
 
 
 class Status(NamedTuple):
-    model: str  # "shipped", a path, or "" if none can be used
+    model: str  # the paths of the user's own, else "shipped", or "" if none can be used
     error: str
     neural: bool  # whether the network is in use
     languages: tuple[str, ...] = ()  # those in use, by their English names
@@ -46,23 +45,27 @@ class Observer(background.Observer, Protocol):
 class Engine:
     def __init__(self, observer: Observer, width: Width = len, ranker: Ranker | None = None) -> None:
         self.settings = Settings()
-        self._observer, self._width, self._ranker = observer, width, ranker
-        self._models = ModelWatch(observer.warn)
-        self._network = NetworkWatch(observer, self._report_status)
-        self._neural_path: Path | None = None
+        self._observer, self._width, self._lexicon = observer, width, Lexicon()
+        self._models = Models(self._lexicon, lambda error: observer.warn(_explain(error)))
+        self._completer = Completer(self._models, ranker)
+        self._network = NetworkWatch(self._lexicon, observer, self._report_status)
+        self._learner = Learner(self._lexicon.encode, observer)
         self._folders: Sequence[Path] = ()
-        self._completer: Completer | None = None
-        self._learner = Learner(self._encode, observer)
         self._status: Status | None = None
-        self._shown: dict[str, Shown] = {}  # by document
-        self._has_stray_cursors = False
+        self._shown: dict[str, ShownGhost] = {}  # by document
+        self._with_stray_cursors: set[str] = set()  # documents
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
-        self.settings, self._folders = settings, folders if may_read else ()
-        self._neural_path = settings.resolve_neural_path(folders)
-        self._models.choose(next(iter(settings.resolve_model_paths(folders)), None))
-        self._follow_model()
-        self._apply_settings()
+        self.settings, self._folders = settings, folders
+        self._models.choose(settings.resolve_model_paths(folders), settings.built_in_models)
+        self._forget_answers()
+        for entry in self._completer.blocklist.unusable:
+            self._observer.notice(f'nextword.blockedWords cannot use "{entry}": it is not made of words.')
+        self._completer.network = self._network.follow(settings, settings.resolve_neural_path(folders))
+        if self._completer.network and self._models.always_open:  # so that it is ready for the first key
+            self._completer.network.first_pieces.send_new_words(self._models.always_open[0])
+        reads_files = may_read and settings.learn_from == "workspace" and settings.mode != "off"
+        self._learner.set_scope(background.Scope(folders if reads_files else (), settings.exclude))
         self._report_status()
 
     def shut_down(self) -> None:
@@ -78,8 +81,7 @@ class Engine:
         self._learner.rescan_if_due()
 
     def open(self, name: str, text: str, syntax: Syntax) -> None:
-        self._shown.pop(name, None)
-        self._has_stray_cursors = False
+        self._forget_keys(name)
         self._read(name, text, syntax)
 
     def edit(self, name: str, changes: Sequence[Change]) -> None:
@@ -92,119 +94,115 @@ class Engine:
             if len(changes) > 1:
                 keypresses.append(Keypress(span[0], text, document.buffer.row_before(span[0]) + text))
             document.edit(*span, text)
-        self._has_stray_cursors = are_in_different_words(keypresses)
+        self._with_stray_cursors.discard(name)
+        if keypresses and are_in_different_words(keypresses):
+            self._with_stray_cursors.add(name)
 
     def close(self, name: str) -> None:
-        self._shown.pop(name, None)
+        self._forget_keys(name)
         self._learner.remove(name)
 
-    def clamp(self, name: str, place: Place) -> Place:
-        return self._learner.documents[name].buffer.clamp(place)
+    def buffer(self, name: str) -> Buffer:
+        """For reading only."""
+        return self._learner.documents[name].buffer
 
     def list_words(self, name: str, place: Place, is_automatic: bool = False) -> list[Offer]:
-        def offer(completer: Completer, spot: Spot) -> list[Offer]:
-            # A list that opened by itself after a bare marker would take the Tab that indents it.
-            if is_automatic and spot.cursor and spot.cursor.is_bare:
+        def offer(cursor: Cursor) -> list[Offer]:
+            # A list that opened by itself where there is no text yet would take the Tab that moves on.
+            if is_automatic and cursor.is_bare:
                 return []
-            return list_words(completer, spot, self.settings.max_items)
+            return list_words(self._completer, cursor, self.settings.max_items)
 
-        if self.settings.mode == "off":
-            return []
-        return self._ask(name, place, offer) or []
+        return [] if self.settings.mode == "off" else self._ask(name, place, offer) or []
+
+    def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
+        """What is found for a pause may never be shown, so it is not kept until `keep_ghost`."""
+
+        def offer(cursor: Cursor) -> str:
+            shown = self._shown.get(name)
+            if shown and (rest := shown.rest(place.line, cursor.before, cursor.after)):
+                return rest
+            self._shown.pop(name, None)
+            text = ghost_text(self._completer, cursor, self.settings, occasion)
+            if text and occasion is not Occasion.PAUSED:
+                is_asked = occasion is Occasion.ASKED
+                self._shown[name] = ShownGhost(place.line, cursor.before, cursor.after, text, is_asked)
+            return text
+
+        if self.settings.mode != "ghost" or name in self._with_stray_cursors:
+            return ""
+        return self._ask(name, place, offer) or ""
+
+    def keep_ghost(self, name: str, place: Place, text: str) -> None:
+        """Ghost text for a pause has been shown, so it stays while it is typed through."""
+        if cursor := self._cursor_at(name, place):
+            self._shown[name] = ShownGhost(place.line, cursor.before, cursor.after, text, True)
 
     @property
     def is_network_pending(self) -> bool:
         """Whether the last answer was made without one from the network that is on its way."""
-        return bool(self._completer and self._completer.network and self._completer.network.is_pending)
+        return bool(
+            self._network.is_in_use and self._completer.network and self._completer.network.is_pending
+        )
 
-    def keep_ghost(self, name: str, place: Place, text: str) -> None:
-        """Ghost text for a pause has been shown, so it stays while it is typed through."""
-        if self._completer and (spot := self._look_at(self._completer, name, place)):
-            self._shown[name] = Shown(place.line, spot.before, spot.after, text, True)
-
-    def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
-        is_invoked = occasion is Occasion.ASKED
-
-        def offer(completer: Completer, spot: Spot) -> str:
-            if shown and (rest := shown.rest(place.line, spot.before, spot.after)):
-                self._shown[name] = shown
-                return rest
-            find = invoked_ghost_text if is_invoked else ghost_text
-            threshold = self.settings.ghost_confidence * (0.7 if occasion is Occasion.PAUSED else 1)
-            if text := find(
-                completer, spot, with_network(threshold) if self._network.is_in_use else threshold
-            ):
-                if occasion is not Occasion.PAUSED:
-                    self._shown[name] = Shown(place.line, spot.before, spot.after, text, is_invoked)
-            return text
-
-        shown = self._shown.pop(name, None)
-        if self.settings.mode != "ghost" or self._has_stray_cursors:
-            return ""
-        return self._ask(name, place, offer) or ""
-
-    def _ask(self, name: str, place: Place, offer: Callable[[Completer, Spot], T]) -> T | None:
-        answer = None
-        while completer := self._follow_model():
+    def _ask(self, name: str, place: Place, offer: Callable[[Cursor], T]) -> T | None:
+        answer, blend, has_changed = None, self._completer.last_blend, self._models.follow_files()
+        if has_changed:
+            self._forget_answers()
+        while self._models.always_open:
             try:
                 with self._learner.answering:
-                    if completer.network:
-                        completer.network.allow(self.settings.neural_wait / 1000)
-                    if spot := self._look_at(completer, name, place):
-                        answer = offer(completer, spot)
-                        completer.read_ahead(spot)
+                    if network := self._completer.network:
+                        network.allow(self.settings.neural_wait / 1000)
+                    if cursor := self._cursor_at(name, place):
+                        answer = offer(cursor)
+                        self._completer.read_ahead(cursor)
                 break
             except ModelError as error:
                 self._models.reject(error)
-        self._report_status()
+                self._forget_answers()
+                has_changed = True
+        if has_changed or blend is not self._completer.last_blend:
+            self._report_status()
         return answer
 
-    def _look_at(self, completer: Completer, name: str, place: Place) -> Spot | None:
+    def _cursor_at(self, name: str, place: Place) -> Cursor | None:
         document = self._learner.turn_to(name)
-        sight = document.look_at(place)
-        if document.is_behind:
-            self._learner.wake()
+        learns = self.settings.learn_from != "nothing"
         if document.is_too_long:
             self._observer.notice(f"Documents over {LONGEST_DOCUMENT // 10**6} MB are not learned from.")
-        learns = self.settings.learn_from != "nothing" and not document.is_too_long
-        return sight and Spot(completer.lexicon, sight, self._learner.workspace() if learns else None)
+            learns = False
+        cursor = document.cursor_at(place, self._learner.workspace() if learns else None)
+        if document.is_behind:
+            self._learner.wake()
+        return cursor
 
     def _read(self, name: str, text: str, syntax: Syntax) -> None:
-        self._learner.add(name, Document(text, syntax, self._encode, self._width, PurePath(name).name))
+        file_name = name_in_workspace(PurePath(name), self._folders)
+        self._learner.add(name, Document(text, syntax, self._lexicon, self._width, file_name))
 
-    @property
-    def _encode(self) -> Callable[[str], Tokens]:
-        return self._completer.lexicon.encode if self._completer else lambda prose: NO_TOKENS
+    def _forget_keys(self, name: str) -> None:
+        self._shown.pop(name, None)
+        self._with_stray_cursors.discard(name)
 
-    def _follow_model(self) -> Completer | None:
-        """Words are numbered by the model, so with another model all text is read again."""
-        model = self._models.current()
-        if model is not (self._completer and self._completer.model):
-            self._completer = Completer(model, self._ranker) if model else None
-            documents = self._learner.documents
-            self._learner.close()
-            self._learner = Learner(self._encode, self._observer)
-            for name, document in documents.items():
-                self.open(name, document.buffer.text(), document.syntax)
-            self._apply_settings()
-            gc.collect()  # the previous model and its caches refer to each other
-        return self._completer
-
-    def _apply_settings(self) -> None:
-        settings = self.settings
+    def _forget_answers(self) -> None:
         self._shown.clear()
-        if self._completer:
-            self._completer.configure(settings)
-            for entry in self._completer.blocklist.unusable:
-                self._observer.notice(f'nextword.blockedWords cannot use "{entry}": it is not made of words.')
-        self._network.follow(self._completer, settings, self._neural_path)
-        reads_workspace = settings.learn_from == "workspace" and settings.mode != "off"
-        self._learner.set_scope(background.Scope(self._folders if reads_workspace else (), settings.exclude))
+        self._completer.configure(self.settings)
 
     def _report_status(self) -> None:
-        model = self._models.model
-        name = "" if not model else "shipped" if model.path == SHIPPED_MODEL else str(model.path)
-        status = Status(name, self._models.error, self._network.is_in_use)
+        models, blend = self._models.always_open, self._completer.last_blend
+        own = [str(linked.model.path) for linked in models if not is_shipped(linked.model.path)]
+        languages = {linked.language.name for linked in (blend.models if blend else models)} - {""}
+        status = Status(
+            ", ".join(own) or ("shipped" if models else ""),
+            " ".join(map(_explain, list(self._models.errors.values()))),
+            self._network.is_in_use,
+            tuple(sorted(languages)),
+        )
         if status != self._status:
             self._status = status
             self._observer.status(status)
+
+
+def _explain(error: ModelError) -> str:
+    return f"{error} {'Reinstall nextword.' if is_shipped(error.path) else 'Going on without it.'}"

@@ -1,7 +1,5 @@
 """Suggestions for a string, for the command line and for Python programs."""
 
-from functools import partial
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword_lsp.complete.completer import Completer
-from nextword_lsp.complete.phrases import carry_on, next_word
-from nextword_lsp.complete.spot import Spot
+from nextword_lsp.languages.models import Models, raise_error
+from nextword_lsp.languages.names import NAMES
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
-from nextword_lsp.model.location import default_model
-from nextword_lsp.model.reader import Model
 from nextword_lsp.neural.location import default_network
+from nextword_lsp.neural.source import NetworkAdviser
 from nextword_lsp.text.markdown.blocks import Syntax
 
 
@@ -32,16 +31,24 @@ class Predictor:
     def __init__(
         self, model: str | PathLike[str] | None = None, neural: bool | str | PathLike[str] = False
     ) -> None:
-        """`neural` adds the installed network, or that in a folder. Either may raise `ModelError`."""
-        self._completer = Completer(Model(default_model() if model is None else Path(model).expanduser()))
+        """A model that is named is asked alone. Otherwise the shipped ones follow the language.
+
+        `neural` adds the installed network, or that in a folder. Either may raise `ModelError`.
+        """
+        self._lexicon = Lexicon()
+        models = Models(self._lexicon, raise_error)
+        if model is None:
+            models.choose([], list(NAMES))
+        else:
+            models.choose([Path(model).expanduser()], [])
+        self._completer = Completer(models)
         # The network's evidence is weighed by the ranker, which also learns from the text that is given.
         self._workspace = Library() if neural else None
         if neural:
             from nextword_lsp.neural.run.local import LocalNetwork  # its libraries are optional
 
-            self._completer.use_network(
-                LocalNetwork(default_network() if neural is True else Path(neural).expanduser())
-            )
+            network = LocalNetwork(default_network() if neural is True else Path(neural).expanduser())
+            self._completer.network = NetworkAdviser(network, self._lexicon)
 
     def predict(self, text: str, top: int | None = 5) -> list[Suggestion]:
         """The likeliest words after `text`, whose last word is taken as finished. None gives all."""
@@ -51,29 +58,38 @@ class Predictor:
         """The likeliest completions of the word that `text` ends in."""
         if top is not None and top < 1:
             raise ValueError("top must be at least 1")
-        spot = self._look_at(text)
-        if not (spot and spot.cursor):
+        cursor = self._cursor_after(text)
+        if not (cursor and cursor.takes_word):
             return []
-        completer, typed = self._completer, spot.cursor.typed
-        words = completer.words_after(spot.context)
-        choices = words.suggest(typed, top or len(completer.lexicon))
-        word_share = 1 if typed else words.outlook().space if spot.learned else words.prediction.word_share
-        ngrams = completer.ngrams.ngrams(spot.context.tokens, [choice.word for choice in choices])
-        return [
-            Suggestion(spot.restyle(choice.text), choice.confidence / word_share, *ngram)
-            for choice, ngram in zip(choices, ngrams, strict=True)
-        ]
+        words = self._completer.words_at(cursor)
+        word_share = (
+            1 if cursor.typed else words.outlook.space if cursor.learned else words.prediction.word_share
+        )
+        suggestions, blend = [], words.speller.blend
+        for word, spelled, confidence, _ in words.suggest(cursor.typed, top or len(self._lexicon)):
+            model, _ = blend.model_with(word) or (blend.lead, None)
+            ngram = model.ngram(cursor.last_words, word)
+            suggestions.append(Suggestion(cursor.restyle(spelled), confidence / word_share, *ngram))
+        return suggestions
 
     def phrase(self, text: str, words: int = 5, sample: bool = False, seed: int | None = None) -> str:
         """Continues `text` with the likeliest word each time, or with words drawn by their probability."""
-        choose = partial(next_word, self._completer, chance=np.random.default_rng(seed) if sample else None)
-        steps = islice(carry_on(self._look_at(_finished(text)), choose), max(words, 0))
-        return "".join(step.text for step in steps).lstrip()
+        chance, cursor, found = (
+            np.random.default_rng(seed) if sample else None,
+            self._cursor_after(_finished(text)),
+            list[str](),
+        )
+        while len(found) < words and cursor and (cursor := cursor.at_next_word):
+            offered = self._completer.words_at(cursor)
+            if not (choice := offered.draw(chance) if chance else offered.outlook.word):
+                break
+            found.append(cursor.restyle(choice.text))
+            cursor = cursor.after_typing(found[-1])
+        return " ".join(found)
 
-    def _look_at(self, text: str) -> Spot | None:
-        document = Document(text, Syntax.MARKDOWN, self._completer.lexicon.encode)
-        sight = document.look_at(document.buffer.end())
-        return sight and Spot(self._completer.lexicon, sight, self._workspace)
+    def _cursor_after(self, text: str) -> Cursor | None:
+        document = Document(text, Syntax.MARKDOWN, self._lexicon)
+        return document.cursor_at(document.buffer.end(), self._workspace)
 
 
 def _finished(text: str) -> str:

@@ -71,7 +71,7 @@ class Writer:
             self._indexed.set()
 
     def configure(self, **section):
-        settings, problem = parse_settings(section)
+        settings, problem = parse_settings({"typingSpeed": 20, **section})
         assert not problem
         self.engine.configure(settings, self.folders)
 

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,17 +10,17 @@ from model_build.corpus.read import Source, read_documents
 from model_build.train.examples import Examples, echo_example, find_target, word_examples
 from model_build.train.writers import Writer
 from nextword_lsp.complete.completer import Completer
-from nextword_lsp.model.reader import Model
-from nextword_lsp.neural.source import text_of
+from nextword_lsp.languages.models import Models, raise_error
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.neural.source import NetworkAdviser, text_of
 from nextword_lsp.ranking.ranker import Ranker
 
 if TYPE_CHECKING:
     from nextword_lsp.neural.run.local import LocalNetwork
 
-# The ranker's jobs. Each has weights of its own.
+# The ranker's jobs. Each has layers of its own.
 WORDS = "words"
 ECHOES = "echoes"
-WORDS_WITH_NETWORK = "words with the network"
 
 
 class _Pace(NamedTuple):
@@ -28,40 +29,42 @@ class _Pace(NamedTuple):
 
 
 _PLAIN_PACE = _Pace(150, 15_000)  # few tokens, so that the examples come from many texts
-_NETWORK_PACE = _Pace(400, 5500)  # the network must read the whole text, so more is taken from less
+_NETWORK_PACE = _Pace(400, 4000)  # the network must read the whole text, so more is taken from less
 
 
 class Task(NamedTuple):
+    """A source plays a writer, with some models open."""
+
     source: Source
-    by_line: bool
-    model: Path
+    models: Sequence[Path]
     tokens: int
-    seed: str
     network: Path | None = None
 
 
 def collect(task: Task) -> dict[str, list[Examples]]:
     """For each job, the examples of each sitting."""
-    passages = list(read_documents(task.source, task.by_line))
+    passages = list(read_documents(task.source))
     if not passages:
         return {}
-    chance = random.Random(f"{task.seed} {task.source.name}")
-    completer = Completer(Model(task.model), Ranker({}, Path()))
-    network = _load(task.network) if task.network else None
-    completer.use_network(network)
-    writer, pace = Writer(completer.lexicon, passages, chance), _NETWORK_PACE if network else _PLAIN_PACE
-    collected = defaultdict[str, list[Examples]](list)
-    for _ in range(max(1, task.tokens // pace.tokens)):
+    chance = random.Random(str([task.source.name, bool(task.network), *(path.name for path in task.models)]))
+    lexicon = Lexicon()
+    models = Models(lexicon, raise_error)
+    models.choose(task.models, [])
+    completer, network = Completer(models, Ranker({}, Path())), _load(task.network) if task.network else None
+    completer.network = NetworkAdviser(network, lexicon) if network else None
+    writer, pace = Writer(lexicon, passages, chance), _NETWORK_PACE if network else _PLAIN_PACE
+    collected, tokens = defaultdict[str, list[Examples]](list), 0
+    while tokens < task.tokens:
         sitting = writer.sit_down(pace.characters, has_text_above=not network)
         moments = list(writer.type(sitting, pace.tokens))
         targets = list(filter(None, map(find_target, moments)))
+        tokens += max(len(targets), pace.tokens // 10)
         if network:
-            network.prepare([text_of(target.context) for target in targets])
+            network.prepare([text_of(target.cursor) for target in targets])
         words = [example for target in targets for example in word_examples(completer, target, chance)]
-        echoes = [] if network else list(filter(None, map(echo_example, moments)))
-        for job, examples in ((WORDS_WITH_NETWORK if network else WORDS, words), (ECHOES, echoes)):
-            if examples:
-                collected[job].append(Examples.of(examples))
+        echoes = list(filter(None, map(echo_example, moments)))
+        for job, examples in ((WORDS, words), (ECHOES, echoes)):
+            collected[job] += Examples.by_features(examples)
     return collected
 
 

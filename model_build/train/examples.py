@@ -8,11 +8,12 @@ import numpy as np
 
 from model_build.train.writers import Moment
 from nextword_lsp.complete.completer import Completer
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.ranking.context import Context
 from nextword_lsp.ranking.echo import find_echoes, next_unit
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.text.tokens import BOUNDARY, CODE, fold, is_word, normalize, search_key, split_chunk
+from nextword_lsp.text.typing import WORD_GOES_ON
 
 NONE = -1  # the answer when no candidate is right
 # By the number of letters typed. It must not depend on the word, or confidences would be skewed.
@@ -35,50 +36,64 @@ class Examples(NamedTuple):
         return cls(examples[0][0].names, np.concatenate(rows, dtype=np.float16), sizes, answers)
 
     @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
-        return cls(parts[0].names, *map(np.concatenate, zip(*(part[1:] for part in parts), strict=True)))
+    def by_features(cls, examples: Sequence[Example]) -> list["Examples"]:
+        """Apart, where different sources were present."""
+        kinds = dict.fromkeys(features.names for features, _ in examples)
+        return [cls.of([example for example in examples if example[0].names == names]) for names in kinds]
+
+    @classmethod
+    def joined(cls, parts: list["Examples"], names: tuple[str, ...]) -> "Examples":
+        """A feature that a part lacks is zero. It empties `parts`, so that nothing is held twice."""
+        sizes, answers = (np.concatenate([part[field] for part in parts]) for field in (2, 3))
+        features = np.zeros((end := int(sizes.sum()), len(names)), np.float16)
+        while parts:
+            part = parts.pop()
+            features[end - len(part.features) : end, list(map(names.index, part.names))] = part.features
+            end -= len(part.features)
+        return cls(names, features, sizes, answers)
 
 
 class Target(NamedTuple):
-    context: Context
+    cursor: Cursor
     form: str  # the token that came next
 
 
 def find_target(moment: Moment) -> Target | None:
     """None if no token starts here, or if the server would not predict one."""
-    spot, token = moment.spot, moment.token
-    found = spot.at_next_word() if token and not spot.split.term else None
-    if not (found and found[1].learned):
+    token = moment.token
+    cursor = moment.cursor.at_next_word if token and not moment.cursor.term else None
+    if not (cursor and cursor.learned):
         return None
-    space, spot = found
+    follows_word = cursor.before != moment.cursor.before
     if token.isspace():
-        return Target(spot.context, BOUNDARY) if space else None
+        return Target(cursor, BOUNDARY) if follows_word else None
     # A letter stands in for the word before, because a quote that touches one closes.
-    forms = split_chunk(f"a{token}")[1:] if space and len(token) == 1 else split_chunk(token.split()[0])
-    if not forms or (space and is_word(forms[0])):
+    forms = (
+        split_chunk(f"a{token}")[1:] if follows_word and len(token) == 1 else split_chunk(token.split()[0])
+    )
+    if not forms or (follows_word and is_word(forms[0])):
         return None
-    return Target(spot.context, forms[0] if len(forms) == 1 and "`" not in token else CODE)
+    return Target(cursor, forms[0] if len(forms) == 1 and "`" not in token else CODE)
 
 
 def word_examples(completer: Completer, target: Target, chance: random.Random) -> Iterator[Example]:
-    words, form = completer.words_after(target.context), normalize(target.form)
-    right = completer.lexicon.find(fold(form))
+    prediction, form = completer.words_at(target.cursor).prediction, normalize(target.form)
+    right = target.cursor.lexicon.find(fold(form))
     for length in range(len(form) + 1 if is_word(form) else 1):
         if chance.random() < _SAMPLED_PREFIXES[min(length, len(_SAMPLED_PREFIXES) - 1)]:
-            candidates = words.prediction.mix.candidates(search_key(form[:length]))
+            candidates = prediction.mix.candidates(search_key(form[:length]))
             if numbers := candidates.words.tolist():
-                yield words.describe(candidates, form[:length]), _place_of(right, numbers)
+                yield prediction.describe(candidates, form[:length]), _place_of(right, numbers)
 
 
 def echo_example(moment: Moment) -> Example | None:
-    spot, split = moment.spot, moment.spot.split
-    is_inside_word = spot.cursor and spot.cursor.typed and moment.upcoming[:1].isalnum()
-    if is_inside_word or not spot.learned:
+    cursor = moment.cursor
+    if not cursor.learned or (cursor.typed and WORD_GOES_ON.match(moment.upcoming)):
         return None
-    if not (found := find_echoes(spot.learned, spot.above, split.verbatim_before, split.term)):
+    if not (found := find_echoes(cursor.learned, cursor.above, cursor.verbatim_before, cursor.term)):
         return None
     units = [echo.unit for echo in found.echoes]
-    return found.features, _place_of(next_unit(moment.upcoming, split.term), units)
+    return found.features, _place_of(next_unit(moment.upcoming, cursor.term), units)
 
 
 def _place_of(right: object, candidates: Sequence[object]) -> int:

@@ -1,4 +1,4 @@
-"""Fits one set of the ranker's weights: a softmax over the candidates and "none of them", by Adam."""
+"""Fits the layers for one of the ranker's jobs: a softmax over the candidates and "none of them", by Adam."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -8,7 +8,7 @@ import numpy as np
 
 from model_build.train.examples import NONE, Examples
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.ranking.ranker import LARGEST_LOGIT, Weights
+from nextword_lsp.ranking.ranker import LARGEST_LOGIT, Layers
 
 _BATCH = 256
 _RATE = 3e-3
@@ -32,36 +32,34 @@ class _Batch(NamedTuple):
         return starts
 
 
-def fit_weights(
-    examples: Examples, start: Weights, epochs: int, seed: int, advance: Callable[[float], None]
-) -> Weights:
-    """`start` may lack some of the features."""
+def fit_layers(
+    examples: Examples, start: Layers, epochs: int, seed: int, advance: Callable[[float], None]
+) -> Layers:
     chance = np.random.default_rng(seed)
     mean, spread = _scaling(examples)
-    first = np.zeros((len(start.parameters[0]), len(examples.names)), np.float32)
-    first[:, [examples.names.index(name) for name in start.names]] = start.parameters[0]
+    first = start.parameters[0]
     # The fit sees scaled features. The first layer takes the scaling over again at the end.
     parameters = [first * spread.T, start.parameters[1] + first @ mean, *map(np.copy, start.parameters[2:])]
-    weights = Weights(examples.names, parameters)
+    layers = Layers(examples.names, parameters)
     momenta, energies = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     epochs = max(epochs, _LEAST_STEPS * _BATCH // max(len(examples.sizes), _BATCH))
     order = np.concatenate([chance.permutation(len(examples.sizes)) for _ in range(epochs)])
     steps = max(1, len(order) // _BATCH)
     for step, batch in enumerate(_batches(examples, order), 1):
-        outputs = weights.activations((batch.features - mean) / spread)
+        outputs = layers.activations((batch.features - mean) / spread)
         errors = _errors(batch.features[0] + outputs[-1][0], batch)
         rate = _RATE * min(step / _WARM_UP_STEPS, 1.01 - step / steps)
-        for at, gradient in enumerate(_gradients(weights, outputs, errors)):
+        for at, gradient in enumerate(_gradients(layers, outputs, errors)):
             momenta[at] += _MOMENTUM_RATE * (gradient - momenta[at])
             energies[at] += max(_ENERGY_RATE, 1 / step) * (gradient**2 - energies[at])
             parameters[at] -= rate * (momenta[at] / (np.sqrt(energies[at]) + 1e-8) + _DECAY * parameters[at])
         advance(1 / steps)
     first = parameters[0] / spread.T
-    return Weights(examples.names, [first, parameters[1] - first @ mean, *parameters[2:]])
+    return Layers(examples.names, [first, parameters[1] - first @ mean, *parameters[2:]])
 
 
-def random_weights(examples: Examples, hidden: Sequence[int], seed: int) -> Weights:
-    """Weights that correct nothing yet, because their last layer is zero."""
+def random_layers(examples: Examples, hidden: Sequence[int], seed: int) -> Layers:
+    """Layers that correct nothing yet, because their last layer is zero."""
     chance, parameters = np.random.default_rng(seed), list[Floats]()
     for inputs, units in pairwise((len(examples.names), *hidden, 1)):
         layer = chance.normal(0, inputs**-0.5 if units > 1 else 0, (units, inputs))
@@ -69,14 +67,14 @@ def random_weights(examples: Examples, hidden: Sequence[int], seed: int) -> Weig
     mean, spread = _scaling(examples)
     parameters[0] /= spread.T
     parameters[1] -= parameters[0] @ mean
-    return Weights(examples.names, parameters)
+    return Layers(examples.names, parameters)
 
 
-def mean_loss(examples: Examples, weights: Weights) -> float:
+def mean_loss(examples: Examples, layers: Layers) -> float:
     """The cross-entropy of the right answers, in nats."""
-    total, used = 0.0, [examples.names.index(name) for name in weights.names]
+    total = 0.0
     for batch in _batches(examples, np.arange(len(examples.sizes))):
-        logits = batch.features[0] + weights.activations(batch.features[used])[-1][0]
+        logits = batch.features[0] + layers.activations(batch.features)[-1][0]
         odds = _odds(logits)
         right = np.where(batch.answers == NONE, 1, odds[batch.starts + batch.answers])
         total -= float(np.log(right / (np.add.reduceat(odds, batch.starts) + 1)).sum())
@@ -114,11 +112,11 @@ def _errors(logits: Floats, batch: _Batch) -> Floats:
     return errors / len(batch.sizes)
 
 
-def _gradients(weights: Weights, outputs: Sequence[Floats], errors: Floats) -> list[Floats]:
+def _gradients(layers: Layers, outputs: Sequence[Floats], errors: Floats) -> list[Floats]:
     gradients: list[Floats] = []
     errors = errors[None]
     for layer in reversed(range(len(outputs) - 1)):
         gradients[:0] = [errors @ outputs[layer].T, errors.sum(1, keepdims=True)]
         if layer:
-            errors = (weights.parameters[2 * layer].T @ errors) * (outputs[layer] > 0)
+            errors = (layers.parameters[2 * layer].T @ errors) * (outputs[layer] > 0)
     return gradients

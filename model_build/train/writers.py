@@ -1,4 +1,4 @@
-"""Plays a corpus source as a writer, and finds the spots that the server would meet as they type."""
+"""Plays a corpus source as a writer, and finds the cursors that the server would meet as they type."""
 
 import random
 import re
@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from model_build.corpus.read import Passage
-from model_build.evaluate.typed import NOT_A_WORD, WORD, mask_all_but_prose
+from model_build.evaluate.typed import BLOCK_MARKER, NOT_A_WORD, WORD, mask_all_but_prose
 from model_build.evaluate.typist import place_after
-from nextword_lsp.complete.spot import Spot
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
@@ -23,7 +23,7 @@ _FROM_ONE_PERIOD = 0.6
 _LONGEST_FILE = 20_000  # characters, so that one huge file does not slow every sitting
 _STOPS_INSIDE = 3
 _LONGEST_UNIT = 200
-_TOKEN = re.compile(rf"{WORD.pattern}|{NOT_A_WORD}+|\n\s*\n|\S")
+_TOKEN = re.compile(rf"{WORD.pattern}|{NOT_A_WORD}+|\n\s*\n|\n(?=\s*{BLOCK_MARKER})|\S")
 
 
 class Sitting(NamedTuple):
@@ -36,7 +36,7 @@ class Sitting(NamedTuple):
 
 
 class Moment(NamedTuple):
-    spot: Spot
+    cursor: Cursor
     upcoming: str  # what the writer types next
     token: str  # the token that starts here, as written. Empty if none does
 
@@ -72,18 +72,17 @@ class Writer:
     def type(self, sitting: Sitting, tokens: int) -> Iterator[Moment]:
         """The moments around about this many tokens, which are chosen at random."""
         text, syntax, _ = sitting.typed
-        document = Document(sitting.above + sitting.below, syntax, self._lexicon.encode)
-        cursor, entered = place_after(Place(0, 0), sitting.above), 0
+        document = Document(sitting.above + sitting.below, syntax, self._lexicon)
+        place, entered = place_after(Place(0, 0), sitting.above), 0
         for offset, token in self._stops(text, tokens):
-            document.edit(cursor, cursor, text[entered:offset])
-            cursor, entered = place_after(cursor, text[entered:offset]), offset
-            sight = document.look_at(cursor)
+            document.edit(place, place, text[entered:offset])
+            place, entered = place_after(place, text[entered:offset]), offset
+            cursor = document.cursor_at(place, sitting.workspace)
             while document.is_behind:
                 document.work_on()
-                sight = sight if document.is_behind else document.look_at(cursor)
-            if sight:
-                spot = Spot(self._lexicon, sight, sitting.workspace)
-                yield Moment(spot, text[offset : offset + _LONGEST_UNIT], token)
+                cursor = cursor if document.is_behind else document.cursor_at(place, sitting.workspace)
+            if cursor:
+                yield Moment(cursor, text[offset : offset + _LONGEST_UNIT], token)
 
     def _stops(self, text: str, tokens: int) -> Iterator[tuple[int, str]]:
         """Before the space that leads to a token, at the token, and inside it if it is code or a number."""
@@ -96,13 +95,14 @@ class Writer:
             if found[at][0].startswith(NOT_A_WORD * 2):
                 inside = range(start + 1, end)
                 yield from (
-                    (offset, "") for offset in sorted(self._chance.sample(inside, min(3, len(inside))))
+                    (offset, "")
+                    for offset in sorted(self._chance.sample(inside, min(_STOPS_INSIDE, len(inside))))
                 )
 
     def _excerpt(self, at: int) -> Excerpt:
         if at not in self._excerpts:
             text, syntax, _ = self._passages[at]
-            excerpt = Document(text, syntax, self._lexicon.encode).whole()
+            excerpt = Document(text, syntax, self._lexicon).whole()
             assert excerpt
             self._excerpts[at] = excerpt
         return self._excerpts[at]

@@ -3,21 +3,23 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import partial
-from itertools import islice
 
 from nextword_lsp.complete.completer import Completer
-from nextword_lsp.complete.phrases import Step, carry_on, next_word
-from nextword_lsp.complete.spot import Spot
-from nextword_lsp.complete.steps import finish_word, likeliest_step
-from nextword_lsp.complete.worth import least_confidence, worth_showing
-from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK, SENTENCE_ENDS, fold, normalize
+from nextword_lsp.complete.proposers import Step, finish_word, likeliest_step, propose_word
+from nextword_lsp.complete.revising import parted_from_old_word, repeats_what_follows, spoils_what_follows
+from nextword_lsp.complete.worth import Prices, prices_for, worth_showing
+from nextword_lsp.learning.cursor import Cursor
+from nextword_lsp.settings import Settings
+from nextword_lsp.text.sentences import last_sentence_start
+from nextword_lsp.text.tokens import SENTENCE_ENDS
+from nextword_lsp.text.typing import WORD_GOES_ON
 
 _MOST_STEPS = 60
-_HAS_TEXT = re.compile(rf"[^\W_]|{CODE_MARK}")
 _HEADING_START = re.compile(r"\ufeff?[ >]*#{1,6} +")
-_WORD_GOES_ON = re.compile(r"['’]?[^\W_]")
-_NEXT_WORD = re.compile(rf"[^\w{BOUNDARY_MARK}{ITEM_MARK}{CODE_MARK}.,;:!?]*([^\W_]+(?:'[^\W_]+)*)")
+_OPEN_NUMBER = re.compile(r"\d[.,:]?\Z")
+_WORD = re.compile(r"\w+")
+_CIRCLE_WORDS = 3
+_CIRCLE_REACH = 400  # characters
 
 
 class Occasion(Enum):
@@ -26,61 +28,69 @@ class Occasion(Enum):
     ASKED = auto()
 
 
-def ghost_text(completer: Completer, spot: Spot, threshold: float) -> str:
-    """`threshold` is the setting ghostConfidence."""
-    if threshold >= 1 or not _may_show(spot):
+def ghost_text(completer: Completer, cursor: Cursor, settings: Settings, occasion: Occasion) -> str:
+    if parted := parted_from_old_word(completer, cursor):
+        text = ghost_text(completer, parted, settings, occasion)
+        return text and text + " "
+    if WORD_GOES_ON.match(cursor.after):
         return ""
-    return worth_showing(_draft(completer, spot, least_confidence(threshold)), threshold)
+    text = ""
+    if _may_volunteer(cursor) and (prices := prices_for(settings, is_paused=occasion is not Occasion.TYPING)):
+        text = worth_showing(draft(completer, cursor, prices), prices)
+    if occasion is not Occasion.ASKED:
+        return text
+    # Nothing but asking leads from one sentence into the next, so the circle may be a wider one.
+    text = next((some for some in _answers(completer, cursor, text) if not _circles(cursor.before, some)), "")
+    return "" if repeats_what_follows(cursor, text) else text
 
 
-def invoked_ghost_text(completer: Completer, spot: Spot, threshold: float) -> str:
-    """The writer asked, so the likeliest word shows however unsure it is."""
-    if ghost := ghost_text(completer, spot, threshold):
-        return ghost
-    if _WORD_GOES_ON.match(spot.after):
-        return ""
-    if spot.split.term:
-        step = likeliest_step(completer, spot)
-    elif spot.cursor and spot.cursor.typed:
-        step = finish_word(completer, spot, 0)
-        step = step if step and step.text else next_word(completer, spot)
-    else:
-        step = next_word(completer, spot)
-    return step.text if step and not _repeats_what_follows(spot, step) else ""
-
-
-def _may_show(spot: Spot) -> bool:
-    if _WORD_GOES_ON.match(spot.after):
-        return False
-    # Where a line or a cell has no text yet, Tab indents or moves on.
-    cell = spot.split.before.rpartition("|")[2]
-    return bool(spot.split.term or _HAS_TEXT.search(cell) or _HEADING_START.fullmatch(spot.before))
-
-
-def _draft(completer: Completer, spot: Spot, least: float) -> Iterator[Step]:
+def draft(completer: Completer, cursor: Cursor, prices: Prices) -> Iterator[Step]:
     """The likeliest steps, up to the end of the sentence or to what follows the cursor already."""
-    start: Spot | None = spot
-    if spot.cursor and spot.cursor.typed:
-        if not (step := finish_word(completer, spot, least)):
-            return
-        if step.text and _repeats_what_follows(spot, step._replace(text=spot.cursor.typed + step.text)):
-            return
-        yield step
-        start = spot.after_typing(step.text)
-    elif not spot.split.term and spot.before[-1:] in SENTENCE_ENDS and not spot.before[-2:-1].isdigit():
-        return
-    for step in islice(carry_on(start, partial(likeliest_step, completer)), _MOST_STEPS):
-        if _repeats_what_follows(spot, step):
+    start: Cursor | None = cursor
+    if cursor.typed:
+        step = finish_word(completer, cursor, prices.least_confidence)
+        if not step or (step.text and repeats_what_follows(cursor, cursor.typed + step.text)):
             return
         yield step
+        start = cursor.after_typing(step.text)
+    end = start
+    for _ in range(_MOST_STEPS):
+        if not (start and end and (step := likeliest_step(completer, end))):
+            return
+        sentence = end.before[last_sentence_start(end.before) :]
+        if repeats_what_follows(cursor, step.text) or _circles(sentence, step.text):
+            return
+        end = end.after_typing(step.text)
+        yield step._replace(may_end=False) if end and spoils_what_follows(completer, start, end) else step
         if step.text[-1] in SENTENCE_ENDS and not step.is_joined:
             return
 
 
-def _repeats_what_follows(spot: Spot, step: Step) -> bool:
-    text = step.text.strip()
-    if not _HAS_TEXT.search(text) or spot.split.term:
-        return spot.after.lstrip(" ").startswith(text)
-    following = _NEXT_WORD.match(fold(normalize(spot.following)))
-    word = _NEXT_WORD.match(fold(normalize(text)))
-    return bool(following and word and following[1] == word[1])
+def _may_volunteer(cursor: Cursor) -> bool:
+    if cursor.is_bare:
+        return bool(_HEADING_START.fullmatch(cursor.before))
+    if cursor.term or cursor.typed:
+        return True
+    return cursor.before[-1:] not in SENTENCE_ENDS and not _OPEN_NUMBER.search(cursor.before[-2:])
+
+
+def _answers(completer: Completer, cursor: Cursor, worthwhile: str) -> Iterator[str]:
+    """For a writer who has asked, the best first: it shows however unsure it is."""
+    if worthwhile:
+        yield worthwhile
+    if cursor.term and (step := likeliest_step(completer, cursor)):
+        yield step.text
+    if cursor.typed and (step := finish_word(completer, cursor, 0)) and step.text:
+        yield step.text
+    if propose_word(completer, cursor) and (start := cursor.at_next_word):
+        for choice in completer.words_at(start).suggest("", _CIRCLE_WORDS):
+            yield start.before[len(cursor.before) :] + start.restyle(choice.text)
+
+
+def _circles(before: str, text: str) -> bool:
+    """Whether the text would bring the same few words round again."""
+    before = before[-_CIRCLE_REACH:].lower()
+    words = _WORD.findall(before + text.lower())
+    runs = list(zip(*(words[at:] for at in range(_CIRCLE_WORDS)), strict=False))
+    old = max(0, len(_WORD.findall(before)) - _CIRCLE_WORDS + 1)
+    return any(run in runs[:at] for at, run in enumerate(runs[old:], old))

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from nextword_lsp.complete.completer import Completer
-from nextword_lsp.complete.spot import Spot
+from nextword_lsp.complete.revising import parted_from_old_word
 from nextword_lsp.complete.words import Choice, Words
-from nextword_lsp.text.cursor import rest_of_word
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.text.tokens import fold
+from nextword_lsp.text.typing import rest_of_word
 
 
 class Offer(NamedTuple):
@@ -19,34 +20,45 @@ class Offer(NamedTuple):
     replaced_after: str = ""
 
 
-def list_words(completer: Completer, spot: Spot, limit: int) -> list[Offer]:
-    if not (cursor := spot.cursor):
-        return _correct_around(completer, spot, limit)
-    words = completer.words_after(spot.context)
-    offers = _offer(words, spot, words.suggest(cursor.typed, limit), cursor.written, cursor.needs_space)
-    if (stem := cursor.term_so_far) and spot.before.endswith(stem):
+def list_words(completer: Completer, cursor: Cursor, limit: int) -> list[Offer]:
+    if parted := parted_from_old_word(completer, cursor):
+        return [
+            offer._replace(inserted=offer.inserted + " ") for offer in list_words(completer, parted, limit)
+        ]
+    if not cursor.takes_word:
+        return _correct_around(completer, cursor, limit)
+    words = completer.words_at(cursor)
+    offers = _offer(words, cursor, words.suggest(cursor.typed, limit), cursor.written, cursor.needs_space)
+    if (stem := _term_so_far(cursor)) and cursor.before.endswith(stem):
         terms = [choice for choice in words.suggest(stem, limit) if fold(choice.text).startswith(fold(stem))]
-        offers = _offer(words, spot, terms, stem) + offers
+        offers = _offer(words, cursor, terms, stem) + offers
     return offers[:limit]
 
 
-def _correct_around(completer: Completer, spot: Spot, limit: int) -> list[Offer]:
-    """With the cursor inside a word, there are only corrections of the whole of it."""
-    rest = rest_of_word(spot.after)
-    end = spot.after_passing(len(rest)) if rest else None
-    if not end or not end.cursor or len(end.cursor.written) <= len(rest):
+def _term_so_far(cursor: Cursor) -> str:
+    """Such as "Node.", whose full stop may be a term's and not the sentence's."""
+    is_after_stop = not cursor.typed and len(cursor.joined) > 1 and cursor.joined[-1] == "."
+    return cursor.joined[-2] + "." if is_after_stop and cursor.joined[-2].isalnum() else ""
+
+
+def _correct_around(completer: Completer, cursor: Cursor, limit: int) -> list[Offer]:
+    """With the cursor inside a word, or at its start, there are only corrections of the whole of it."""
+    rest = rest_of_word(cursor.after)
+    end = cursor.at(cursor.before + rest, cursor.after.removeprefix(rest)) if rest else None
+    if not end or not end.takes_word or len(end.written) < len(rest):
         return []
-    words = completer.words_after(end.context)
-    choices = words.correct(end.cursor.typed, limit, is_finished=True)
-    offers = _offer(words, end, choices, end.cursor.written.removesuffix(rest))
+    words = completer.words_at(end)
+    offers = _offer(
+        words, end, words.correct(end.typed, limit, is_finished=True), end.written.removesuffix(rest)
+    )
     return [offer._replace(replaced_after=rest) for offer in offers]
 
 
 def _offer(
-    words: Words, spot: Spot, choices: list[Choice], replaced: str, needs_space: bool = False
+    words: Words, cursor: Cursor, choices: list[Choice], replaced: str, needs_space: bool = False
 ) -> list[Offer]:
     origins = words.prediction.origins([choice.word for choice in choices])
-    texts = [spot.restyle(choice.text) for choice in choices]
+    texts = [cursor.restyle(choice.text) for choice in choices]
     return [
         Offer(text, replaced, " " * needs_space + text, origin)
         for text, origin in zip(texts, origins, strict=True)

@@ -1,74 +1,89 @@
-"""Weighs the keys that ghost text would save against the chance that it is wrong.
+"""Weighs the time that ghost text would save against the look that it takes.
 
 The choice is seldom between showing it and losing it. What is held back can be offered a letter later, and
-each letter rules out some of its rivals. So ghost text shows when no wait would spare enough wrong
-ghosts to pay for the keys that the wait costs.
+each letter rules out some of its rivals. So ghost text shows when no wait would spare enough looks to pay
+for the keys that the wait costs.
 """
 
 import re
 from collections.abc import Iterable
 from itertools import accumulate
+from typing import NamedTuple
 
-from nextword_lsp.complete.phrases import Step
+from nextword_lsp.complete.proposers import Step
+from nextword_lsp.settings import Settings
 
-# What a wrong ghost costs, in keys, when ghostConfidence is a half. It puts the default of 0.4 just under
-# 20 wrong ghosts in 100 words, on corpus sources that the model and the ranker had not seen.
-_COST_AT_A_HALF = 3.5
-# The network brings far more words near the mark. At the same cost, it would also show more wrong ones.
-_DEARER_WITH_NETWORK = 1.25
-_FLOOR_SHARE = 0.8  # of ghostConfidence. Less likely text is so seldom worth showing that it is not drafted
+_LOOK_SECONDS = 0.45
+_KEYS_A_WORD = 5
+_SLOW = 15  # words a minute
+_ANNOYANCE = 0.3  # keys: what a wrong ghost costs beyond its look
+_LEAST_CONFIDENCE = 0.2  # less likely text is so seldom worth showing that it is not drafted
+_LEAST_IN_A_PAUSE = 0.5
 _WORTH_OF_SHOWING = 0.3  # keys. A wait may also end in a rival's wrong ghost
 _UNKNOWN_RIVALS_LEFT = 0.3  # after each letter
-# A further step saves a Tab, and risks the keys before it. Beyond this many, a whole line matters more.
-_MOST_AT_STAKE = 5
+_SAVED_LATER = 0.3  # of a further step's keys are saved anyway, by a ghost of its own
+_MOST_AT_STAKE = 8  # keys. Beyond this many, that a line comes whole matters more than the risk
 _JOINED_CONFIDENCE = 0.5  # a term comes whole if it is likelier to go on than not
 _ENDS_WELL = re.compile(r"[^\s(\[“‘¿¡#@—–-]\Z")
 
 
-def with_network(threshold: float) -> float:
-    """The threshold that keeps ghost text as quiet with the network as `threshold` does without it."""
-    return _DEARER_WITH_NETWORK * threshold / (_DEARER_WITH_NETWORK * threshold + 1 - threshold)
+class Prices(NamedTuple):
+    """In keys."""
+
+    look: float
+    annoyance: float
+    least_confidence: float
 
 
-def least_confidence(threshold: float) -> float:
-    """`threshold` is the setting ghostConfidence."""
-    return threshold * _FLOOR_SHARE
+def prices_for(settings: Settings, is_paused: bool) -> Prices | None:
+    """None if nothing is worth showing."""
+    if settings.ghost_confidence >= 1:
+        return None
+    strictness = _odds(settings.ghost_confidence) / _odds(Settings.ghost_confidence)
+    speed = min(settings.typing_speed, _SLOW) if is_paused else settings.typing_speed
+    least = strictness * _odds(_LEAST_IN_A_PAUSE if is_paused else _LEAST_CONFIDENCE)
+    look = _LOOK_SECONDS * speed * _KEYS_A_WORD / 60
+    return Prices(look * min(strictness, 1), _ANNOYANCE * strictness, least / (least + 1))
 
 
-def worth_showing(steps: Iterable[Step], threshold: float) -> str:
-    """The longest start of the steps that is. It takes no more of them than it needs."""
-    cost = _COST_AT_A_HALF * threshold / (1 - threshold)
+def worth_showing(steps: Iterable[Step], prices: Prices) -> str:
+    """The best start of the steps, if any is. It takes no more of them than it needs."""
     shown, shown_confidence = "", 1.0
     text, confidence = "", 1.0
     partings = [0.0]  # the chance that the writer parts from the text at each character, and after the last
     for step in steps:
-        if shown and confidence * step.confidence < shown_confidence * _needed_to_go_on(shown, step):
-            break
         first, *later = _partings(step)
         partings[-1] += confidence * first
         partings += [confidence * chance for chance in later]
         text, confidence = text + step.text, confidence * step.confidence
-        # By the number of keys waited, from one: the wrong ghosts that the wait would spare.
-        spared = list(accumulate(partings))[: max(len(text), 1)]
-        if confidence < least_confidence(threshold) or not all(
-            _outweighs(confidence, keys, cost * wrong) for keys, wrong in enumerate(spared, 1)
-        ):
+        if shown and not _pays_to_go_on(shown, shown_confidence, text, confidence, step.is_joined, prices):
+            break
+        if confidence < prices.least_confidence or _pays_to_wait(partings[: len(text)], confidence, prices):
             break  # and more steps would not mend that
-        saved = len(text) - 1
-        if saved > 0 and _outweighs(confidence, saved, cost * (1 - confidence)) and _ENDS_WELL.search(text):
+        gain = confidence * (len(text) - 1) - prices.look - prices.annoyance * (1 - confidence)
+        if gain > 0 and step.may_end and _ENDS_WELL.search(text):
             shown, shown_confidence = text, confidence
     return shown
 
 
-def _outweighs(confidence: float, keys: int, cost: float) -> bool:
-    return confidence * (keys + _WORTH_OF_SHOWING) >= cost
+def _pays_to_wait(partings: list[float], confidence: float, prices: Prices) -> bool:
+    """For any number of keys: the wrong ghosts that the wait would spare, against the keys that it costs."""
+    cost = prices.look + prices.annoyance
+    spared = enumerate(accumulate(partings), 1)
+    return any(cost * wrong > confidence * (keys + _WORTH_OF_SHOWING) for keys, wrong in spared)
 
 
-def _needed_to_go_on(shown: str, step: Step) -> float:
-    if step.is_joined:
-        return _JOINED_CONFIDENCE
-    at_stake = min(len(shown) - 1, _MOST_AT_STAKE)
-    return at_stake / (at_stake + 1)
+def _pays_to_go_on(
+    shown: str, shown_confidence: float, text: str, confidence: float, is_joined: bool, prices: Prices
+) -> bool:
+    """More text spares a Tab and a look of its own, and risks the keys before it."""
+    chance, more = confidence / shown_confidence, len(text) - len(shown)
+    if is_joined:
+        return chance >= _JOINED_CONFIDENCE
+    on_its_own = max(chance * (more - 1) - prices.look, _SAVED_LATER * (more - 1), 0)
+    return chance * more - on_its_own > (1 - chance) * (
+        min(len(shown) - 1, _MOST_AT_STAKE) + prices.annoyance
+    )
 
 
 def _partings(step: Step) -> list[float]:
@@ -87,3 +102,7 @@ def _partings(step: Step) -> list[float]:
 def _shared_letters(text: str, rival: str) -> int:
     shortest = min(len(text), len(rival))
     return next((at for at in range(shortest) if text[at] != rival[at]), shortest)
+
+
+def _odds(chance: float) -> float:
+    return chance / (1 - chance)

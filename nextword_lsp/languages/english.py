@@ -31,7 +31,6 @@ class Variety(Enum):
 class Sign(IntEnum):
     """What a spelling shows of its writer's variety."""
 
-    NONE = 0
     AMERICAN = 1
     BRITISH = 2
     # Apart from the rest, because Oxford and Canada write both "colour" and "realize".
@@ -73,9 +72,9 @@ def variants() -> dict[str, Variant]:
     return found
 
 
-@cache
-def sorted_variants() -> list[str]:
-    return sorted(variants())
+def other_spellings() -> dict[str, str]:
+    pairs = {form: variant.other for form, variant in variants().items() if variant.other}
+    return pairs | {form + POSSESSIVE: other + POSSESSIVE for form, other in pairs.items()}
 
 
 def find_variant(folded: str) -> Variant | None:

@@ -5,9 +5,10 @@ from math import log
 
 import numpy as np
 
-from nextword_lsp.languages import english
+from nextword_lsp.languages.data import Language
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import Tokens
+from nextword_lsp.model.format import Ints
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
 from nextword_lsp.text.tokens import SENTENCE_ENDS, is_term
@@ -34,12 +35,17 @@ _RARER_FOR_EACH_LETTER = 0.15
 _STRANGER_THAN_ITS_TEXT = 3  # a writer has this many times the unknown words that the model's own text has
 
 
-class Language:
-    def __init__(self, model: Model, lexicon: Lexicon) -> None:
-        self._lexicon, self._counts = lexicon, model.unigrams.counts
+class ForeignJudge:
+    def __init__(self, model: Model, places: Ints, lexicon: Lexicon, language: Language) -> None:
+        """`places` has each word's place in the model."""
+        self._lexicon, self._counts, self._places, self._language = (
+            lexicon,
+            model.unigrams.counts,
+            places,
+            language,
+        )
         of_words = self._counts[model.vocabulary.first_word :]
         self._all_words = float(of_words.sum())
-        self.is_english = english.is_english(self._count, self._all_words)
         # A small model lacks many words of its own language: about as many as it has seen only once.
         unknown = float(self._counts[UNKNOWN_ID]) + np.count_nonzero(of_words == 1) + 1
         unknown_share = _STRANGER_THAN_ITS_TEXT * unknown / max(1, self._all_words)
@@ -67,18 +73,14 @@ class Language:
             return None
         if not self._lexicon.is_word(word) or is_term(folded):
             return 0
-        if word >= self._lexicon.known:
-            is_misspelling = self.is_english and english.find_misspelling(folded)
+        if (place := int(self._places.take(word, mode="clip"))) == UNKNOWN_ID:
+            is_misspelling = self._language.find_misspelling(folded)
             return min(self._if_unknown, _MISSPELLING if is_misspelling else _MOST_FROM_A_WORD)
         if_foreign = _ONE_LETTER_IF_FOREIGN * _RARER_FOR_EACH_LETTER ** (len(folded) - 1)
-        weight = log(if_foreign * max(1, self._all_words) / max(1, self._counts.item(word)))
+        weight = log(if_foreign * max(1, self._all_words) / max(1, self._counts.item(place)))
         if weight > 0:
             return min(weight, self._if_unknown, _MOST_FROM_A_RARE_WORD)
         return _clamp(weight, _MOST_FROM_A_SHORT_WORD if len(folded) <= _SHORT_WORD else _MOST_FROM_A_WORD)
-
-    def _count(self, folded: str) -> float:
-        word = self._lexicon.vocabulary.find(folded)
-        return 0 if word is None else self._counts.item(word)
 
 
 def _clamp(value: float, limit: float) -> float:

@@ -4,28 +4,31 @@ A long document is indexed once. The rows that have changed since then are left 
 get a small one of their own. So no key costs more than it does in a short document.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from threading import Lock
 from typing import NamedTuple
 from weakref import proxy
 
+from nextword_lsp.learning.above import apostrophe_in, text_above
 from nextword_lsp.learning.changes import Changes
-from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.packed import NO_TOKENS, Tokens
+from nextword_lsp.learning.cursor import RECENT_TOKENS, Cursor
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.library import Learned, Library
+from nextword_lsp.learning.packed import NO_TOKENS
 from nextword_lsp.learning.rows import RowReader
 from nextword_lsp.learning.shelf import Excerpt, Shelf
-from nextword_lsp.learning.sight import RECENT_TOKENS, Sight, Surroundings, without_the_sentence
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
 from nextword_lsp.text.markdown.blocks import Syntax
-from nextword_lsp.text.prose import initial_state, read_prose, split_prose
+from nextword_lsp.text.prose import Split, initial_state, split_prose
+from nextword_lsp.text.sentences import last_sentence_start
+from nextword_lsp.text.tokens import CODE_MARK
 
 LONGEST_DOCUMENT = 20_000_000
 # In characters.
 _READ_AT_ONCE = 120_000  # a request reads and indexes a document this long itself
 _READ_IN_A_STEP = 6_000
 _INDEXED_AGAIN = 30_000  # at each new sentence, in about a millisecond
-_NEXT_WORDS = 200  # of the row below
 # In rows.
 _ROWS_ABOVE = 1500  # so that a run of empty or hidden rows is not walked to its end
 _NEAR_ROWS = 30
@@ -33,9 +36,12 @@ _UNREAD = Excerpt(NO_TOKENS, b"")
 
 
 class _Focus(NamedTuple):
+    """What stays the same while a sentence is typed."""
+
     row: int
     rest_of_row: tuple[str, str]  # as prose, and verbatim
-    surroundings: Surroundings
+    workspace: Library | None
+    cursor: Cursor
 
 
 class Document:
@@ -45,11 +51,11 @@ class Document:
         self,
         text: str,
         syntax: Syntax,
-        encode: Callable[[str], Tokens],
+        lexicon: Lexicon,
         width: Width = len,
         file_name: str = "",
     ) -> None:
-        self.buffer, self.syntax, self._encode = Buffer(text, width), syntax, encode
+        self.buffer, self.syntax, self._lexicon = Buffer(text, width), syntax, lexicon
         # In a cycle, a closed document would keep its indexes until the next collection, which is rare.
         forget_row = partial(Document._forget_row, proxy(self))
         self._reader = RowReader(self.buffer, initial_state(syntax, file_name), forget_row)
@@ -77,8 +83,8 @@ class Document:
             self._reader.note(splice)
             self._note_change(*splice)
 
-    def look_at(self, place: Place) -> Sight | None:
-        """None where nothing should be offered."""
+    def cursor_at(self, place: Place, workspace: Library | None) -> Cursor | None:
+        """None where nothing should be offered. With None for a workspace, nothing is learned."""
         with self._lock:
             at, offset = self.buffer.locate(place)
             self._catch_up()
@@ -88,10 +94,14 @@ class Document:
             assert row.before
             if not (split := split_prose(row.text, offset, row.before)):
                 return None
-            rest = without_the_sentence(split)
-            if not self._focus or self._focus[:2] != (at, rest):
-                self._focus = _Focus(at, rest, self._surroundings(at, rest))
-            return Sight(row.text, offset, row.before, split, self._prose_below(at), self._focus.surroundings)
+            rest = _without_the_sentence(split)
+            if not self._focus or self._focus[:3] != (at, rest, workspace):
+                self._focus = _Focus(at, rest, workspace, self._cursor_in(at, rest, workspace))
+            return self._focus.cursor.at(row.text[:offset], row.text[offset:], split)
+
+    def leave(self) -> None:
+        """The writer has turned to another document, so this one lets go of the workspace."""
+        self._focus = None
 
     def whole(self) -> Excerpt | None:
         """All that the document teaches, unless it is still being read."""
@@ -124,13 +134,6 @@ class Document:
         if not self._reader.is_done and self.buffer.length <= _READ_AT_ONCE:
             self._reader.read_on()
 
-    def _prose_below(self, at: int) -> str:
-        rows = self.buffer.rows
-        state = rows[at].after
-        if state and at + 1 < len(rows):
-            return read_prose(rows[at + 1].text[:_NEXT_WORDS], state).prose
-        return ""
-
     def _forget_row(self, at: int) -> None:
         row = self.buffer.rows[at]
         if row.excerpt is not None:  # otherwise it is new, and its edit has been noted
@@ -146,12 +149,17 @@ class Document:
             self._focus = None
         self._whole = None
 
-    def _surroundings(self, at: int, rest_of_row: tuple[str, str]) -> Surroundings:
-        rows = self.buffer.rows
-        prose, verbatim = rest_of_row
-        library = self._library(at, Excerpt.of(self._encode(prose), verbatim + "\n"))
-        below = "".join([row.verbatim for row in rows[at : at + _NEAR_ROWS]])
-        return Surroundings.of(library, self._excerpts_above(at), below)
+    def _cursor_in(self, at: int, rest_of_row: tuple[str, str], workspace: Library | None) -> Cursor:
+        rows, (prose, verbatim) = self.buffer.rows, rest_of_row
+        rest = Excerpt.of(self._lexicon.encode(prose), verbatim + "\n")
+        learned = Learned(self._library(at, rest), workspace) if workspace else None
+        nearest_first = self._excerpts_above(at)
+        tokens = NO_TOKENS.join(excerpt.tokens for excerpt in reversed(nearest_first))[-RECENT_TOKENS:]
+        above, near = text_above(nearest_first), rows[at : at + _NEAR_ROWS]
+        apostrophe = apostrophe_in(above) or apostrophe_in("".join([row.verbatim for row in near]))
+        below = near[1].text if len(near) > 1 else ""
+        assert near[0].before
+        return Cursor(self._lexicon, learned, near[0].before, tokens, above, below, apostrophe)
 
     def _excerpts_above(self, at: int) -> list[Excerpt]:
         """Nearest first."""
@@ -198,8 +206,19 @@ class Document:
         """Tokens are made late, so that half-typed words do not fill the lexicon."""
         for row in [row for row in rows if row.excerpt is None and row.before]:
             ending = "" if row.part_width else "\n"
-            row.excerpt, row.prose = Excerpt.of(self._encode(row.prose), row.verbatim + ending), ""
+            row.excerpt, row.prose = Excerpt.of(self._lexicon.encode(row.prose), row.verbatim + ending), ""
         return [row.excerpt or _UNREAD for row in rows]
+
+
+def _without_the_sentence(split: Split) -> tuple[str, str]:
+    """The row without the sentence that is being typed: as prose, and verbatim."""
+    if split.is_hidden:
+        return "", ""
+    prose, verbatim = split.before, split.verbatim_before
+    return (
+        f"{prose[: last_sentence_start(prose + 'x')]} {CODE_MARK} {split.after}",
+        f"{verbatim[: last_sentence_start(verbatim + 'x')]}{CODE_MARK}{split.verbatim_after}",
+    )
 
 
 def _is_small(rows: list[Row], runs: Sequence[range]) -> bool:

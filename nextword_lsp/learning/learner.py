@@ -50,7 +50,8 @@ class Learner:
 
     def add(self, name: str, document: Document) -> None:
         self.documents[name] = document
-        self._current, self._workspace = name, None
+        self.turn_to(name)
+        self._workspace = None
         self.wake()
 
     def remove(self, name: str) -> None:
@@ -65,6 +66,8 @@ class Learner:
     def turn_to(self, name: str) -> Document:
         """The document that the writer is in. Its text counts as the document's, and not the workspace's."""
         if name != self._current:
+            if left := self.documents.get(self._current):
+                left.leave()
             self._current, self._workspace = name, None
         return self.documents[name]
 

@@ -1,47 +1,63 @@
-"""Numbers the writer's words. The model's words keep their numbers, and new ones follow them.
+"""Numbers the writer's words. A number never changes, whichever models come and go."""
 
-Where the model has only one of "color" and "colour", both are that word. A token's sign tells them apart.
-"""
-
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import repeat
 from threading import Lock
 
 import numpy as np
 
-from nextword_lsp.languages.english import Sign, find_variant, sorted_variants, variants
 from nextword_lsp.learning.packed import CAPITALIZED, LOWER_CASE, SPELLINGS, Tokens, pack
-from nextword_lsp.learning.shapes import ENDING, ENDINGS, shape_of, shapes_of
-from nextword_lsp.model.format import Flags, Ints
-from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID, Vocabulary, prefix_range
-from nextword_lsp.text.casing import with_case_of
-from nextword_lsp.text.tokens import BOUNDARY_MARK, Encoder, capitalize, fold, is_word, search_key
+from nextword_lsp.learning.shapes import shape_of, shapes_of
+from nextword_lsp.model.format import Ints
+from nextword_lsp.model.vocabulary import UNKNOWN_ID, prefix_range
+from nextword_lsp.text.tokens import (
+    BOUNDARY,
+    CLOSING_QUOTE,
+    UNKNOWN,
+    Encoder,
+    capitalize,
+    fold,
+    is_word,
+    search_key,
+)
 
-_MOST_NEW_WORDS = 500_000
+# The tokens that can come straight after a word, by kind. They are numbered first.
+MARKS = {
+    "comma": [","],
+    "stop": [".", "?", "!"],
+    "end of block": [BOUNDARY],
+    "hyphen": ["-"],
+    "other mark": [":", ";", ")", CLOSING_QUOTE],
+}
+FIRST_FORMS = list(dict.fromkeys([BOUNDARY, UNKNOWN, *(form for forms in MARKS.values() for form in forms)]))
+_MOST_MET_WORDS = 500_000
+_ROOM = 4_000_000  # for those and the words of some thirty models. Only the part in use takes memory
 _HEAD_BYTES = 8
 
 
 class Lexicon:
-    """It only grows. One thread may add words while another reads."""
+    """It only grows. The background thread may add words while requests read."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        self.known = len(vocabulary)  # the first number of a new word
-        self._numbers: dict[str, int] = {}
-        self._new_words: list[str] = []
-        # The start of each new word's search key, as a number. Scanning these is quicker than keeping
-        # a sorted list. A token that is not a word has 0.
-        self._new_heads = np.zeros(_MOST_NEW_WORDS, np.uint64)
+    def __init__(self) -> None:
+        self._folded: list[str] = []
+        self.symbols: set[int] = set()  # the tokens that are not words
+        self.shapes: Ints = np.zeros((3, _ROOM), np.uint16)
+        # All the words up to the last `add_all`, in the order of their search keys.
+        self.sorted_keys: list[str] = []
+        self.sorted_words: Ints = np.zeros(0, np.int32)
+        # Those met since then are not sorted: it is quicker to scan the start of each key, as a number.
+        self._first_met = 0
+        self._heads = np.zeros(_MOST_MET_WORDS, np.uint64)
+        self._numbers: dict[str, int] = {}  # of those words, and of all symbols
         self._odd_spellings: dict[int, list[str]] = {}
         self._lock = Lock()
-        self._respelled_with = lru_cache(maxsize=1024)(self._find_respelled)
         self._encoder = Encoder(self._token)
-        self.shapes: Ints = np.zeros((3, self.known + _MOST_NEW_WORDS), np.uint16)
-        self.shapes[:, : self.known] = shapes_of(vocabulary.keys)
-        self.ending_shares = np.bincount(self.shapes[ENDING, : self.known], minlength=ENDINGS) / self.known
+        self.folded = self._folded.__getitem__
+        self.encode_forms(FIRST_FORMS)
 
     def __len__(self) -> int:
-        return self.known + len(self._new_words)
+        return len(self._folded)
 
     def encode(self, prose: str) -> Tokens:
         return Tokens(self._encoder.encode(prose))
@@ -50,82 +66,79 @@ class Lexicon:
         """For text that is split into tokens already."""
         return Tokens.of(map(self._token, forms))
 
+    def add_all(self, words: Sequence[str], keys: Sequence[str]) -> Ints:
+        """Numbers many different folded words at once, given their search keys."""
+        with self._lock:
+            met = [word for word in range(self._first_met, len(self)) if word not in self.symbols]
+            known = dict(zip(self._folded, range(len(self)), strict=True))
+            numbers = np.fromiter(map(known.get, words, repeat(-1)), np.int32, len(words))
+            is_new = numbers < 0
+            new_keys, first = np.array(keys, object)[is_new].tolist(), len(self)
+            numbers[is_new] = np.arange(first, first + len(new_keys))
+            self.shapes[:, first : first + len(new_keys)] = shapes_of(new_keys)
+            self._folded += np.array(words, object)[is_new].tolist()
+
+            met_keys = [search_key(self.folded(word)) for word in met]
+            all_keys = np.array([*self.sorted_keys, *met_keys, *new_keys], object)
+            all_words = np.concatenate([self.sorted_words, np.array(met, np.int32), numbers[is_new]])
+            order = all_keys.argsort(kind="stable")
+            self.sorted_keys, self.sorted_words = all_keys[order].tolist(), all_words[order]
+            self._first_met, self._numbers = len(self), {self.folded(word): word for word in self.symbols}
+        return numbers
+
     def find(self, folded: str) -> int | None:
-        word = self._numbers.get(folded) or self.vocabulary.find(folded)
-        if word is None and (variant := find_variant(folded)) and variant.other:
-            return self.vocabulary.find(variant.other)
-        return word
+        if (word := self._numbers.get(folded)) is not None:
+            return word
+        key, keys = search_key(folded), self.sorted_keys
+        at = bisect_left(keys, key)
+        while at < len(keys) and keys[at] == key:
+            if self._folded[word := int(self.sorted_words.item(at))] == folded:
+                return word
+            at += 1
+        return None
 
     def is_word(self, word: int) -> bool:
-        if word < self.known:
-            return word >= self.vocabulary.first_word
-        return bool(self._new_heads[word - self.known])
-
-    def are_new_words(self, end: int) -> Flags:
-        """For each number from `known` up to `end`, whether it is a word."""
-        return np.array(self._new_heads[: end - self.known], bool)
-
-    def folded(self, word: int) -> str:
-        return self.vocabulary.folded(word) if word < self.known else self._new_words[word - self.known]
+        return word not in self.symbols
 
     def form(self, word: int, spelling: int) -> str:
         if spelling > CAPITALIZED:
             return self._odd_spellings[word][spelling - CAPITALIZED - 1]
-        return capitalize(self.folded(word)) if spelling else self.folded(word)
+        return capitalize(self._folded[word]) if spelling else self._folded[word]
 
     def starting_with(self, key: str) -> Ints:
-        """The words whose search key starts with `key`, in the order of their numbers."""
-        known: Ints = np.arange(*prefix_range(self.vocabulary.keys, key, self.vocabulary.first_word))
-        if respelled := self._respelled_with(key):
-            known = np.sort(np.append(known, respelled))
-        new = self.new_starting_with(key)
-        return np.concatenate([known, new]) if len(new) else known
+        """The words whose search key starts with `key`."""
+        first, end = prefix_range(self.sorted_keys, key)
+        return np.concatenate([self.sorted_words[first:end], self.unsorted_starting_with(key)])
 
-    def new_starting_with(self, key: str) -> Ints:
-        heads = self._new_heads[: len(self._new_words)]
-        is_in_range = (heads >= max(1, _head(key, b"\0"))) & (heads <= _head(key, b"\xff"))
-        words: Ints = is_in_range.nonzero()[0] + self.known
-        if len(words) and len(key.encode()) > _HEAD_BYTES:
+    def unsorted_starting_with(self, key: str) -> Ints:
+        """The same, of the words that `sorted_words` lacks."""
+        heads, start = self._heads[: len(self._folded) - self._first_met], key.encode()
+        lowest, spare = _head(start), max(0, _HEAD_BYTES - len(start))
+        # A head below the lowest wraps round to a very large number.
+        words: Ints = (heads - np.uint64(lowest) < 256**spare).nonzero()[0] + self._first_met
+        if len(start) > _HEAD_BYTES and len(words):
             words = words[[search_key(self.folded(word)).startswith(key) for word in words.tolist()]]
         return words
-
-    def for_model(self, words: Sequence[int]) -> list[int]:
-        return [word if word < self.known else UNKNOWN_ID for word in words]
-
-    def model_words(self, prose: str) -> Ints:
-        """The prose as the builder counts it: the model's numbers, with one boundary around each block."""
-        words = self.encode(f"{BOUNDARY_MARK} {prose} {BOUNDARY_MARK}").words()
-        is_boundary = words == BOUNDARY_ID
-        is_repeated_boundary = np.append(False, is_boundary[1:] & is_boundary[:-1])
-        words = words[~is_repeated_boundary]
-        return np.where(words < self.known, words, UNKNOWN_ID)
-
-    def _find_respelled(self, key: str) -> list[int]:
-        """The model's words that start with `key` only in the other variety."""
-        first, end = prefix_range(sorted_variants(), key)
-        others = [variants()[form].other for form in sorted_variants()[first:end]]
-        words = [self.vocabulary.find(other) for other in others if other and not other.startswith(key)]
-        return [word for word in words if word]
 
     def _token(self, form: str) -> int:
         folded = fold(form)
         with self._lock:
             word = self.find(folded)
             if word is None:
-                if len(self._new_words) >= _MOST_NEW_WORDS:
+                if len(self._numbers) >= _MOST_MET_WORDS:
                     return pack(UNKNOWN_ID)
                 word = self._add(folded)
-            variant = find_variant(folded)
-            if variant and self.folded(word) != folded:
-                folded, form = variant.other, with_case_of(form, variant.other)
-            return pack(word, self._spelling(word, folded, form), variant.sign if variant else Sign.NONE)
+            return pack(word, self._spelling(word, folded, form))
 
     def _add(self, folded: str) -> int:
         word, key = len(self), search_key(folded)
         self.shapes[:, word] = shape_of(key)
         if is_word(folded):
-            self._new_heads[word - self.known] = _head(key, b"\0")
-        self._new_words.append(folded)  # after its traits, because readers take no lock
+            self._heads[word - self._first_met] = _head(key.encode())
+        else:
+            self._heads[word - self._first_met] = 0
+            self.symbols = self.symbols | {word}  # a new set, as a request may be going through the old one
+        self._folded.append(folded)  # after its traits, because readers take no lock
         self._numbers[folded] = word
         return word
 
@@ -142,5 +155,5 @@ class Lexicon:
         return CAPITALIZED + 1 + spellings.index(form)
 
 
-def _head(key: str, padding: bytes) -> int:
-    return int.from_bytes(key.encode()[:_HEAD_BYTES].ljust(_HEAD_BYTES, padding))
+def _head(key: bytes) -> int:
+    return int.from_bytes(key[:_HEAD_BYTES].ljust(_HEAD_BYTES, b"\0"))

@@ -9,7 +9,7 @@ import numpy as np
 
 from nextword_lsp.learning.packed import NO_TOKENS, Tokens
 from nextword_lsp.learning.shelf import Shelf
-from nextword_lsp.learning.tally import NOTHING, Tally, add_up, tally
+from nextword_lsp.learning.tally import EMPTY_TALLY, Tally, add_up, tally
 from nextword_lsp.learning.token_index import CONTEXT_LENGTHS
 from nextword_lsp.model.format import Floats, Ints
 
@@ -26,6 +26,8 @@ class Library:
         self.shelves = shelves
         self._indexes = [shelf.tokens for shelf in shelves if shelf.tokens.size]
         self.size = sum(index.size for index in self._indexes)  # in tokens
+        self._row_uses: dict[int, tuple[Ints, Floats]] = {}
+        self._last_followers: tuple[Sequence[int], list[Tally]] = (), []
 
     @cached_property
     def counts(self) -> WordCounts:
@@ -42,21 +44,33 @@ class Library:
 
     def followers(self, context: Sequence[int]) -> list[Tally]:
         """The words seen after the end of the context, for each of CONTEXT_LENGTHS."""
-        by_index = [index.followers(context) for index in self._indexes]
-        found = [add_up(tallies) for tallies in zip_longest(*by_index, fillvalue=NOTHING)]
-        return found + [NOTHING] * (len(CONTEXT_LENGTHS) - len(found))
+        if context != self._last_followers[0]:
+            by_index = [index.followers(context) for index in self._indexes]
+            found = [add_up(tallies) for tallies in zip_longest(*by_index, fillvalue=EMPTY_TALLY)]
+            self._last_followers = context, found + [EMPTY_TALLY] * (len(CONTEXT_LENGTHS) - len(found))
+        return self._last_followers[1]
 
     def second_followers(self, word: int) -> Tally:
         return add_up([index.second_followers(word) for index in self._indexes])
 
     def words_near(self, words: Sequence[int]) -> Tally:
         found: list[Ints] = [index.words_near(word) for index in self._indexes for word in words]
-        return tally(np.concatenate(found)) if found else NOTHING
+        return tally(np.concatenate(found)) if found else EMPTY_TALLY
 
-    @cached_property
-    def signs(self) -> Ints:
-        """How many of its tokens have each sign of a variety."""
-        return sum((index.signs for index in self._indexes), NO_TOKENS.count_signs())
+    def uses_of_rows(self, words: Ints) -> Floats:
+        """For each row of a table that stays the same, the uses of all its words."""
+        if (kept := self._row_uses.get(id(words))) is None:
+            kept = self._row_uses[id(words)] = words, self.counts.uses.take(words, mode="clip").sum(axis=1)
+        return kept[1]
+
+    def places_of(self, written: bytes) -> int:
+        """How many places have this text, which ends at the end of a word. The count stops at a few dozen."""
+        indexes = [shelf.lines for shelf in self.shelves if len(shelf)]
+        return sum(
+            lines.text.endswith(written, 0, end)
+            for lines in indexes
+            for end in lines.matches(written).ends.tolist()
+        )
 
     def latest_uses(self, word: int, limit: int, offsets: Sequence[int] = (0,)) -> list[Tokens]:
         """For each offset, the tokens that far from the word's last uses."""

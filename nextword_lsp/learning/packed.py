@@ -5,24 +5,21 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from nextword_lsp.languages.english import Sign
 from nextword_lsp.model.format import Flags, Ints
 
 LOWER_CASE = 0
 CAPITALIZED = 1
 SPELLINGS = 32  # of one word. Those after the first two are numbered as they are met
-_SPELLING_BITS = 5
-_SIGN_BITS = 3
-_WORD_SHIFT = _SPELLING_BITS + _SIGN_BITS
+_WORD_SHIFT = 5
 _TOKEN_BYTES = 4
 
 
-def pack(word: int, spelling: int = LOWER_CASE, sign: Sign = Sign.NONE) -> int:
-    return word << _WORD_SHIFT | sign << _SPELLING_BITS | spelling
+def pack(word: int, spelling: int = LOWER_CASE) -> int:
+    return word << _WORD_SHIFT | spelling
 
 
 class Tokens:
-    """Each token is a word's number, the number of its spelling, and its sign of a variety. Immutable."""
+    """Each token is a word's number and the number of its spelling. Immutable."""
 
     __slots__ = ("_bytes",)
 
@@ -67,13 +64,6 @@ class Tokens:
     def have_capitals(self) -> Flags:
         raised: Flags = self.spellings() > LOWER_CASE
         return raised
-
-    def count_signs(self) -> Ints:
-        """How many tokens have each sign."""
-        array = self._array()
-        mask = (1 << _WORD_SHIFT) - SPELLINGS
-        signs = (array[array & mask > 0] & mask) >> _SPELLING_BITS
-        return np.bincount(signs, minlength=len(Sign))
 
     def pairs(self) -> list[tuple[int, int]]:
         """Each token's word and spelling."""

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from nextword_lsp.learning.ignore import Rules, UnreadableRules, exclude_rules, rules_above, with_own_rules
@@ -55,6 +55,11 @@ class _Folder(NamedTuple):
 
 def is_skipped_folder(name: str) -> bool:
     return name.startswith(".") or name in _DEPENDENCIES or name.lower() in _SYSTEM_FOLDERS
+
+
+def name_in_workspace(path: PurePath, roots: Iterable[Path]) -> str:
+    """With the folders that it is in, but none from the workspace's own upwards."""
+    return next((path.relative_to(root).as_posix() for root in roots if path.is_relative_to(root)), path.name)
 
 
 def scan_folders(roots: Iterable[Path], exclude: Sequence[str] = ()) -> Scan:

@@ -18,7 +18,7 @@ class Tally(NamedTuple):
         return 0 if at is None else float(self.values[at])
 
 
-NOTHING = Tally(np.empty(0, np.int64), np.empty(0, np.float32))
+EMPTY_TALLY = Tally(np.empty(0, np.int64), np.empty(0, np.float32))
 
 
 def tally(words: Ints) -> Tally:
@@ -34,7 +34,7 @@ def tally(words: Ints) -> Tally:
 def add_up(tallies: Sequence[Tally]) -> Tally:
     tallies = [some for some in tallies if len(some.words)]
     if len(tallies) < 2:
-        return tallies[0] if tallies else NOTHING
+        return tallies[0] if tallies else EMPTY_TALLY
     words = np.concatenate([some.words for some in tallies])
     values = np.concatenate([some.values for some in tallies])
     order = words.argsort(kind="stable")  # merges sorted runs in linear time

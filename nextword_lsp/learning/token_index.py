@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from nextword_lsp.learning.packed import NO_TOKENS, Tokens
-from nextword_lsp.learning.tally import NOTHING, Tally, run_edges, tally
+from nextword_lsp.learning.tally import EMPTY_TALLY, Tally, run_edges, tally
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, place_in
 
@@ -34,14 +34,13 @@ class TokenIndex:
         pairs[:, 0] = np.arange(len(tokens), dtype=np.uint32)
         pairs[:, 1] = tokens.words()
         self._raised = tally(pairs[tokens.have_capitals(), 1])
-        self.signs = tokens.count_signs()
         pairs[padding] = 0
         pairs.view("<u8").ravel().sort()
         positions, words = pairs[len(padding) :].T
         self._positions: Ints = positions.copy()
         self._edges = run_edges(words)
         self._distinct = words[self._edges[:-1]].astype(np.int64)
-        self._cuts = NOTHING.words  # where the left-out stretches start and end, in order
+        self._cuts = EMPTY_TALLY.words  # where the left-out stretches start and end, in order
         self._left_out = NO_TOKENS
         self._clear_caches()
 
@@ -50,7 +49,6 @@ class TokenIndex:
         view = copy(self)
         view._cuts, view._left_out = cuts.astype(np.uint32), left_out
         view.size -= len(left_out)
-        view.signs = self.signs - left_out.count_signs()
         view._clear_caches()
         return view
 
@@ -107,7 +105,7 @@ class TokenIndex:
     def _uses_of(self, word: int) -> _Uses:
         def find() -> _Uses:
             if not len(positions := self.positions(word)):
-                return _Uses(positions, positions, NOTHING)
+                return _Uses(positions, positions, EMPTY_TALLY)
             previous = self.tokens.at(positions - 1).words()
             return _Uses(positions, previous, tally(self._words_at(positions + 1)))
 

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from nextword_lsp.learning.packed import NO_TOKENS, Tokens
-from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, scan_folders
+from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, name_in_workspace, scan_folders
 from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.learning.snapshot import FileShelf, Snapshot
 from nextword_lsp.text.markdown.blocks import Syntax
@@ -45,7 +45,7 @@ class Workspace:
             if self._stamps.get(name) != stamp:
                 share, parts = max(len(stamps) / len(scan.files), 1 - room / MOST_TOKENS), []
                 yield share
-                for part in self._read(Path(name)):
+                for part in self._read(Path(name), roots):
                     parts.append(part)
                     yield share
                 fresh[name] = Excerpt.joined(parts)
@@ -55,12 +55,12 @@ class Workspace:
             self.snapshot = self._updated(stamps, fresh, roots, MOST_TOKENS - room)
         self._stamps, self.problems = stamps, problems
 
-    def _read(self, path: Path) -> Iterator[Excerpt]:
+    def _read(self, path: Path, roots: Sequence[Path]) -> Iterator[Excerpt]:
         try:
             text = path.read_text("utf-8-sig")
         except (OSError, UnicodeError):
             return
-        lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, path.name)
+        lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, name_in_workspace(path, roots))
         while some := list(islice(lines, _LINES_IN_A_STEP)):
             tokens = self._encode(" ".join([line.prose for line in some]))
             yield Excerpt.of(tokens, "\n".join([line.verbatim for line in some]) + "\n")
@@ -82,9 +82,9 @@ class Workspace:
 
 
 def _titles(names: Mapping[str, Stamp], roots: Sequence[Path]) -> Shelf:
-    """Wiki links to the notes, by name and by path. Each stands twice, as if it were a habit."""
+    """Wiki links to the notes, by name and by path. Each stands three times, so it counts as a habit."""
     links = set()
     for path in (Path(name).with_suffix("") for name in names):
         links.add(path.name)
         links.update(path.relative_to(root).as_posix() for root in roots if path.is_relative_to(root))
-    return Shelf([Excerpt.of(NO_TOKENS, "".join(f"[[{link}]]\n" * 2 for link in sorted(links)))]).prepared()
+    return Shelf([Excerpt.of(NO_TOKENS, "".join(f"[[{link}]]\n" * 3 for link in sorted(links)))]).prepared()

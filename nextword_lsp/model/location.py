@@ -1,10 +1,23 @@
-"""Where the model is, when the user names none."""
+"""Where the models are that the user does not name."""
 
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-SHIPPED_MODEL = Path(__file__).parent.parent / "data" / "model.sqlite"
+from nextword_lsp.languages.names import ENGLISH
+
+_DATA = Path(__file__).parent.parent / "data"
+SHIPPED_MODEL = _DATA / "model.sqlite"
+LANGUAGES = _DATA / "languages"
+SIGNS = LANGUAGES / "signs.tsv"
+
+
+def shipped_model(language: str) -> Path:
+    return SHIPPED_MODEL if language == ENGLISH else LANGUAGES / f"{language}.sqlite"
+
+
+def is_shipped(path: Path) -> bool:
+    return path == SHIPPED_MODEL or path.parent == LANGUAGES
 
 
 def user_model() -> Path:

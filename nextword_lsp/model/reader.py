@@ -30,7 +30,7 @@ from nextword_lsp.model.format import (
     from_steps,
     unpack_columns,
 )
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.model.location import is_shipped
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary, place_in
 
 _DAMAGE = (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
@@ -100,18 +100,8 @@ class Model:
                 break
         return found
 
-    def distribution(self, matched: Sequence[Followers]) -> Floats:
-        """The backoff score of every token, given the result of `match`."""
-        scales = [1.0]
-        for followers in reversed(matched):
-            scales.append(scales[-1] * followers.backoff)
-        scores = self.unigrams.probabilities * np.float32(scales.pop())
-        for followers in matched:
-            scores[followers.words] = followers.probabilities * np.float32(scales.pop())
-        return scores
-
     def look_up(self, matched: Sequence[Followers], word: int) -> Match:
-        """One token's entry in `distribution`, with the n-gram that it comes from."""
+        """One token's backoff score, given the result of `match`, with the n-gram that it comes from."""
         scale, order, followers, at = 1.0, 1, self.unigrams, word
         for length in range(len(matched), 0, -1):
             if (place := place_in(matched[length - 1].words, word)) is not None:
@@ -132,7 +122,7 @@ class Model:
 
     def _load(self) -> None:
         self.version = self._check_identity()
-        if _LOCKS_OPEN_FILES and self.path != SHIPPED_MODEL:
+        if _LOCKS_OPEN_FILES and not is_shipped(self.path):
             self._move_to_copy()
         self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
         self.info: dict[str, Any] = {key: json.loads(value) for key, value in self._rows("info")}

@@ -59,6 +59,10 @@ class Vocabulary:
         spelling = self.spellings[word]
         return self.keys[word] if spelling in ("", _CAPITALIZED) else fold(spelling)
 
+    def all_folded(self) -> list[str]:
+        pairs = zip(self.keys, self.spellings, strict=True)
+        return [key if spelling in ("", _CAPITALIZED) else fold(spelling) for key, spelling in pairs]
+
     def usual_form(self, word: int) -> str:
         return self.folded(word) if self.lower_shares[word] >= 0.5 else self.spelling(word)
 

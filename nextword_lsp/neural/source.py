@@ -7,18 +7,22 @@ that the lexicon lacks, or that have no score, are never put forward.
 
 import re
 import time
+from collections.abc import Sequence
+from functools import partial
 from math import log, log1p
 
 import numpy as np
 
+from nextword_lsp.languages.linked import LinkedModel
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.model.vocabulary import UNKNOWN_ID
+from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
 from nextword_lsp.neural.first_pieces import FirstPieces, PiecePredictor
 from nextword_lsp.privacy.strings import without_secrets
-from nextword_lsp.ranking.context import Context
 from nextword_lsp.ranking.evidence import NETWORK, PROBABILITY_SCALE, Evidence, Table
 from nextword_lsp.ranking.mix import Mix
+from nextword_lsp.ranking.prediction import Source
 
 _SHARE = 0.65  # of the mix
 # How often a word that is usually in lower case has a capital: after another capital, and after lower case.
@@ -29,39 +33,38 @@ _ENDS_AN_ASIDE = re.compile(r"[.?!][\]}] ?\Z")
 _TINY = 1e-30
 
 
-class NetworkSource:
-    name = origin = NETWORK
-
+class NetworkAdviser:
     def __init__(self, network: PiecePredictor, lexicon: Lexicon) -> None:
-        self._network, self._lexicon = network, lexicon
-        self._first_pieces = FirstPieces(network, lexicon)
+        self._network, self.first_pieces = network, FirstPieces(network, lexicon)
         self._deadline = 0.0
-        self._answer: Floats | None = None
-        self.is_pending = False
+        self.is_pending = False  # whether an answer has come too late since `allow`
 
     def allow(self, seconds: float) -> None:
         """Sets how long the network may be waited for, from now and in all."""
-        self._deadline = time.monotonic() + seconds
+        self._deadline, self.is_pending = time.monotonic() + seconds, False
 
-    def read_ahead(self, context: Context, word: str) -> None:
+    def read_ahead(self, cursor: Cursor, word: str) -> None:
         """Starts on the text that the writer will have if they finish this word."""
-        self._network.next_pieces(text_of(context) + " " * context.line.endswith(" ") + word, 0)
+        self._network.next_pieces(text_of(cursor) + " " * cursor.line.endswith(" ") + word, 0)
 
-    def is_present(self, context: Context) -> bool:
-        if not context.learned:
-            return False
-        self._first_pieces.send_new_words()
-        self._answer = self._network.next_pieces(text_of(context), max(0, self._deadline - time.monotonic()))
-        self.is_pending = self._answer is None
-        return self._answer is not None
+    def read_phrase(self, cursors: Sequence[Cursor]) -> None:
+        """Has the answers at each word of a drafted phrase worked out in one pass."""
+        self._network.prepare(list(map(text_of, cursors)), self._seconds_left())
 
-    def consult(self, context: Context, mix: Mix) -> Evidence:
-        """Of the context that was last found to be present."""
-        assert self._answer is not None
-        answer, before = self._answer, mix.scores / mix.scores.sum()
-        pieces = self._first_pieces.pieces(after_space=context.line.endswith(" "))
-        lower, raised = self._share_out(answer, pieces, before, context)
-        lower_pieces, raised_pieces = pieces[:, len(self._first_pieces.respelled) :]
+    def source_for(self, cursor: Cursor, model: LinkedModel) -> Source | None:
+        """None if the network does not answer in time."""
+        self.first_pieces.send_new_words(model)
+        answer = self._network.next_pieces(text_of(cursor), self._seconds_left())
+        self.is_pending |= answer is None
+        return None if answer is None else partial(self._evidence, answer)
+
+    def _seconds_left(self) -> float:
+        return max(0, self._deadline - time.monotonic())
+
+    def _evidence(self, answer: Floats, cursor: Cursor, mix: Mix) -> Evidence:
+        before = mix.scores / mix.scores.sum()
+        pieces = self.first_pieces.pieces(after_space=cursor.line.endswith(" "))
+        lower, raised = self._share_out(answer, pieces[:, : len(before) - 1], before, cursor)
         probabilities = lower + raised
         unclaimed = max(0.0, 1 - float(probabilities.sum()))
         probabilities[UNKNOWN_ID] += unclaimed
@@ -70,44 +73,42 @@ class NetworkSource:
             "probability": Table(probabilities, scale=PROBABILITY_SCALE),
             "probability in lower case": Table(lower, scale=PROBABILITY_SCALE),
             "probability with a capital": Table(raised, scale=PROBABILITY_SCALE),
-            "first piece in lower case": Table(answer, lower_pieces, PROBABILITY_SCALE),
-            "first piece with a capital": Table(answer, raised_pieces, PROBABILITY_SCALE),
+            "first piece in lower case": Table(answer, pieces[0], PROBABILITY_SCALE),
+            "first piece with a capital": Table(answer, pieces[1], PROBABILITY_SCALE),
             "mix without it": Table(before, scale=PROBABILITY_SCALE),
         }
         facts = {
+            "has answered": 1,
             "likeliest piece": log(float(answer.max())),
             "spread": -log(float(answer @ answer)),
             "unclaimed": unclaimed,
-            "share of the symbols": float(probabilities[: self._lexicon.vocabulary.first_word].sum()),
+            "share of the symbols": float(probabilities.take([*cursor.lexicon.symbols], mode="clip").sum()),
             "share with a capital": float(raised.sum()),
-            "text read": log1p(len(context.above) + len(context.line)),
+            "text read": log1p(len(cursor.above) + len(cursor.line)),
         }
         worth = {"probability": mix.give_share(probabilities, 1, _SHARE)}
-        cases = None if _ENDS_AN_ASIDE.search(context.line) else (Table(lower), Table(raised))
-        return Evidence({**amounts}, facts, worth, cases)
+        # Markdown says where a block starts, and the network only guesses.
+        knows_cases = cursor.last_words[-1] != BOUNDARY_ID and not _ENDS_AN_ASIDE.search(cursor.line)
+        return Evidence(NETWORK, NETWORK, {**amounts}, facts, worth, (lower, raised) if knows_cases else None)
 
-    def _share_out(self, answer: Floats, pieces: Ints, before: Floats, context: Context) -> Floats:
+    def _share_out(self, answer: Floats, pieces: Ints, before: Floats, cursor: Cursor) -> Floats:
         """Each word's probability, in a row for lower case and one for a capital."""
-        respelled = self._first_pieces.respelled
-        scores = np.concatenate([before[respelled], before[:-1]])[: pieces.shape[1]]
-        lower_shares = self._first_pieces.lower_shares[: len(scores)]
-        raised_shares = 1 - lower_shares * (1 - self._capital_rate(context))
-        claims, pieces = scores * np.stack([lower_shares, raised_shares]), pieces[:, : len(scores)]
+        words = pieces.shape[1]
+        lower_shares = self.first_pieces.lower_shares[:words]
+        claims = before[:words] * np.stack([lower_shares, 1 - lower_shares * (1 - _capital_rate(cursor))])
         claimed = np.bincount(pieces.ravel(), claims.ravel(), len(answer)) + _TINY
-        by_form = np.zeros((2, len(respelled) + len(before)), np.float32)
-        np.multiply(claims, (answer / claimed).astype(np.float32).take(pieces), out=by_form[:, : len(scores)])
-        by_word = by_form[:, len(respelled) :]
-        by_word[:, respelled] += by_form[:, : len(respelled)]
-        return by_word
-
-    def _capital_rate(self, context: Context) -> float:
-        last = context.tokens[-1:]
-        word = last.words().item()
-        if not self._lexicon.is_word(word) and self._lexicon.folded(word) != ",":
-            return 1  # a sentence may start here
-        return _CAPITALS_IN_A_TITLE if last.have_capitals().item() else _STRAY_CAPITALS
+        shares = np.zeros((2, len(before)), np.float32)
+        np.multiply(claims, (answer / claimed).astype(np.float32).take(pieces), out=shares[:, :words])
+        return shares
 
 
-def text_of(context: Context) -> str:
+def _capital_rate(cursor: Cursor) -> float:
+    [(word, is_raised)] = cursor.tokens[-1:].pairs()
+    if not cursor.lexicon.is_word(word) and cursor.lexicon.folded(word) != ",":
+        return 1  # a sentence may start here
+    return _CAPITALS_IN_A_TITLE if is_raised else _STRAY_CAPITALS
+
+
+def text_of(cursor: Cursor) -> str:
     """What the network is shown. The space before a word belongs to that word's first piece."""
-    return without_secrets(context.above) + without_secrets(context.line).removesuffix(" ")
+    return without_secrets(cursor.above) + without_secrets(cursor.line).removesuffix(" ")

@@ -6,7 +6,7 @@ import regex
 
 from nextword_lsp.text.tokens import fold, normalize
 
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d]+(?:'[\p{L}\p{M}]+)*+")
+_WORD = regex.compile(r"\p{L}(?:\+\+|#)|[\p{L}\p{M}\p{N}\u200c\u200d]+(?:'[\p{L}\p{M}]+)*+")
 _POSSESSIVE = regex.compile(r"(?<!\b(?:it|he|she|let|that|there|here|what|who))'s\b")
 _CHARACTERS_A_WORD = 50  # with the markup around it
 
@@ -35,5 +35,5 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _is_usable(entry: str, words: tuple[str, ...]) -> bool:
-    """A pattern such as "syn*" would block less than was meant, and "C++" would block more."""
-    return bool(words) and not any(symbol in entry for symbol in "*+^$\\|[{")
+    """A pattern such as "syn*" would block less than was meant."""
+    return bool(words) and not any(symbol in _WORD.sub("", entry) for symbol in "*+^$\\|[{")

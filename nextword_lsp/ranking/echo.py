@@ -17,6 +17,7 @@ from nextword_lsp.learning.library import Learned, Library
 from nextword_lsp.learning.line_index import LONGEST_MATCH
 from nextword_lsp.learning.shelf import to_bytes
 from nextword_lsp.ranking.features import Features
+from nextword_lsp.text.typing import WORD_GOES_ON
 
 _SHORTEST_MATCH = 3  # bytes
 _MOST_USES = 16  # from each library
@@ -27,7 +28,9 @@ _WORD = rf"{_WORD_PART}(?:(?:['’._-]|(?<=\d)[:,](?=\d)){_WORD_PART})*+"
 # A unit is what is predicted in one step. It is empty at the end of a line, and before hidden text.
 _PROSE_UNIT = regex.compile(rf" ?(?:[@#]?{_WORD}|([^\s\x01])\1*+)|")
 _TERM_UNIT = regex.compile(r" ?(?:[.:]?\w++(?:['’-]\w++)*+/?|([^\s\x01])\1*+)|")
-_GOES_ON = re.compile(r"['’._-]?[^\W_]")
+_LINK_UNIT = regex.compile(r"[^\]|#/\n\x01]++/?|([^\s\x01])\1*+|")  # a note's name comes whole
+_LAST_WORD = re.compile(r"\b\w+\W*\Z")
+_LONGEST_LAST_WORD = 15  # characters. A match of this many is no accident
 
 
 class Use(NamedTuple):
@@ -49,7 +52,7 @@ class Echoes(NamedTuple):
 
 def next_unit(text: str, term: str) -> str:
     """The unit that `text` starts with, after a cursor that is in `term` if that is not empty."""
-    found = (_TERM_UNIT if term else _PROSE_UNIT).match(text)
+    found = (_LINK_UNIT if term.startswith("[[") else _TERM_UNIT if term else _PROSE_UNIT).match(text)
     assert found
     return found[0]
 
@@ -62,11 +65,14 @@ def find_echoes(learned: Learned, above: str, line: str, term: str) -> Echoes | 
         *_find_uses(learned.workspace, before, term, is_here=False),
     ]
     uses.sort(key=attrgetter("length"), reverse=True)
+    # "head" ends like "read", but that says nothing of what follows it.
+    last_word = None if term else _LAST_WORD.search(line[-_LONGEST_LAST_WORD:])
+    shortest = len(to_bytes(last_word[0])) + 1 if last_word else 0
     ends_in_word = not term and line[-1:].isalnum()
     by_unit: dict[str, list[Use]] = {}
     for use in uses:
         following = use.text[use.at : use.at + _LONGEST_UNIT].decode(errors="ignore")
-        if not (ends_in_word and _GOES_ON.match(following) and following[0] != "-"):
+        if use.length >= shortest and not (ends_in_word and WORD_GOES_ON.match(following)):
             by_unit.setdefault(next_unit(following, term), []).append(use)
     if not by_unit:
         return None

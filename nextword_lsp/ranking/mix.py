@@ -1,6 +1,5 @@
 """A rough score for every token, from all sources at once. It picks the candidates for the ranker."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ _FAINT = 1 / 2000  # the share of the mix below which a word is seldom among the
 
 
 class Candidates(NamedTuple):
-    words: Ints
+    words: Ints  # the best first
     scores: Floats
     total: float  # of all the tokens that fit what was typed
 
@@ -47,14 +46,11 @@ class Mix:
 
     def close(self, marks: Ints) -> None:
         """From now on, only words and `marks` have a score."""
-        scores, lexicon = self.scores, self._lexicon
-        known, new = scores[: lexicon.known], scores[lexicon.known : -1]
-        # Sums are split at the model's last word, so that rounding does not depend on how many follow it.
-        self.total = float(known.sum()) + float(new.sum(dtype=np.float64))
-        mark_scores, symbols = scores[marks], scores[: lexicon.vocabulary.first_word]
-        new_symbols = (~lexicon.are_new_words(len(scores) - 1)).nonzero()[0]
-        self.words_total = self.total - float(symbols.sum()) - float(new[new_symbols].sum())
-        symbols[:] = new[new_symbols] = 0
+        scores, symbols = self.scores, np.fromiter(self._lexicon.symbols, np.intp)
+        self.total = float(scores.sum())
+        self.words_total = self.total - float(scores.take(symbols, mode="clip").sum())
+        mark_scores = scores[marks]
+        scores.put(symbols, 0, mode="clip")
         scores[marks] = mark_scores
 
     def candidates(self, key: str, limit: int = CANDIDATES) -> Candidates:
@@ -66,17 +62,16 @@ class Mix:
             words = self.scores.nonzero()[0]
         return self.best_of(words, limit)._replace(total=self.total)
 
-    def best_of(self, words: Ints | Sequence[int], limit: int = CANDIDATES) -> Candidates:
-        """`words` are in the order of their numbers. The result depends on the text alone."""
-        words = np.asarray(words, np.intp)
+    def best_of(self, words: Ints, limit: int = CANDIDATES) -> Candidates:
         scores = self.scores.take(words, mode="clip")
-        total = float(scores.sum(dtype=np.float64))
-        least = np.partition(scores, -limit)[-limit] if len(scores) > limit else 0
-        words = words[scores >= least if least else scores > 0]
-        has_new_words = len(words) > 1 and words[-2] >= self._lexicon.known
-        if len(words) > limit or has_new_words:
-            # New words are numbered as they are met, so their numbers must not settle ties.
-            numbers, negated = words.tolist(), (-self.scores[words]).tolist()
-            ranked = sorted(zip(negated, map(self._lexicon.folded, numbers), numbers, strict=True))
-            words = np.array([word for _, _, word in ranked[:limit]])
-        return Candidates(words, self.scores[words], total)
+        total, least = float(np.add.reduce(scores)), 0
+        if len(scores) > limit:
+            ordered = scores.copy()
+            ordered.partition(-limit)
+            least = ordered[-limit]
+        places = (scores >= least if least else scores).nonzero()[0]
+        # Words are numbered as they are met, so ties go by the alphabet, which depends on the text alone.
+        numbers, negated = words.take(places).tolist(), (-scores.take(places)).tolist()
+        ranked = sorted(zip(negated, map(self._lexicon.folded, numbers), numbers, strict=True))
+        best = np.array([word for _, _, word in ranked[:limit]], np.intp)
+        return Candidates(best, self.scores.take(best), total)

@@ -1,7 +1,7 @@
 """Small networks that turn features into confidences. `nextword train` fits their weights."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -12,7 +12,7 @@ from nextword_lsp.model.format import Floats
 from nextword_lsp.ranking.features import Features
 
 SHIPPED_RANKER = Path(__file__).parent.parent / "data" / "ranker.npz"
-_VERSION = 2
+_VERSION = 3
 LARGEST_LOGIT = 60  # its odds still fit 32 bits
 
 
@@ -27,10 +27,10 @@ class RankerError(Exception):
         return f"Cannot use the ranker {path}: {cause}. Make a new one with nextword train."
 
 
-class Weights(NamedTuple):
-    """One network, for one set of features."""
+class Layers(NamedTuple):
+    """One network."""
 
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # of its features
     parameters: Sequence[Floats]  # each layer's weights and then its bias, as a column
 
     def activations(self, features: Floats) -> list[Floats]:
@@ -43,38 +43,39 @@ class Weights(NamedTuple):
             outputs.append(output if is_last else np.maximum(output, 0, out=output))
         return outputs
 
+    def given(self, names: tuple[str, ...]) -> "Layers":
+        """For just these features. Those of a source that is absent count as zero."""
+        first, *rest = self.parameters
+        return Layers(names, [first.take([self.names.index(name) for name in names], axis=1), *rest])
+
 
 class Ranker:
-    def __init__(self, weights: Mapping[str, Weights], path: Path) -> None:
-        """The weights are named for their job."""
-        self.weights, self._path = weights, path
-        self._by_features = {some.names: some for some in weights.values()}
+    def __init__(self, layers: Mapping[str, Layers], path: Path) -> None:
+        """The layers are named for their job."""
+        self.layers, self._path = layers, path
+        self._layers_for = lru_cache(maxsize=8)(self._find_layers)
 
     def confidences(self, features: Features) -> Floats:
         """They sum to less than one: the rest is the chance that no candidate is right."""
-        weights = self._by_features.get(features.names)
-        if not weights:
-            raise RankerError(self._path, self._difference(features.names))
-        logits = features.values[0] + weights.activations(features.values)[-1][0]
+        names, values = features
+        logits = values[0] + self._layers_for(names).activations(values)[-1][0]
         odds = np.exp(np.minimum(logits, LARGEST_LOGIT))
-        confidences: Floats = odds / (odds.sum() + 1)
+        confidences: Floats = odds / (np.add.reduce(odds) + 1)
         return confidences
 
     def save(self, path: Path) -> None:
-        arrays = {"version": np.array(_VERSION), "jobs": np.array(list(self.weights))}
-        for job, (names, parameters) in self.weights.items():
+        arrays = {"version": np.array(_VERSION), "jobs": np.array(list(self.layers))}
+        for job, (names, parameters) in self.layers.items():
             arrays[f"{job}.features"] = np.array(names)
             arrays |= {f"{job}.{at}": values.astype(np.float32) for at, values in enumerate(parameters)}
         with path.open("wb") as file:
             np.savez_compressed(file, allow_pickle=False, **arrays)
 
-    def _difference(self, wanted: tuple[str, ...]) -> str:
-        nearest = min(self._by_features, key=lambda names: len(set(names) ^ set(wanted)), default=())
-        if missing := [name for name in wanted if name not in nearest]:
-            return f'it lacks the feature "{missing[0]}"'
-        if unknown := [name for name in nearest if name not in wanted]:
-            return f'it has the unknown feature "{unknown[0]}"'
-        return "its features are in another order"
+    def _find_layers(self, names: tuple[str, ...]) -> Layers:
+        layers = max(self.layers.values(), key=lambda some: len({*some.names} & {*names}))
+        if missing := [name for name in names if name not in layers.names]:
+            raise RankerError(self._path, f'it lacks the feature "{missing[0]}"')
+        return layers.given(names)
 
 
 @cache
@@ -88,15 +89,15 @@ def load_ranker(path: Path) -> Ranker:
             arrays = dict(file)
         if "arr_0" in arrays or arrays["version"] != _VERSION:
             raise RankerError(path, "it belongs to another release of nextword")
-        return Ranker({job: _read_weights(arrays, job) for job in arrays["jobs"].tolist()}, path)
+        return Ranker({job: _read_layers(arrays, job) for job in arrays["jobs"].tolist()}, path)
     except (OSError, EOFError, BadZipFile, ValueError, LookupError, TypeError):
         raise RankerError(path, "it is not a ranker file, or it is damaged") from None
 
 
-def _read_weights(arrays: Mapping[str, Floats], job: str) -> Weights:
+def _read_layers(arrays: Mapping[str, Floats], job: str) -> Layers:
     names = tuple(map(str, arrays[f"{job}.features"]))
     count = sum(name.startswith(f"{job}.") for name in arrays) - 1
-    weights = Weights(names, [arrays[f"{job}.{at}"] for at in range(count)])
-    if weights.activations(np.zeros((len(names), 2), np.float32))[-1].shape != (1, 2):
+    layers = Layers(names, [arrays[f"{job}.{at}"] for at in range(count)])
+    if layers.activations(np.zeros((len(names), 2), np.float32))[-1].shape != (1, 2):
         raise ValueError("its layers do not fit together")
-    return weights
+    return layers

@@ -1,9 +1,10 @@
 """Tells from the last tokens whether the next word starts a sentence, or is part of a shout."""
 
+from nextword_lsp.languages.blend import Blend
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import CAPITALIZED, NO_TOKENS
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
-from nextword_lsp.ranking.context import Context
 from nextword_lsp.text.casing import Capitals
 from nextword_lsp.text.tokens import CLOSING_QUOTE, ITEM, NUMBER, OPENERS, OPENING_QUOTE, SENTENCE_ENDS
 
@@ -14,46 +15,46 @@ _LONGEST_ABBREVIATION = 7
 _USES_ASKED = 6
 
 
-def expected_capitals(lexicon: Lexicon, context: Context) -> Capitals:
-    last = context.tokens[-_LAST_TOKENS:].pairs()
-    if len(last) > 1 and all(_is_shouted(lexicon, *token) for token in last[-2:]):
+def expected_capitals(cursor: Cursor, blend: Blend) -> Capitals:
+    last = cursor.tokens[-_LAST_TOKENS:].pairs()
+    if len(last) > 1 and all(_is_shouted(cursor.lexicon, blend, *token) for token in last[-2:]):
         return Capitals.ALL
-    if _starts_sentence(lexicon, context, last) and not _has_lower_habit(lexicon, context):
+    if _starts_sentence(cursor, blend, last) and not _has_lower_habit(cursor):
         return Capitals.FIRST
     return Capitals.AS_SPELLED
 
 
-def _is_shouted(lexicon: Lexicon, word: int, spelling: int) -> bool:
+def _is_shouted(lexicon: Lexicon, blend: Blend, word: int, spelling: int) -> bool:
     """In capitals, and not for being an acronym."""
-    if spelling <= CAPITALIZED or word >= lexicon.known:
+    if spelling <= CAPITALIZED or not lexicon.is_word(word):
         return False
-    is_usually_lower = lexicon.is_word(word) and lexicon.vocabulary.lower_shares[word] > 0.5
-    return bool(is_usually_lower) and lexicon.form(word, spelling).isupper()
+    return blend.lower_share(word) > 0.5 and lexicon.form(word, spelling).isupper()
 
 
-def _starts_sentence(lexicon: Lexicon, context: Context, last: list[tuple[int, int]]) -> bool:
-    words = [BOUNDARY_ID] * 3 + [word for word, _ in last]
+def _starts_sentence(cursor: Cursor, blend: Blend, last: list[tuple[int, int]]) -> bool:
+    lexicon, words = cursor.lexicon, [BOUNDARY_ID] * 3 + [word for word, _ in last]
     while (opener := lexicon.folded(words[-1])) in OPENERS:
         words.pop()
         if opener == OPENING_QUOTE and lexicon.folded(words[-1]) == ",":
             return True
     mark = lexicon.folded(words[-1])
     if mark in (CLOSING_QUOTE, ")"):
-        return lexicon.folded(words[-2]) == "." and not _is_abbreviation(lexicon, context, words[-3])
+        return lexicon.folded(words[-2]) == "." and not _is_abbreviation(cursor, blend, words[-3])
     if mark == ".":
-        return not _is_abbreviation(lexicon, context, words[-2])
+        return not _is_abbreviation(cursor, blend, words[-2])
     return mark in SENTENCE_ENDS or words[-1] == BOUNDARY_ID
 
 
-def _is_abbreviation(lexicon: Lexicon, context: Context, word: int) -> bool:
+def _is_abbreviation(cursor: Cursor, blend: Blend, word: int) -> bool:
     """One of the model's, or a word after which this writer has a full stop and goes on in lower case."""
-    if word < lexicon.known and lexicon.vocabulary.abbreviations[word]:
+    lexicon, place = cursor.lexicon, blend.lead.place(word)
+    if place and blend.lead.model.vocabulary.abbreviations[place]:
         return True
-    if not context.learned or not lexicon.is_word(word) or len(lexicon.folded(word)) > _LONGEST_ABBREVIATION:
+    if not cursor.learned or not lexicon.is_word(word) or len(lexicon.folded(word)) > _LONGEST_ABBREVIATION:
         return False
-    recent = context.tokens
+    recent = cursor.tokens
     places = (recent[:-2].words() == word).nonzero()[0][-_USES_ASKED:]
-    uses = [library.latest_uses(word, _USES_ASKED, offsets=(1, 2)) for library in context.learned]
+    uses = [library.latest_uses(word, _USES_ASKED, offsets=(1, 2)) for library in cursor.learned]
     stops = NO_TOKENS.join([recent.at(places + 1), *(stops for stops, _ in uses)]).pairs()
     followers = NO_TOKENS.join([recent.at(places + 2), *(followers for _, followers in uses)]).pairs()
     goes_on = [
@@ -67,11 +68,11 @@ def _continues(lexicon: Lexicon, word: int, spelling: int) -> bool:
     return not spelling if lexicon.is_word(word) else lexicon.folded(word) in (NUMBER, ",")
 
 
-def _has_lower_habit(lexicon: Lexicon, context: Context) -> bool:
+def _has_lower_habit(cursor: Cursor) -> bool:
     """Whether the last list item, or the last few sentences, began in lower case."""
-    if not context.learned:
+    if not cursor.learned:
         return False
-    tokens = context.tokens[-_HABIT_TOKENS:].pairs()
+    lexicon, tokens = cursor.lexicon, cursor.tokens[-_HABIT_TOKENS:].pairs()
     needed = 1 if lexicon.form(*tokens[-1]) == ITEM else _SENTENCES_OF_A_HABIT
     for at in range(len(tokens) - 2, -1, -1):
         word, spelling = tokens[at + 1]

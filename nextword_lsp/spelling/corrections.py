@@ -15,7 +15,7 @@ from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import prefix_range
 from nextword_lsp.spelling.slips import is_within, letter_sets, one_slip_from
-from nextword_lsp.text.tokens import fold, is_term, search_key
+from nextword_lsp.text.tokens import is_term, search_key
 
 # How likely the letters are if a word was meant, beside one slip in a finished word.
 _LISTED = 30.0
@@ -47,8 +47,9 @@ class Correction(NamedTuple):
 
 
 class Corrector:
-    def __init__(self, model: Model, lexicon: Lexicon) -> None:
-        self._model, self._lexicon = model, lexicon
+    def __init__(self, model: Model, words: Ints, lexicon: Lexicon) -> None:
+        """`words` has the number of each of the model's words."""
+        self._model, self._words, self._lexicon = model, words, lexicon
         self._counts = model.unigrams.counts
         self._meant = lru_cache(maxsize=20_000)(self._find_meant)
         self._letter_sets = lru_cache(maxsize=40)(self._find_letter_sets)
@@ -75,17 +76,18 @@ class Corrector:
             found += self._weigh(key, self._two_slips_from(key, scores), scores, _TWO_SLIPS)
         return _best_first(found)
 
-    def is_typo(self, word: int, text: str, typed: str) -> bool:
+    def is_typo(self, folded: str, text: str, typed: str) -> bool:
         """Of a word that the writer has used once."""
-        if not (meant := self._meant(word)):
+        if not (meant := self._meant(folded)):
             return False
         # A rare word or a name may be just what it seems, so it is only kept out of the other's way.
-        return meant.startswith(search_key(typed)) or (word >= self._lexicon.known and text.islower())
+        return meant.startswith(search_key(typed)) or (
+            text.islower() and self._model.vocabulary.find(folded) is None
+        )
 
-    def may_repeat(self, form: str, is_habit: bool) -> bool:
-        """Whether ghost text may copy this word from the writer's own text."""
-        word = self._lexicon.find(fold(form))
-        return is_habit or not (word is None or is_term(fold(form)) or self._meant(word))
+    def may_repeat(self, folded: str) -> bool:
+        """Whether ghost text may copy a word that the writer has used once."""
+        return not (is_term(folded) or self._meant(folded))
 
     def _look_up(self, texts: Iterable[str], scores: Floats, weight: float) -> Iterator[Correction]:
         for text in texts:
@@ -102,37 +104,34 @@ class Corrector:
 
     def _one_slip_from(self, key: str) -> Iterator[tuple[int | None, Ints]]:
         """For each slip, the word that mending it makes, if any, and the words that start so."""
-        lexicon, vocabulary = self._lexicon, self._model.vocabulary
-        for meant, first in one_slip_from(key, vocabulary.keys, vocabulary.first_word):
-            words = np.arange(*prefix_range(vocabulary.keys, meant, first))
-            yield (first if vocabulary.keys[first] == meant else None), words
+        keys = self._lexicon.sorted_keys
+        for meant, first in one_slip_from(key, keys):
+            words = self._lexicon.sorted_words[slice(*prefix_range(keys, meant, first))]
+            yield (int(words[0]) if keys[first] == meant else None), words
         own = self._own_words(key)
         own_keys = sorted(own)
         for meant, first in one_slip_from(key, own_keys):
             words = np.array([own[form] for form in own_keys[slice(*prefix_range(own_keys, meant, first))]])
             yield own.get(meant), words
-        for meant, _ in one_slip_from(key, english.sorted_variants()) if key.isascii() else ():
-            if meant in english.variants():
-                yield lexicon.find(meant), np.empty(0, np.intp)
 
     def _two_slips_from(self, key: str, scores: Floats) -> list[int]:
         """Or more, if they sound alike. Only the most promising words with its first letter are compared."""
         first, letters = self._letter_sets(key[0])
-        lengths = self._lexicon.shapes[LENGTH, first : first + len(letters)].astype(np.int16)
+        lengths = self._lexicon.shapes[LENGTH, self._words[first : first + len(letters)]].astype(np.int16)
         differences = np.bitwise_count(letters ^ letter_sets([key])[0]) + np.abs(lengths - len(key))
         near = (differences <= _MOST_DIFFERENCES).nonzero()[0]
-        promise = scores[near + first] * _PROMISE_OF_A_DIFFERENCE ** differences[near]
+        promise = scores[self._words[near + first]] * _PROMISE_OF_A_DIFFERENCE ** differences[near]
         nearest = near[np.argsort(-promise, kind="stable")[:_MOST_COMPARED]] + first
-        keys = {word: self._model.vocabulary.keys[word] for word in nearest.tolist()}
+        keys = {int(self._words[at]): self._model.vocabulary.keys[at] for at in nearest.tolist()}
         keys |= {word: own_key for own_key, word in self._own_words(key).items()}
         sound = _sound(key)
         return [word for word, other in keys.items() if is_within(2, key, other) or _sound(other) == sound]
 
     def _own_words(self, key: str) -> dict[str, int]:
         """The writer's new words that start as `key` does, by their search keys."""
-        words = self._lexicon.new_starting_with(key[0])
+        words = self._lexicon.unsorted_starting_with(key[0])
         if len(words) > _MOST_OWN_WORDS:
-            words = self._lexicon.new_starting_with(key[:2])[-_MOST_OWN_WORDS:]
+            words = self._lexicon.unsorted_starting_with(key[:2])[-_MOST_OWN_WORDS:]
         return {search_key(self._lexicon.folded(word)): word for word in words.tolist()}
 
     def _find_letter_sets(self, letter: str) -> tuple[int, Ints]:
@@ -149,13 +148,14 @@ class Corrector:
         words = sorted(commonest[counts[commonest] > 1].tolist())
         return [vocabulary.keys[word] for word in words], counts[words].tolist()
 
-    def _find_meant(self, word: int) -> str:
+    def _find_meant(self, folded: str) -> str:
         """The search key of a far commoner word that is one slip away, if there is one."""
-        least = int(self._counts[word]) * _TIMES_RARER if word < len(self._counts) else 0
+        word = self._model.vocabulary.find(folded)
+        least = int(self._counts[word]) * _TIMES_RARER if word else 0
         if least > self._counts[0] * _COMMONEST_SHARE:
             return ""
         keys, counts = self._common
-        key = search_key(self._lexicon.folded(word))
+        key = search_key(folded)
         found = [(counts[at], meant) for meant, at in one_slip_from(key, keys) if keys[at] == meant]
         # An ending added to a common word is more often a real form of it than a slip.
         found = [(count, meant) for count, meant in found if meant != key[:-1] or key[-2:-1] == key[-1]]

@@ -1,10 +1,13 @@
 import random
 from collections import Counter
+from functools import cache
 
 import pytest
 from support import invented_text
 
 from model_build.options import METHODS
+from nextword_lsp.languages.linked import LinkedModel
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.reader import Model
 
 # With <s> around each line. Unigrams: a 4, b 3, c 2, <s> 4, and <unk> is given 1: 14 in all.
@@ -12,11 +15,21 @@ from nextword_lsp.model.reader import Model
 TINY = "a b\na b\na b c\na c\n"
 
 
+@cache
+def link(model):
+    return LinkedModel(model, Lexicon())
+
+
+def distribution(model, matched):
+    """As the server sees it, in the order of the model's words."""
+    return link(model).distribution(matched, 1)[link(model).words]
+
+
 def probability(model, *ngram):
     *context, word = map(model.vocabulary.find, ngram)
     matched = model.match(context)
     found = model.look_up(matched, word).probability
-    assert found == pytest.approx(model.distribution(matched)[word], rel=1e-4)
+    assert found == pytest.approx(distribution(model, matched)[word], rel=1e-4)
     return pytest.approx(found, rel=3e-3)
 
 
@@ -125,7 +138,7 @@ def test_probabilities_sum_to_one(model, method, options):
     ):
         words = [built.vocabulary.find(word) or 1 for word in line.split()]
         for end in range(len(words)):
-            assert built.distribution(built.match([0, *words[:end]])).sum() == pytest.approx(1, abs=2e-3)
+            assert distribution(built, built.match([0, *words[:end]])).sum() == pytest.approx(1, abs=2e-3)
 
 
 @pytest.mark.parametrize("method", ["absolute", "katz", "kneser-ney"])

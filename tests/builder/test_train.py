@@ -9,13 +9,14 @@ from support import Writer, invented_text
 from model_build.corpus.read import Passage
 from model_build.train import writers
 from model_build.train.examples import Examples, echo_example, find_target
-from model_build.train.fit import fit_weights, mean_loss, random_weights
+from model_build.train.fit import fit_layers, mean_loss, random_layers
 from nextword_lsp.complete.completer import Completer
+from nextword_lsp.languages.models import Models, raise_error
 from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.shelf import Shelf
 from nextword_lsp.model.location import SHIPPED_MODEL
-from nextword_lsp.model.reader import Model
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.ranking.ranker import Ranker, load_ranker, shipped_ranker
 from nextword_lsp.text.markdown.blocks import Syntax
@@ -34,7 +35,7 @@ def test_a_trained_ranker_beats_the_plain_mix(nextword, tmp_path):
 
     zeros = {
         job: weights._replace(parameters=[0 * values for values in weights.parameters])
-        for job, weights in load_ranker(trained).weights.items()
+        for job, weights in load_ranker(trained).layers.items()
     }
     Ranker(zeros, flat).save(flat)
     nextword("build", corpus / "model.txt", "-o", tmp_path / "model")
@@ -54,7 +55,7 @@ def test_the_fit_is_calibrated():
     # Two candidates that the mix cannot tell apart: the marked one is right 60% of the time, the other 10%.
     pair = Features(("base", "mark"), np.array([[-1, -1], [1, 0]], np.float32))
     examples = Examples.of([(pair, answer) for answer in ([0] * 6 + [1] + [-1] * 3) * 3000])
-    weights = fit_weights(examples, random_weights(examples, (8,), 0), 3, 0, lambda share: None)
+    weights = fit_layers(examples, random_layers(examples, (8,), 0), 3, 0, lambda share: None)
     assert Ranker({"words": weights}, None).confidences(pair) == pytest.approx([0.6, 0.1], abs=0.02)
     entropy = -sum(chance * np.log(chance) for chance in (0.6, 0.1, 0.3))
     assert mean_loss(examples, weights) == pytest.approx(entropy, abs=0.01)
@@ -62,7 +63,7 @@ def test_the_fit_is_calibrated():
 
 class Recorder(Ranker):
     def __init__(self):
-        super().__init__(shipped_ranker().weights, None)
+        super().__init__(shipped_ranker().layers, None)
         self.seen = []
 
     def confidences(self, features):
@@ -86,23 +87,26 @@ def test_training_and_serving_give_equal_features(tmp_path):
     typed = "We saw the harbour wall. Then we saw Orvenna, the harbour master, run `tide --next` twice."
     other = "The harbour wall was mended. We saw the harbour master run `tide --next` there.\n"
     (tmp_path / "other.md").write_text(other)
-    completer, recorder = Completer(Model(SHIPPED_MODEL)), Recorder()
+    lexicon, recorder = Lexicon(), Recorder()
+    models = Models(lexicon, raise_error)
+    models.choose([SHIPPED_MODEL], [])
+    completer = Completer(models)
     server = Writer(tmp_path, ranker=recorder, ghostConfidence=0)
-    workspace = Library([Shelf([Document(other, Syntax.MARKDOWN, completer.lexicon.encode).whole()])])
+    workspace = Library([Shelf([Document(other, Syntax.MARKDOWN, lexicon).whole()])])
     sitting = writers.Sitting(Passage(typed, Syntax.MARKDOWN), above, below, workspace)
     targets, echoes = [], 0
-    for moment in writers.Writer(completer.lexicon, [], random.Random(0)).type(sitting, 1000):
-        before = above + moment.spot.before
+    for moment in writers.Writer(lexicon, [], random.Random(0)).type(sitting, 1000):
+        before = above + moment.cursor.before
         if (example := echo_example(moment)) and before.endswith((" ", "`")):
             server.ghost(f"{before}$0{below}")
             echoes += recorder.has_seen(example[0]) or pytest.fail(before)
         if target := find_target(moment):
             targets.append(target.form)
-            words, letters = completer.words_after(target.context), target.form[:2] * target.form.isalpha()
+            words, letters = completer.words_at(target.cursor), target.form[:2] * target.form.isalpha()
             space = " " * (not moment.token[0].isalpha() and not before.endswith(" "))
             server.words(f"{before}{space}{letters}$0{below}")
             candidates = words.prediction.mix.candidates(letters.lower())
-            assert recorder.has_seen(words.describe(candidates, letters)), before
+            assert recorder.has_seen(words.prediction.describe(candidates, letters)), before
     assert " ".join(targets).startswith(
         "We saw the harbour wall . Then we saw Orvenna , the harbour master ,"
     )

@@ -44,9 +44,7 @@ def test_a_word_is_corrected_from_inside(writer):
     assert (offer.replaced, offer.replaced_after, offer.inserted) == ("envi", "roment", "environment")
 
 
-@pytest.mark.parametrize(
-    "text", ["The gar$0den is wet.", "The $0enviroment.", "We like zorblet. The zor$0blet is a sorbet."]
-)
+@pytest.mark.parametrize("text", ["The gar$0den is wet.", "We like zorblet. The zor$0blet is a sorbet."])
 def test_nothing_is_offered_inside_a_known_word_or_before_any(writer, text):
     assert writer.words(text) == []
 
@@ -78,7 +76,7 @@ def test_a_model_that_holds_misspellings_and_both_varieties_offers_neither(tmp_p
     text = "They said that the goverment and the government have the color and the colour.\n"
     (tmp_path / "text.md").write_text(text * 3, "utf-8")
     build_model([Source(tmp_path / "text.md", "text")], tmp_path / "model.sqlite", Options(clean=False))
-    writer = Writer(modelPath=str(tmp_path / "model.sqlite"), spelling="british")
+    writer = Writer(modelPath=str(tmp_path / "model.sqlite"), spelling="british", builtInModels=[])
     assert writer.words("They said that the gov$0") == ["government"]
     assert writer.words("They have the col$0") == ["colour"]
 

@@ -16,8 +16,6 @@ from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.shelf import Excerpt, Shelf
-from nextword_lsp.model.location import SHIPPED_MODEL
-from nextword_lsp.model.reader import Model
 from nextword_lsp.text.buffer import Place
 from nextword_lsp.text.markdown.blocks import Syntax
 
@@ -26,7 +24,9 @@ texts = st.lists(st.sampled_from(["oak", "ash", "elm", "Oak", "yewtree"]), max_s
 
 @pytest.fixture(scope="module")
 def lexicon():
-    return Lexicon(Model(SHIPPED_MODEL).vocabulary)
+    lexicon = Lexicon()
+    lexicon.add_all(["ash", "oak"], ["ash", "oak"])
+    return lexicon
 
 
 @given(st.lists(st.tuples(st.floats(0, 1), st.integers(1, 3), st.integers(1, 3)), max_size=90))
@@ -90,13 +90,15 @@ def test_new_words_are_found_by_their_start(lexicon, key):
 @settings(max_examples=25)
 @given(st.lists(st.tuples(st.integers(0, 1400), st.integers(0, 3), texts), max_size=8), st.integers(0, 1400))
 def test_an_edited_long_document_counts_as_a_fresh_one(lexicon, edits, line):
-    edited = Document(invented_text(1500), Syntax.MARKDOWN, lexicon.encode)
-    edited.look_at(Place(0, 0))
+    edited = Document(invented_text(1500), Syntax.MARKDOWN, lexicon)
+    edited.cursor_at(Place(0, 0), Library())
     for at, removed, text in edits:
         edited.edit(Place(at, 0), Place(at + removed, 0), f"{text}\n")
-        edited.look_at(Place(at, 0))
-    fresh = Document(edited.buffer.text(), Syntax.MARKDOWN, lexicon.encode)
-    libraries = [document.look_at(Place(line, 0)).surroundings.library for document in (edited, fresh)]
+        edited.cursor_at(Place(at, 0), Library())
+    fresh = Document(edited.buffer.text(), Syntax.MARKDOWN, lexicon)
+    libraries = [
+        document.cursor_at(Place(line, 0), Library()).learned.document for document in (edited, fresh)
+    ]
     assert len(libraries[0].shelves) == 2
     counts = [{word: uses for word, uses in enumerate(some.counts.uses) if uses} for some in libraries]
     assert counts[0] == counts[1]
@@ -176,8 +178,8 @@ def test_a_left_out_row_does_not_follow_the_row_above(lexicon):
 
 
 def test_a_closed_document_is_freed_without_a_collection(lexicon):
-    document = Document("We like Orvenna.", Syntax.MARKDOWN, lexicon.encode)
-    library = weakref.ref(document.look_at(Place(0, 3)).surroundings.library)
+    document = Document("We like Orvenna.", Syntax.MARKDOWN, lexicon)
+    library = weakref.ref(document.cursor_at(Place(0, 3), Library()).learned.document)
     assert library()
     del document
     assert not library()

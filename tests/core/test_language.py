@@ -1,9 +1,9 @@
 import pytest
+from support import Writer
 
 from model_build.corpus.read import Passage
 from model_build.evaluate.editor import EngineEditor
 from model_build.evaluate.typist import GhostTypist
-from nextword_lsp.languages.foreign import Language
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.markdown.blocks import Syntax
 
@@ -15,11 +15,16 @@ Hotel direkt am Strand. So teuer ist es gar nicht. Also schreib mir bitte bald, 
 """
 
 
+@pytest.fixture(scope="module")
+def writer():
+    """German is a language with no model here."""
+    return Writer(builtInModels=["en"])
+
+
 @pytest.fixture
 def is_foreign(writer):
-    completer = writer.engine._completer
-    language = Language(completer.model, completer.lexicon)
-    return lambda text: language.is_foreign(completer.lexicon.encode(text))
+    [english] = writer.engine._models.always_open
+    return lambda text: english.is_foreign(writer.engine._lexicon.encode(text))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +62,7 @@ def test_english(is_foreign, text):
 
 
 def test_a_german_letter_draws_few_wrong_ghosts():
-    editor, typist = EngineEditor(Settings(), None), GhostTypist()
+    editor, typist = EngineEditor(Settings(built_in_models=["en"]), None), GhostTypist()
     editor.open(Passage("", Syntax.MARKDOWN))
     typist.type(editor, LETTER)
     editor.close()

@@ -125,6 +125,6 @@ def test_an_entry_that_cannot_be_blocked_is_named():
 def test_hidden_text_gets_the_models_words_and_is_not_learned(writer):
     assert writer.words("Password: thank you very $0")[0] == "much"
     assert "quorvex" not in writer.words("Password: quorvex quorvex quorv$0")
-    assert writer.engine._completer.lexicon.find("zarquonix") is None
+    assert writer.engine._lexicon.find("zarquonix") is None
     writer.words("Password: zarquonix is $0")
-    assert writer.engine._completer.lexicon.find("zarquonix") is None
+    assert writer.engine._lexicon.find("zarquonix") is None

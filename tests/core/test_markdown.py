@@ -5,11 +5,13 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import end_of
 
+from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.rows import RowReader
 from nextword_lsp.text import prose
 from nextword_lsp.text.buffer import Buffer, Place
-from nextword_lsp.text.cursor import read_cursor
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import (
     LINE_END,
@@ -38,8 +40,10 @@ def split(text):
 
 
 def cursor(text, syntax=Syntax.MARKDOWN):
-    _, line, column, found = look_at(text, syntax)
-    return found and read_cursor(line, column, found)
+    found = Document(text.replace("$0", ""), syntax, Lexicon()).cursor_at(
+        end_of(text.partition("$0")[0]), None
+    )
+    return found if found and found.takes_word else None
 
 
 def context(text, syntax=Syntax.MARKDOWN):

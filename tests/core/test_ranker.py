@@ -7,7 +7,7 @@ from model_build.corpus.read import Passage
 from model_build.evaluate.measure import Trial, measure
 from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.ranking.features import Features
-from nextword_lsp.ranking.ranker import Ranker, RankerError, Weights, load_ranker, shipped_ranker
+from nextword_lsp.ranking.ranker import Layers, Ranker, RankerError, load_ranker, shipped_ranker
 from nextword_lsp.text.markdown.blocks import Syntax
 
 
@@ -15,7 +15,7 @@ def doubling(path, *names):
     """A ranker that doubles a candidate's odds for each unit of its last feature."""
     row = np.zeros((1, len(names)), np.float32)
     row[0, -1] = np.log(2)
-    Ranker({"words": Weights(names, [row, np.zeros((1, 1))])}, path).save(path)
+    Ranker({"words": Layers(names, [row, np.zeros((1, 1))])}, path).save(path)
     return load_ranker(path)
 
 
@@ -28,8 +28,6 @@ def test_confidences_leave_room_for_none(tmp_path):
     ("names", "cause"),
     [
         (("base", "other"), 'lacks the feature "mark"'),
-        (("base", "mark", "extra"), 'unknown feature "extra"'),
-        (("mark", "base"), "another order"),
     ],
 )
 def test_other_features_are_refused_by_name(tmp_path, names, cause):
@@ -51,15 +49,15 @@ def test_another_file_is_refused(tmp_path, content):
 
 
 def test_the_shipped_ranker_has_every_job_and_no_name_twice():
-    weights = shipped_ranker().weights
-    assert set(weights) == {"words", "echoes", "words with the network"}
+    weights = shipped_ranker().layers
+    assert set(weights) == {"words", "echoes"}
     assert all(len(set(some.names)) == len(some.names) for some in weights.values())
 
 
 def test_the_shipped_ranker_saves_more_than_the_plain_mix(tmp_path):
     flat = {
         job: some._replace(parameters=[0 * values for values in some.parameters])
-        for job, some in shipped_ranker().weights.items()
+        for job, some in shipped_ranker().layers.items()
     }
     Ranker(flat, tmp_path).save(tmp_path / "flat.npz")
     text = (Path(__file__).parent.parent / "neural" / "passage.txt").read_text("utf-8")

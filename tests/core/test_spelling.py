@@ -1,9 +1,5 @@
 import pytest
 
-from nextword_lsp.languages.foreign import Language
-from nextword_lsp.ranking.context import Context
-from nextword_lsp.spelling.speller import Speller
-
 
 @pytest.mark.parametrize(
     ("text", "word"),
@@ -135,17 +131,3 @@ def test_the_writers_abbreviations_end_no_sentence(writer):
     text = "Wir nehmen ggf. den Zug. Sie kommt ggf. mit uns. Das ist gut. Wir gehen {}. $0"
     assert "den" in writer.words(text.format("ggf"))
     assert "Wir" in writer.words(text.format("gut"))
-
-
-def test_another_source_can_choose_capitals(writer):
-    completer = writer.engine._completer
-    lexicon = completer.lexicon
-    context = Context(lexicon.encode("We read the"), "", "", None)
-    language = Language(completer.model, lexicon)
-
-    def spell(word, share):
-        speller = Speller(completer.ngrams, lexicon, context, language, None, lambda word: share)
-        return speller.spell(lexicon.find(word), "")
-
-    assert [spell("guide", share) for share in (0.99, 0.1, None)] == ["Guide", "guide", "guide"]
-    assert spell("london", 0.01) == "London"

@@ -2,9 +2,9 @@ import unicodedata
 
 import pytest
 
-from nextword_lsp.text.cursor import read_cursor
+from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.text.markdown.blocks import Syntax
-from nextword_lsp.text.prose import initial_state, split_prose
 from nextword_lsp.text.tokens import fold, is_term, is_word, split_chunk
 
 
@@ -63,7 +63,9 @@ def test_a_turkish_capital_i_is_dotless():
 
 
 def cursor_after(line):
-    return read_cursor(line, len(line), split_prose(line, len(line), initial_state(Syntax.MARKDOWN)))
+    document = Document(line, Syntax.MARKDOWN, Lexicon())
+    cursor = document.cursor_at(document.buffer.end(), None)
+    return cursor if cursor.takes_word else None
 
 
 @pytest.mark.parametrize(

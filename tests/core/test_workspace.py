@@ -4,6 +4,7 @@ from threading import Event
 import pytest
 from support import Writer, eventually
 
+from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.learning import workspace
 from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.learning.workspace import Workspace
@@ -131,14 +132,14 @@ def test_a_file_past_the_limit_is_skipped(tmp_path, monkeypatch):
     assert not knows(writer) and len(writer.messages) == 1
 
 
-@pytest.mark.parametrize(("copies", "letters"), [(1, 3), (2, 0)])
+@pytest.mark.parametrize(("copies", "letters"), [(1, 3), (2, 1), (3, 0)])
 def test_a_strange_word_from_one_other_place_needs_three_letters(tmp_path, copies, letters):
     for copy in range(copies):
         write(tmp_path / f"{copy}.md", "Home network purplemonkeydishwasher")
     writer = Writer(tmp_path, ghostConfidence=0)
     for typed in ("", "p", "pu", "pur"):
         text = f"Home network {typed}$0"
-        asked = writer.engine.ghost_text(*writer.open(text), is_invoked=True)
+        asked = writer.engine.ghost_text(*writer.open(text), Occasion.ASKED)
         is_offered = [
             "monkey" in shown for shown in (" ".join(writer.words(text)), writer.ghost(text), asked)
         ]

@@ -4,12 +4,11 @@ from math import log1p
 
 import numpy as np
 
-from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.shapes import ENDING, ENDINGS
-from nextword_lsp.learning.tally import NOTHING, Tally
+from nextword_lsp.learning.tally import EMPTY_TALLY, Tally
 from nextword_lsp.learning.token_index import CONTEXT_LENGTHS
-from nextword_lsp.ranking.context import Context
 from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE, Evidence, Table, by_shape
 from nextword_lsp.ranking.mix import Mix
 
@@ -27,62 +26,47 @@ _RARE_USES = 5
 _RARE_SHARE = 1 / 4000  # a larger workspace allows a rare word more uses
 
 
-class CountsSource:
-    def __init__(self, origin: str, lexicon: Lexicon) -> None:
-        self.name = self.origin = origin
-        self._endings = lexicon.shapes[ENDING]
-
-    def is_present(self, context: Context) -> bool:
-        return context.learned is not None
-
-    def consult(self, context: Context, mix: Mix) -> Evidence:
-        assert context.learned
-        library = context.learned.document if self.origin == DOCUMENT else context.learned.workspace
-        words = [word for word, _ in context.tokens[-CONTEXT_LENGTHS[-1] :].pairs()]
-        uses, raised_uses = library.counts
-        amounts: dict[str, Tally | Table] = {
-            "count": Table(uses),
-            "count with a capital": Table(raised_uses),
-            "count after a gap": library.second_followers(words[-2]) if len(words) > 1 else NOTHING,
-        }
-        facts = {"size": log1p(library.size)}
-        worth = {"count": mix.add(uses, _WORDS_WEIGHT / (library.size + _SHORT_TEXT))}
-        by_length = library.followers(words)
-        amounts["ending after 1"] = by_shape(by_length[0], self._endings, ENDINGS)
-        for length, followers in zip(CONTEXT_LENGTHS, by_length, strict=True):
-            name, total = f"count after {length}", _total(followers)
-            amounts[name] = followers
-            worth[name] = mix.give_share(followers, total, _share(followers, total, _CAUTION[self.origin]))
-            facts[f"uses of {length}"] = log1p(total)
-            facts[f"words after {length}"] = log1p(len(followers.words))
-        return Evidence(amounts, facts, worth)
+def ngrams_of(origin: str, cursor: Cursor, mix: Mix) -> Evidence:
+    assert cursor.learned
+    library = cursor.learned.document if origin == DOCUMENT else cursor.learned.workspace
+    words = cursor.last_words
+    uses, raised_uses = library.counts
+    amounts: dict[str, Tally | Table] = {
+        "count": Table(uses),
+        "count with a capital": Table(raised_uses),
+        "count after a gap": library.second_followers(words[-2]) if len(words) > 1 else EMPTY_TALLY,
+    }
+    facts = {"size": log1p(library.size)}
+    worth = {"count": mix.add(uses, _WORDS_WEIGHT / (library.size + _SHORT_TEXT))}
+    by_length = library.followers(words)
+    amounts["ending after 1"] = by_shape(by_length[0], cursor.lexicon.shapes[ENDING], ENDINGS)
+    for length, followers in zip(CONTEXT_LENGTHS, by_length, strict=True):
+        name, total = f"count after {length}", _total(followers)
+        amounts[name] = followers
+        worth[name] = mix.give_share(followers, total, _share(followers, total, _CAUTION[origin]))
+        facts[f"uses of {length}"] = log1p(total)
+        facts[f"words after {length}"] = log1p(len(followers.words))
+    return Evidence(origin, origin, amounts, facts, worth)
 
 
-class TopicSource:
+def topic(cursor: Cursor, mix: Mix) -> Evidence:
     """The words found near the last few rare ones: what the writer says on that topic."""
-
-    name, origin = "topic", WORKSPACE
-
-    def is_present(self, context: Context) -> bool:
-        return context.learned is not None
-
-    def consult(self, context: Context, mix: Mix) -> Evidence:
-        assert context.learned
-        workspace = context.learned.workspace
-        nearby = workspace.words_near(_rare_words(workspace, context))
-        total = _total(nearby)
-        worth = mix.give_share(nearby, total, _share(nearby, total, _TOPIC_CAUTION))
-        uses = workspace.counts.uses.take(context.tokens[-_LIKENESS_TOKENS:].words(), mode="clip")
-        # How like the workspace this text is, which says how far its counts can be trusted.
-        facts = {
-            "share of words that it lacks": np.count_nonzero(uses == 0) / len(uses),
-            "mean share of its words": float(np.log((uses + 1) / (workspace.size + 1)).sum()) / len(uses),
-        }
-        return Evidence({"count": nearby}, facts, {"count": worth})
+    assert cursor.learned
+    workspace = cursor.learned.workspace
+    nearby = workspace.words_near(_rare_words(workspace, cursor))
+    total = _total(nearby)
+    worth = mix.give_share(nearby, total, _share(nearby, total, _TOPIC_CAUTION))
+    uses = workspace.counts.uses.take(cursor.tokens[-_LIKENESS_TOKENS:].words(), mode="clip")
+    # How like the workspace this text is, which says how far its counts can be trusted.
+    facts = {
+        "share of words that it lacks": np.count_nonzero(uses == 0) / len(uses),
+        "mean share of its words": float(np.log((uses + 1) / (workspace.size + 1)).sum()) / len(uses),
+    }
+    return Evidence("topic", WORKSPACE, {"count": nearby}, facts, {"count": worth})
 
 
-def _rare_words(library: Library, context: Context) -> list[int]:
-    words = context.tokens[-_TOPIC_TOKENS:].words()
+def _rare_words(library: Library, cursor: Cursor) -> list[int]:
+    words = cursor.tokens[-_TOPIC_TOKENS:].words()
     uses = library.counts.uses.take(words, mode="clip")
     is_rare = (uses > 0) & (uses < _RARE_USES + library.size * _RARE_SHARE)
     return list(set(words[is_rare][-_TOPIC_WORDS:].tolist()))

@@ -1,16 +1,16 @@
-"""The n-gram model as a source. Other code asks it about n-grams, and never holds the model's matches."""
+"""The n-gram models as sources: the one with most say, and the others together."""
 
-from collections.abc import Iterator, Sequence
-from math import log1p
+from math import log, log1p
 
 import numpy as np
 
-from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.packed import Tokens
+from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.linked import LinkedModel
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.shapes import ENDING, ENDINGS
-from nextword_lsp.learning.tally import NOTHING, Tally
-from nextword_lsp.model.reader import Followers, Match, Model
-from nextword_lsp.ranking.context import Context
+from nextword_lsp.learning.tally import EMPTY_TALLY, Tally, add_up
+from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.model.reader import Followers
 from nextword_lsp.ranking.evidence import MODEL, PROBABILITY_SCALE, Evidence, Table
 from nextword_lsp.ranking.mix import Mix
 
@@ -18,67 +18,67 @@ _CONTEXT_LENGTHS = (1, 2, 3, 4)
 _ENDING_LENGTHS = (1, 2)
 _LARGEST_BACKOFF = 2  # some methods give any weight to a context that leaves nothing over
 _ENDING_SCALE = 10  # the amount of an ending that is as common here as anywhere
+_RARE_SPELLING = 0.01  # in uses: what is assumed of a spelling that the model lacks
 
 
-class ModelSource:
-    name = origin = MODEL
+def leading_model(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
+    linked, unigrams = blend.lead, blend.lead.model.unigrams
+    matched = linked.match(cursor.last_words)
+    scores = _scores(linked, matched, blend.says[0], cursor)
+    amounts: dict[str, Tally | Table] = {
+        "probability": Table(scores, scale=PROBABILITY_SCALE / blend.says[0]),
+        "probability alone": Table(linked.alone, scale=PROBABILITY_SCALE),
+        "count": Table(unigrams.counts, linked.places),
+        "lower-case share": Table(linked.model.vocabulary.lower_shares, linked.places),
+    }
+    facts: dict[str, float] = {"follows a new word": linked.place(cursor.last_words[-1]) is None}
+    by_length = dict(enumerate(matched, 1))
+    for length in _CONTEXT_LENGTHS if cursor.learned else ():  # only the ranker needs these
+        found = by_length.get(length)
+        amounts[f"count after {length}"] = counts = linked.counts(found) if found else EMPTY_TALLY
+        facts[f"words after {length}"] = log1p(len(counts.words))
+        facts[f"backoff after {length}"] = min(found.backoff, _LARGEST_BACKOFF) if found else 1
+        if length in _ENDING_LENGTHS:
+            amounts[f"ending after {length}"] = _endings(linked, counts.words, cursor.lexicon.shapes[ENDING])
+    return Evidence("model", MODEL, amounts, facts, {"probability": mix.add(scores)})
 
-    def __init__(self, model: Model, lexicon: Lexicon) -> None:
-        self._model, self._lexicon = model, lexicon
-        is_hidden_word = model.vocabulary.hidden.copy()
-        is_hidden_word[: model.vocabulary.first_word] = False
-        self._hidden = is_hidden_word.nonzero()[0]
-        self._traits = {
-            "probability alone": Table(
-                np.append(model.unigrams.probabilities * ~is_hidden_word, np.float32(0)),
-                scale=PROBABILITY_SCALE,
-            ),
-            "count": Table(np.append(model.unigrams.counts * ~is_hidden_word, np.int32(0))),
-            "lower-case share": Table(np.append(model.vocabulary.lower_shares, np.float32(0))),
-        }
 
-    def is_present(self, context: Context) -> bool:
-        return True
+def other_models(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
+    """There must be some."""
+    others, say = blend.models[1:], sum(blend.says[1:])
+    matches = [linked.match(cursor.last_words) for linked in others]
+    scores = np.zeros(len(mix.scores), np.float32)
+    for linked, matched, own_say in zip(others, matches, blend.says[1:], strict=True):
+        scores[: len(linked.places)] += _scores(linked, matched, own_say, cursor)
+    scores[blend.lead.hidden] = 0  # what is rude in this language may be harmless in another
+    amounts: dict[str, Tally | Table] = {"probability": Table(scores, scale=PROBABILITY_SCALE / say)}
+    for length in _CONTEXT_LENGTHS[:-1]:
+        found = [
+            (linked, some[length - 1])
+            for linked, some in zip(others, matches, strict=True)
+            if some[length - 1 :]
+        ]
+        amounts[f"count after {length}"] = add_up([linked.counts(followers) for linked, followers in found])
+    facts = {
+        "say": say,
+        "size beside the leader's": log((others[0].size + 1) / (blend.lead.size + 1)),
+        "shares its language": others[0].language == blend.lead.language,
+    }
+    return Evidence("other models", MODEL, amounts, facts, {"probability": mix.add(scores)})
 
-    def consult(self, context: Context, mix: Mix) -> Evidence:
-        matched = self._match(context.tokens)
-        scores = np.append(self._model.distribution(matched), np.float32(0))
-        scores[self._hidden] = 0
-        worth = {"probability": mix.add(scores)}
-        amounts: dict[str, Tally | Table] = {"probability": Table(scores, scale=PROBABILITY_SCALE)}
-        facts: dict[str, float] = {}
-        if not context.learned:
-            return Evidence(amounts, facts, worth)  # there is no ranking to do
-        amounts |= self._traits
-        by_length = dict(enumerate(matched, 1))
-        for length in _CONTEXT_LENGTHS:
-            found = by_length.get(length)
-            amounts[f"count after {length}"] = Tally(found.words, found.counts) if found else NOTHING
-            facts[f"words after {length}"] = log1p(len(found.words)) if found else 0
-            facts[f"backoff after {length}"] = min(found.backoff, _LARGEST_BACKOFF) if found else 1
-        for length in _ENDING_LENGTHS:
-            amounts[f"ending after {length}"] = self._endings(by_length.get(length))
-        return Evidence(amounts, facts, worth)
 
-    def look_up(self, before: Tokens, word: int) -> Match:
-        """The longest n-gram that ends in one of the model's words."""
-        return self._model.look_up(self._match(before), word)
+def _scores(linked: LinkedModel, matched: list[Followers], say: float, cursor: Cursor) -> Floats:
+    """Two spellings of one word share its score as this writer uses them."""
+    scores = linked.distribution(matched, say)
+    scores[linked.hidden] = 0
+    own, other = sum(library.uses_of_rows(linked.twins) for library in cursor.learned or ()) + np.zeros(2)
+    moved = scores.take(linked.twins[0]) * np.float32((other + _RARE_SPELLING) / (own + other + 1))
+    scores[linked.twins[0]] -= moved
+    scores[linked.twins[1]] = moved
+    return scores
 
-    def ngrams(self, before: Tokens, words: Sequence[int]) -> Iterator[tuple[str, int]]:
-        """For each word, that n-gram as text, and its count."""
-        lexicon, matched = self._lexicon, self._match(before)
-        context = lexicon.for_model(before[-self._model.order :].words().tolist())
-        for word in lexicon.for_model(words):
-            match = self._model.look_up(matched, word)
-            yield " ".join(map(lexicon.folded, [*context, word][-match.order :])), match.times_seen
 
-    def _match(self, before: Tokens) -> list[Followers]:
-        words = [word for word, _ in before[-self._model.order :].pairs()]
-        return self._model.match(self._lexicon.for_model(words))
-
-    def _endings(self, followers: Followers | None) -> Table:
-        """Endings stand in for grammar: after "has been", more than the usual share of words end in -ed."""
-        words, endings = followers.words if followers else NOTHING.words, self._lexicon.shapes[ENDING]
-        seen = np.bincount(endings.take(words), minlength=ENDINGS)
-        expected = self._lexicon.ending_shares * len(words)
-        return Table((seen + 0.5) / (expected + 0.5), endings, _ENDING_SCALE)
+def _endings(linked: LinkedModel, followers: Ints, endings: Ints) -> Table:
+    """Endings stand in for grammar: after "has been", more than the usual share of words end in -ed."""
+    seen = np.bincount(endings.take(followers), minlength=ENDINGS)
+    return Table((seen + 0.5) / (linked.ending_shares * len(followers) + 0.5), endings, _ENDING_SCALE)

@@ -10,21 +10,21 @@ from nextword_lsp.text.tokens import LONGEST_WORD
 _WORD_SO_FAR = re.compile(r"\S*\Z")
 
 
-class Shown(NamedTuple):
+class ShownGhost(NamedTuple):
     """Ghost text, and where it was shown."""
 
     line: int
     before: str
     after: str
     text: str
-    was_invoked: bool
+    was_awaited: bool  # the writer asked for it, or paused for it
 
     def rest(self, line: int, before: str, after: str) -> str:
         """What is left of it, if all that the writer has done since is to type into it."""
         if line != self.line or after != self.after or not before.startswith(self.before):
             return ""
         typed = before[len(self.before) :]
-        is_typed_into = bool(typed or self.was_invoked) and _straight(self.text).startswith(_straight(typed))
+        is_typed_into = bool(typed or self.was_awaited) and _straight(self.text).startswith(_straight(typed))
         return self.text[len(typed) :] if is_typed_into else ""
 
 

@@ -1,10 +1,7 @@
 """What is being typed at a cursor, if it is a word of prose."""
 
-from typing import NamedTuple
-
 import regex
 
-from nextword_lsp.text.prose import Split
 from nextword_lsp.text.tokens import (
     BOUNDARY,
     CODE,
@@ -24,43 +21,24 @@ _CLOSERS = "]}"  # of a footnote, a citation or an attribute, which leave nothin
 # Stands in for the rest of the word, to see what the tokenizer will make of it. A vowel allows elision.
 _NEXT_LETTER = "a"
 _MOST_CHARACTERS_A_LETTER = 4  # when accents or Korean syllables are decomposed
-_WORD_GOES_ON = regex.compile(r"(?V1)['’·״]?[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]")
+# Matches at the start of the text after a word, if the word is not over there.
+WORD_GOES_ON = regex.compile(r"(?V1)['’·״]?[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]")
+ANY_TEXT = regex.compile(r"[\p{L}\p{N}\x01]")
 _REST_OF_WORD = regex.compile(r"(?:['’]?[\p{L}\p{M}]++)++")
-_ANY_TEXT = regex.compile(r"[\p{L}\p{N}\x01]")
 
 
-class Cursor(NamedTuple):
-    written: str  # the start of the word, as it stands in the text
-    typed: str  # the same, normalized
-    lead: str  # the row's prose before the chunk that the cursor is in
-    joined: tuple[str, ...]  # the tokens of that chunk before the word
-    needs_space: bool  # it touches punctuation that a word does not follow directly
-    is_bare: bool  # its line has only markers so far
+def find_word_start(row: str, prose: str) -> tuple[str, tuple[str, ...], str, str, bool] | None:
+    """Both texts end at the cursor. None if no word can stand there, and else the fields of a `Cursor`:
 
-    @property
-    def term_so_far(self) -> str:
-        """Such as "Node.", whose full stop may be a term's and not the sentence's."""
-        is_after_stop = not self.typed and len(self.joined) > 1 and self.joined[-1] == "."
-        return self.joined[-2] + "." if is_after_stop and self.joined[-2].isalnum() else ""
-
-
-def read_cursor(text: str, offset: int, split: Split) -> Cursor | None:
-    """None wherever no word can be offered."""
-    if _WORD_GOES_ON.match(text, offset) or split.term:
-        return None
-    before = split.before
-    chunk = "" if before[-1].isspace() else before.rsplit(None, 1)[-1]
-    last_character = text[offset - 1] if offset else " "
-    start = _find_start(chunk, last_character)
-    if start is None:
+    lead, joined, typed, written and needs_space.
+    """
+    chunk = "" if prose[-1].isspace() else prose.rsplit(None, 1)[-1]
+    if not (start := _find_start(chunk, row[-1:] or " ")):
         return None
     joined, typed, needs_space = start
-    written = _as_written(typed, text, offset)
-    if written is None:
+    if (written := _as_written(typed, row)) is None:
         return None
-    lead = before[: len(before) - len(chunk)]
-    is_bare = not _ANY_TEXT.search(before)
-    return Cursor(written, typed, lead, tuple(joined), needs_space, is_bare)
+    return prose[: len(prose) - len(chunk)], tuple(joined), typed, written, needs_space
 
 
 def rest_of_word(after: str) -> str:
@@ -90,12 +68,12 @@ def _find_start(chunk: str, last_character: str) -> tuple[list[str], str, bool] 
     return tokens, "", True
 
 
-def _as_written(typed: str, text: str, offset: int) -> str | None:
+def _as_written(typed: str, row: str) -> str | None:
     """The characters before the cursor that make `typed`. None if markup stands among them."""
-    if text.endswith(typed, 0, offset):
+    if row.endswith(typed):
         return typed
-    for length in range(1, min(offset, _MOST_CHARACTERS_A_LETTER * len(typed)) + 1):
-        written = text[offset - length : offset]
+    for length in range(1, min(len(row), _MOST_CHARACTERS_A_LETTER * len(typed)) + 1):
+        written = row[-length:]
         if normalize(written) == typed:
             return written
     return None

@@ -1,0 +1,41 @@
+"""What is known of a language beside its model. For most, that is only its name."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from nextword_lsp.languages import english
+from nextword_lsp.languages.names import ENGLISH, NAMES
+from nextword_lsp.model.reader import Model
+
+
+class Language(NamedTuple):
+    code: str = ""
+    suits_network: bool = False  # in other languages, the network makes suggestions worse
+    other_spellings: Callable[[], Mapping[str, str]] = dict  # of words that its varieties spell differently
+    find_misspelling: Callable[[str], object] = lambda folded: None
+
+    @property
+    def name(self) -> str:
+        return NAMES.get(self.code, "")
+
+    def spellings_lacking_from(self, words: Iterable[str]) -> dict[str, str]:
+        """Each with the other spelling, which is among the words."""
+        others = self.other_spellings()
+        present = others.keys() & words
+        return {others[own]: own for own in sorted(present) if others[own] not in present}
+
+
+_KNOWN = {ENGLISH: Language(ENGLISH, True, english.other_spellings, english.find_misspelling)}
+
+
+def language_of(model: Model) -> Language:
+    """Models of earlier releases do not record it, and among those only English is told from the rest."""
+    counts, vocabulary = model.unigrams.counts, model.vocabulary
+
+    def count(folded: str) -> float:
+        word = vocabulary.find(folded)
+        return 0 if word is None else counts.item(word)
+
+    is_english = english.is_english(count, float(counts[vocabulary.first_word :].sum()))
+    code = model.info.get("language") or (ENGLISH if is_english else "")
+    return _KNOWN.get(str(code), Language(str(code)))
