@@ -264,21 +264,21 @@ def InferenceSession(*_):
 
 
 @pytest.mark.parametrize("is_stopped", [False, pytest.param(True, marks=posix_only)])
-def test_the_server_loads_no_neural_library_and_its_child_ends_with_it(tmp_path, is_stopped):
-    folder = make_network(tmp_path / "a", favourite=" z")
+def test_the_server_loads_no_neural_library_and_its_child_ends_with_it(tiny, tmp_path, is_stopped):
     (tmp_path / "tokenizers.py").write_text("raise SystemExit('a file of the writer was run')")
     program = f"""
 import sys, nextword_lsp.cli, nextword_lsp.lsp.server
 from nextword_lsp.neural.libraries import NEURAL_LIBRARIES
 sys.path.append({str(Path(__file__).parent.parent)!r})
 from support import Writer
-words = Writer(neuralPath=sys.argv[1], neuralWait=60_000).words("We saw a $0")
-print(words[0][0], sys.modules.keys() & NEURAL_LIBRARIES, flush=True)
+writer = Writer(neuralPath=sys.argv[1], neuralWait=60_000)
+writer.words("We saw a $0")
+print(writer.last_status.neural, writer.messages, sys.modules.keys() & NEURAL_LIBRARIES, flush=True)
 input()
 """
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True}
-    with subprocess.Popen([sys.executable, "-P", "-c", program, folder], cwd=tmp_path, **options) as server:
-        assert server.stdout.readline().strip() == b"z set()"
+    with subprocess.Popen([sys.executable, "-P", "-c", program, tiny], cwd=tmp_path, **options) as server:
+        assert server.stdout.readline().strip() == b"True [] set()"
         child = children(server.pid)[-1]
         if is_stopped:
             child.suspend()

@@ -16,7 +16,7 @@ from nextword_lsp.neural.run.connection import Connection
 from nextword_lsp.neural.run.messages import Strings, Texts
 
 IDLE_SECONDS = 600.0
-KEY_SECONDS = 0.2  # an answer that takes longer is too late even for the next key
+_KEY_SECONDS = 0.2  # an answer that takes longer is too late even for the next key
 _PATIENT_SECONDS = 0.3  # a wait that covers a jump
 _STRINGS_AT_ONCE = 4096
 
@@ -135,7 +135,7 @@ class Network:
 
     def _check_pace(self, step_seconds: float) -> None:
         """A slow network is of use only to a writer who waits for it."""
-        if step_seconds > max(KEY_SECONDS, self._longest_wait):
+        if step_seconds > max(_KEY_SECONDS, self._longest_wait):
             cause = f"this processor is too slow ({1000 * step_seconds:.0f} ms a word, more than neuralWait)"
             raise unusable(self._folder, cause)
 
