@@ -17,8 +17,10 @@ class Label(NamedTuple):
 
 
 REACH = 60  # how many characters on either side of its noun belong to a label
+_LONGEST_SENTENCE = 1000
 _LONGEST_NAME = 5  # words
 _LONGEST_TITLE = 2  # words beside the noun. More make an essay's title: "Signing commits with SSH keys"
+_WORDS_TO_A_SMALL_ONE = 6  # at most, in prose. A full stop counts for two
 _WORDS_OF_A_PHRASE = 4  # so many in a row, with no small word among them, are hardly prose
 
 _LINKS = frozenset(map(search_key, read_list("links")))
@@ -31,8 +33,8 @@ _BRIDGE = re.compile(
     rf"""(?: _\w++ | \s?\#?\d\d?\b | \s?\([^()]{{0,{REACH}}}+\) )?   # "TOKEN_PROD", "Key 2", "PIN (bank)"
     (?P<between> (?: [^:=：＝.!?;,。，|] | \.(?=\w) ){{0,{REACH}}}? )
     (?: (?P<colon> [:=：＝]++ (?!//|(?<=\d:)\d\d\b) >? ) | (?P<dash> \s[-–]++\s | -> | [—→⇒] ) | (?P<end> $ )
-      | (?P<verb> \ (?:is|was|are|ist|lautet|est|es|é|è|jest|e[\u0300\u0301])
-                  (?: \ now | \ (?:set|reset|changed)\ to )? (?=\ ) | [是为為は] ) )
+      | (?P<verb> (?: ['’]s | \ (?:is|was|are|will\ be|has\ been|ist|lautet|est|es|é|è|jest|e[\u0300\u0301]) )
+                  (?: \ now | \ (?:set|reset|changed)\ to )? :? (?=\ ) | [是为為は] ) )
     (?: [*_`]++ (?=\s|$) )?""",
     re.VERBOSE,
 )
@@ -43,43 +45,49 @@ _SHORT_LABEL = re.compile(r"\W*+(?:[^\s:]++ ?){1,3}+:")
 
 def read_label(text: str, noun: Noun, start: int) -> Label | None:
     """The noun's sentence begins at `start`."""
+    is_clear = noun.hides is Hides.ALL
     bridge = _BRIDGE.match(text, noun.end)
     between = _words(bridge["between"]) if bridge else []
-    is_clear = noun.hides is Hides.ALL
     if not is_clear and (between or not bridge):
         return None
     lead = _words(_CLAUSE_END.split(text[max(start, noun.start - REACH) : noun.start])[-1])
     is_sure = is_clear and _is_name(lead) and _is_name(between)
     is_linked = not between or (between[0] in _LINKS and len(between) <= _LONGEST_NAME)
+    if not bridge or not (is_linked or (is_sure and bridge["colon"])):
+        return _bare_value(text, noun, lead)
 
-    if bridge and (is_linked or (is_sure and bridge["colon"])):
-        start = bridge.end()
-        if _NO_VALUE.match(text, start):
-            stands_alone = (is_sure or len(lead) <= 1) and _is_name(
-                _words(text[max(0, noun.start - REACH) : noun.start]) + between
-            )
-            is_plain = is_sure and (bridge["colon"] or len(lead + between) <= _LONGEST_TITLE)
-            below = noun.hides if is_plain else min(noun.hides, Hides.VALUES)
-            if bridge["colon"]:
-                return Label(start, len(text), below)
-            return Label(noun.end + 1, len(text), below) if stands_alone else None
-        if is_sure and not bridge["verb"]:
-            return Label(start, len(text))
-        if bridge["colon"] and (is_clear or not lead):
-            return Label(start, _sentence_end(text, start))
-        if is_clear or (noun.hides and bridge["colon"]):
-            return Label(start, _value_end(text, start))
-    return _bare_value(text, noun, lead) if is_clear else None
+    start = bridge.end()
+    if _NO_VALUE.match(text, start):
+        return _title(text, noun, bridge, is_sure)
+    if bridge["verb"]:
+        return Label(start, _value_end(text, start)) if is_clear else None
+    if is_sure:
+        return Label(start, len(text))
+    end = _sentence_end(text, start)
+    is_value = (bridge["colon"] and (is_clear or not lead)) or _value_end(text, start) == end
+    return Label(start, end) if is_value and (is_clear or bridge["colon"]) else None
+
+
+def _title(text: str, noun: Noun, bridge: re.Match[str], is_sure: bool) -> Label | None:
+    """As in "Here are my passwords:" and "Work passwords"."""
+    if bridge["colon"]:
+        return Label(bridge.end(), len(text), noun.hides if is_sure else min(noun.hides, Hides.VALUES))
+    others = _words(f"{text[max(0, noun.start - REACH) : noun.start]} {bridge['between']}")
+    if not _is_name(others) or (len(others) > 1 and not is_sure):
+        return None
+    is_plain = is_sure and len(others) <= _LONGEST_TITLE
+    return Label(noun.end + 1, len(text), noun.hides if is_plain else min(noun.hides, Hides.VALUES))
 
 
 def is_sentence(text: str) -> bool:
     """Whether a line reads as prose, and not as a name, a value or a row of random words."""
     text = text[: 4 * REACH]
     words = _words(text)
-    if len(words) < 3 or _SHORT_LABEL.match(text) or text.lstrip(" *_[")[:1].islower():
+    if len(words) < 2 or _SHORT_LABEL.match(text) or text.lstrip(" *_[")[:1].islower():
         return "。" in text
     small = sum(word in _SMALL_WORDS for word in words)
-    return 6 * small >= len(words) or (len(words) < 12 and SENTENCE_END.search(text) is not None)
+    has_stop = SENTENCE_END.search(text) is not None
+    return small + 2 * has_stop > len(words) / _WORDS_TO_A_SMALL_ONE
 
 
 def _bare_value(text: str, noun: Noun, lead: list[str]) -> Label | None:
@@ -92,7 +100,7 @@ def _bare_value(text: str, noun: Noun, lead: list[str]) -> Label | None:
         return Label(start, end)
     if end == _sentence_end(text, start) and _is_name(lead) and not is_sentence(text):
         return Label(start, len(text))
-    return Label(start, start + len(text[start:end].split(None, 1)[0].rstrip(",")))
+    return Label(start, start + len(text[start : min(end, start + REACH)].split()[0].rstrip(",")))
 
 
 def _value_end(text: str, start: int) -> int:
@@ -107,11 +115,11 @@ def _value_end(text: str, start: int) -> int:
 
 
 def _ends_value(chunk: str) -> bool:
-    return chunk in ",;|" or search_key(chunk.strip(":*_()")) in _SMALL_WORDS
+    return chunk in ",;|" or search_key(re.split("['’]", chunk)[0].strip(":*_()")) in _SMALL_WORDS
 
 
 def _sentence_end(text: str, start: int) -> int:
-    end = SENTENCE_END.search(text, start)
+    end = SENTENCE_END.search(text, start, start + _LONGEST_SENTENCE)
     return end.start() if end else len(text)
 
 

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from nextword_lsp.privacy.word_list import read_list
-from nextword_lsp.text.tokens import is_unspaced, search_key
+from nextword_lsp.text.tokens import search_key
 
 
 class Hides(IntEnum):
@@ -25,11 +26,11 @@ class Noun(NamedTuple):
 
 
 _FOREIGN = re.compile(r"[^\x00-\x7f\u2000-\u206f]")
-_ASCII_LETTERS = bytes(ord(chr(byte).lower()) if chr(byte).isalpha() else 32 for byte in range(128)) * 2
-_HUMP = re.compile(r"[A-Z](?<=[a-z][A-Z])(?:[a-z]++|[A-Z][a-zA-Z]*+)")  # "adminPw", "myAPIKey"
-_WORD_START = re.compile(r"(?<![^\W\d_])[^\W\d_]|(?<=[a-z])[A-Z]")
+_ASCII_LETTERS = bytes(byte | 32 if bytes([byte]).isalpha() else 32 for byte in range(256))
+_HUMP = re.compile(r"[A-Z](?<=[a-zA-Z].)(?:[a-z]++|(?<=[a-z].)[A-Z]+(?![a-z]))")  # in "DBPass" or "bankPIN"
 _LOGIN_OPTION = re.compile(r" -(?=p\S{6}|(?:u|-user)[ =]?[^\s:]{1,40}+(?::\S| -p))")  # of a command
-_LONGEST_NOUN = 32
+_LISTS = {"clear-nouns": Hides.ALL, "vague-nouns": Hides.VALUES, "number-nouns": Hides.NUMBERS}
+_STEM = 5  # letters
 
 
 def _letters(text: str) -> str:
@@ -50,19 +51,25 @@ def _letter(character: str) -> str:
     )
 
 
-_LISTS = {"number-nouns": Hides.NUMBERS, "vague-nouns": Hides.VALUES, "clear-nouns": Hides.ALL}
-_ENTRIES = [
-    (_letters(form), hides)
-    for name, hides in _LISTS.items()
-    for entry in read_list(name)
-    for form in {entry, unicodedata.normalize("NFD", entry)}
-]
-_NOUNS = {noun.replace(" ", ""): hides for noun, hides in _ENTRIES}
-_LAST_WORDS = frozenset([*_NOUNS, *(noun.split()[-1] for noun, _ in _ENTRIES)])
-_FIRST_WORDS = frozenset(word for noun, hides in _ENTRIES if hides is Hides.ALL for word in noun.split()[:-1])
+def _read_nouns() -> dict[str, Hides]:
+    """As `_letters` has them: composed or not, and with their spaces or without. A "*" becomes a space."""
+    entries = [(entry, hides) for name, hides in _LISTS.items() for entry in read_list(name)]
+    return {
+        _letters(form): hides
+        for entry, hides in entries
+        for form in {entry, entry.replace(" ", ""), unicodedata.normalize("NFD", entry)}
+    }
+
+
+_NOUNS = _read_nouns()
+_BY_LAST_WORD: dict[str, tuple[str, ...]] = {}
+for _noun in sorted(_NOUNS, key=len, reverse=True):
+    _BY_LAST_WORD[_noun.split()[-1]] = (*_BY_LAST_WORD.get(_noun.split()[-1], ()), _noun.lstrip())
+_LAST_WORDS = frozenset(_BY_LAST_WORD)
+_FIRST_WORDS = frozenset(word for noun in _NOUNS if _NOUNS[noun] is Hides.ALL for word in noun.split()[:-1])
 # Those that may end a compound are searched for by their first letters.
-_ENDINGS = tuple(noun[1:] for noun, _ in _ENTRIES if noun.startswith(" "))
-_STEMS = {ending[:5] for ending in _ENDINGS}
+_ENDINGS = frozenset(noun.lstrip() for noun in _NOUNS if noun.startswith(" "))
+_STEMS = {ending[:_STEM] for ending in _ENDINGS}
 _ASCII_STEMS = {stem for stem in _STEMS if stem.isascii()}
 
 
@@ -77,33 +84,31 @@ def find_nouns(text: str) -> tuple[Noun, ...]:
             last_words |= {ending for ending in _ENDINGS if ending.startswith(stem)}
     if humps := _HUMP.findall(text):
         last_words |= _LAST_WORDS.intersection(map(str.lower, humps))
-    nouns = _locate(text, letters, last_words) if last_words else []
-    if " -" in text:
-        nouns = sorted(nouns + [Noun(*option.span(), Hides.ALL) for option in _LOGIN_OPTION.finditer(text)])
-    if words and words[-1] in _FIRST_WORDS and text[-1].isalpha():
-        nouns.append(Noun(len(text) - len(words[-1]), len(text), Hides.NOTHING))
-    return tuple(nouns)
-
-
-def _locate(text: str, letters: str, last_words: frozenset[str]) -> list[Noun]:
     nouns: list[Noun] = []
-    for end in sorted({found.end() for word in last_words for found in _pattern(word).finditer(letters)}):
-        if noun := _longest_noun(text, letters, end):
-            if nouns and nouns[-1].start >= noun.start:
-                nouns.pop()
-            nouns.append(noun)
-    return nouns
+    for word in last_words:
+        nouns += _nouns_ending_in(word, text, letters)
+    if " -" in text:
+        nouns += [Noun(*option.span(), Hides.ALL) for option in _LOGIN_OPTION.finditer(text)]
+    if words and words[-1] in _FIRST_WORDS and text.rstrip()[-1].isalpha():
+        nouns.append(Noun(letters.rindex(words[-1]), len(text), Hides.NOTHING))
+    return tuple(sorted(nouns)) if nouns else ()
 
 
-@lru_cache(maxsize=256)
-def _pattern(word: str) -> re.Pattern[str]:
-    return re.compile(word if is_unspaced(word) else word + "(?![a-zа-я])")
+def _nouns_ending_in(word: str, text: str, letters: str) -> Iterator[Noun]:
+    nouns, end = _BY_LAST_WORD[word], 0
+    while (found := letters.find(word, end)) >= 0:
+        end = found + len(word)
+        goes_on = letters[end : end + 1].islower() and word.islower()
+        if goes_on or not letters.endswith(nouns, 0, end):
+            continue
+        for noun in nouns:
+            start = end - len(noun)
+            if letters.endswith(noun, 0, end) and (noun in _ENDINGS or _starts_word(text, start)):
+                is_clear = noun in _ENDINGS or text.startswith("PIN", start) or text.endswith("--", 0, start)
+                yield Noun(start, end, Hides.ALL if is_clear else _NOUNS[noun])
+                break
 
 
-def _longest_noun(text: str, letters: str, end: int) -> Noun | None:
-    for word in _WORD_START.finditer(text, max(0, end - _LONGEST_NOUN), end):
-        if hides := _NOUNS.get(letters[word.start() : end].replace(" ", "")):
-            return Noun(word.start(), end, Hides.ALL if text.startswith("PIN", word.start()) else hides)
-    if letters.endswith(_ENDINGS, 0, end):
-        return Noun(max(letters.rfind(" ", 0, end) + 1, end - _LONGEST_NOUN), end, Hides.ALL)
-    return None
+def _starts_word(text: str, at: int) -> bool:
+    before = text[at - 1 : at]
+    return before.lower() == before.upper() or _HUMP.match(text, at) is not None

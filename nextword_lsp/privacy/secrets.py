@@ -47,7 +47,9 @@ def find_secrets(text: str, line: Line, hiding: Hiding) -> Secrets:
         hides = hiding.in_paragraph
     findings = [(line.start, len(text), hides)]
     tail, columns = "", hiding.columns if "|" in text else ()
-    joined = f"{hiding.tail} {text[line.start :]}" if is_wrapped and hiding.tail else text[line.start :]
+    joined = (
+        f"{hiding.tail.rstrip()} {text[line.start :]}" if is_wrapped and hiding.tail else text[line.start :]
+    )
     if nouns := find_nouns(joined):
         in_joined, title, tail = _read_nouns(joined, nouns, is_one_unit=line.depth > 0 or "|" in text)
         shift = len(text) - len(joined)

@@ -32,15 +32,17 @@ def find_strange(text: str, start: int, end: int) -> list[Stretch]:
     return [found.span() for found in _STRING.finditer(text, start, end) if _is_strange(found[0])]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _is_strange(string: str) -> bool:
+    if string.isalpha():
+        return not _is_ordinary(string)
     words = _LETTERS.findall(_CONTRACTION.sub("", normalize(string)))
     return len(words) > _MOST_PARTS or not all(word.isalpha() and _is_ordinary(word) for word in words)
 
 
 def _is_ordinary(word: str) -> bool:
-    longest = (
-        _LONGEST_ACRONYM if word.isupper() else _LONGEST_NAME if word.istitle() else SHORTEST_STRANGE_WORD - 1
-    )
+    is_name = len(word) <= (_LONGEST_NAME if word.istitle() else _LONGEST_ACRONYM if word.isupper() else 0)
+    if is_name or len(word) < SHORTEST_STRANGE_WORD:
+        return True
     key = search_key(word)
-    return len(word) <= longest or f" {key} " in _COMMON.get(key[:2], "")
+    return f" {key} " in _COMMON.get(key[:2], "")

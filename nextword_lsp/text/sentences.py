@@ -5,8 +5,8 @@ import re
 from nextword_lsp.text.tokens import SENTENCE_ENDS
 
 _STOP = f"[{''.join(sorted(SENTENCE_ENDS))}]"
-# A stop, with the quotes, brackets and emphasis that close after it. That of "3.5" or "e.g." is none.
-SENTENCE_END = re.compile(rf"""{_STOP}(?:(?<=[。！？])|(?<!\.[^\W\d]\.)[)\]"'”’»*_]*+(?!\S))""")
+# A stop, with the quotes and brackets that close after it. That of "3.5", "e.g." or "No. 5" is none.
+SENTENCE_END = re.compile(rf"""{_STOP}(?:(?<=[。！？])|(?<!\.[^\W\d]\.)[)\]"'”’»*_]*+(?!\S|\ \d))""")
 
 
 def last_sentence_start(text: str) -> int:

@@ -53,7 +53,15 @@ def test_other_clauses(before):
 
 @pytest.mark.parametrize(
     "text",
-    ["$0It is 3.5, e.g. here", "One. Two?$0 Three", "(*One.*)$0 Two", "One.$0", "一。$0二", "$0See a.md"],
+    [
+        "$0It is 3.5, e.g. here",
+        "One. Two?$0 Three",
+        "(*One.*)$0 Two",
+        "One.$0",
+        "一。$0二",
+        "$0See a.md",
+        "$0See no. 5",
+    ],
 )
 def test_where_the_last_sentence_starts(text):
     assert last_sentence_start(text.replace("$0", "")) == text.index("$0")

@@ -68,6 +68,7 @@ NOTE_END = Construct("", "", prose=")", verbatim=None, is_aside=True)
 CONSTRUCTS = (
     # Code and wiki links. A backtick in "don`t" is an apostrophe.
     Construct("`", r"(?<=[a-zA-Z]) ` (?= (?:[stmd]|re|ve|ll) \b [^`]*+ $ )", prose="'", verbatim=None),
+    Construct("`", r"`(?!`)", r"(?: [^`]++ | ``++ )*+ `", CODE_MARK, None, _ANY_LINE, is_term=True),
     Construct("`", r"(?P<name>`++)", r".*? (?<!`) NAME (?!`)", CODE_MARK, None, _ANY_LINE, is_term=True),
     Construct("[", r"\[\[ (?! [^\[\]]*+ \]\]?\( )", r".*?\]\]", CODE_MARK, None, is_term=True),
     # Links and images
