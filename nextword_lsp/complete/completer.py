@@ -1,6 +1,9 @@
 """Puts the models, the sources and the ranker together, and keeps the predictions that are in use."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import tee
+from typing import Any, TypeVar
 
 from nextword_lsp.complete.words import Words
 from nextword_lsp.languages.blend import Blend
@@ -18,6 +21,7 @@ from nextword_lsp.ranking.sources.recent import recent_repeats, recent_words
 from nextword_lsp.settings import Settings
 from nextword_lsp.spelling.speller import Speller
 
+T = TypeVar("T")
 # From the least particular to the most.
 _WRITERS_SOURCES: list[Source] = [
     partial(ngrams_of, WORKSPACE),
@@ -36,13 +40,14 @@ class Completer:
         self.network: NetworkAdviser | None = None
         self.last_blend: Blend | None = None
         self._kept: dict[object, Words] = {}
+        self._draft: tuple[object, Iterator[Any]] | None = None
         self.configure(Settings())
 
     def configure(self, settings: Settings) -> None:
         """Also for when the models have changed."""
         self.blocklist, self._spelling = Blocklist(settings.blocked_words), settings.spelling
         self._kept.clear()
-        self.last_blend = None
+        self.last_blend = self._draft = None
 
     def rules_at(self, cursor: Cursor) -> tuple[Speller, Gate]:
         """What any text must satisfy there. It is quicker than a prediction."""
@@ -63,6 +68,15 @@ class Completer:
             words = Words(cursor, prediction, self.ranker, speller, gate, has_advice=advice is not None)
         self._kept[cursor.context] = words
         return words
+
+    def kept_draft(self, cursor: Cursor, draft: Iterator[T]) -> Iterator[T]:
+        """What follows a word is the same at each of its letters, so it is drafted once."""
+        key = cursor.context, cursor.before, cursor.after
+        if self._draft and self._draft[0] == key and not self.network:  # whose answer may have come since
+            draft = self._draft[1]
+        kept, wanted = tee(draft)
+        self._draft = key, kept
+        return wanted
 
     def read_ahead(self, cursor: Cursor) -> None:
         """Lets the network start on the word after this one, if this one is easy to guess."""

@@ -46,22 +46,30 @@ def ghost_text(completer: Completer, cursor: Cursor, settings: Settings, occasio
 
 def draft(completer: Completer, cursor: Cursor, prices: Prices) -> Iterator[Step]:
     """The likeliest steps, up to the end of the sentence or to what follows the cursor already."""
-    start: Cursor | None = cursor
+    finished: Cursor | None = cursor
     if cursor.typed:
         step = finish_word(completer, cursor, prices.least_confidence)
         if not step or (step.text and repeats_what_follows(cursor, cursor.typed + step.text)):
             return
         yield step
-        start = cursor.after_typing(step.text)
-    end = start
+        finished = cursor.after_typing(step.text)
+    if finished:
+        yield from completer.kept_draft(finished, _steps_after(completer, finished))
+
+
+def _steps_after(completer: Completer, start: Cursor) -> Iterator[Step]:
+    """The last word counts as finished."""
+    cursor: Cursor | None = start
     for _ in range(_MOST_STEPS):
-        if not (start and end and (step := likeliest_step(completer, end))):
+        if not (cursor and (step := likeliest_step(completer, cursor))):
             return
-        sentence = end.before[last_sentence_start(end.before) :]
-        if repeats_what_follows(cursor, step.text) or _circles(sentence, step.text):
+        sentence = cursor.before[last_sentence_start(cursor.before) :]
+        if repeats_what_follows(start, step.text) or _circles(sentence, step.text):
             return
-        end = end.after_typing(step.text)
-        yield step._replace(may_end=False) if end and spoils_what_follows(completer, start, end) else step
+        cursor = cursor.after_typing(step.text)
+        yield (
+            step._replace(may_end=False) if cursor and spoils_what_follows(completer, start, cursor) else step
+        )
         if step.text[-1] in SENTENCE_ENDS and not step.is_joined:
             return
 

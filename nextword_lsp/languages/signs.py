@@ -16,7 +16,6 @@ _RAREST = 20  # uses in a million words: what is assumed of a word that is not a
 _MOST_FROM_A_WORD = 4.5
 _NEEDED_LEAD = 5.0
 _CODES = list(NAMES)
-_NO_EVIDENCE = bytes(4 * len(_CODES))
 
 
 def languages_in(words: list[str]) -> set[str]:
@@ -31,21 +30,23 @@ def languages_in(words: list[str]) -> set[str]:
     return found
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _evidence(word: str) -> bytes:
     """For each language."""
-    if word not in _signs():
-        return _NO_EVIDENCE
-    uses = dict(entry.split() for entry in _signs()[word].splitlines())
-    evidence = [log(max(1, float(uses.get(code, 0)) / _RAREST)) for code in _CODES]
-    return np.minimum(evidence, _MOST_FROM_A_WORD).astype(np.float32).tobytes()
+    text, wanted, evidence = (
+        _signs(),
+        f"\t{word}\t".encode(errors="replace"),
+        np.zeros(len(_CODES), np.float32),
+    )
+    at = text.find(wanted)
+    while at >= 0:
+        code, _, uses = text[text.rfind(b"\n", 0, at) + 1 : text.index(b"\n", at)].decode().split()
+        evidence[_CODES.index(code)] = min(log(max(1, float(uses) / _RAREST)), _MOST_FROM_A_WORD)
+        at = text.find(wanted, at + 1)
+    return evidence.tobytes()
 
 
 @cache
-def _signs() -> dict[str, str]:
-    """For each word, a line for each language that has it: the code, and the uses in a million words."""
-    signs: dict[str, str] = {}
-    with location.SIGNS.open(encoding="utf-8") as lines:
-        for code, word, uses in map(str.split, lines):
-            signs[word] = f"{signs.get(word, '')}{code} {uses}\n"
-    return signs
+def _signs() -> bytes:
+    """Lines of a code, a word, and its uses in a million words. As a dictionary, it would be far larger."""
+    return location.SIGNS.read_bytes()

@@ -1,5 +1,6 @@
 """A cursor, with all that suggestions there depend on. Serving and training both start from one."""
 
+import re
 from copy import copy
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from nextword_lsp.text.typing import ANY_TEXT, WORD_GOES_ON, find_word_start
 
 RECENT_TOKENS = 2000
 _LONGEST_CONTEXT = 6
+_LONGEST_PLAIN = 20
+_PLAIN_START = re.compile(r"[\w,.;:?] (?:[A-Za-z][a-z]*)?")  # no markup can open, and no block start, here
 _NEXT_WORDS = 200  # characters of the row below
 
 
@@ -76,7 +79,34 @@ class Cursor:
         return new
 
     def after_typing(self, text: str) -> "Cursor | None":
-        return self.at(self.before + text, self.after) if text else self
+        if not text:
+            return self
+        return self.within_word(text) or self.at(self.before + text, self.after)
+
+    def within_word(self, letters: str) -> "Cursor | None":
+        """After more small letters of a plain word, what was found still holds. None for other text."""
+        typed = self.typed + letters
+        if not (
+            self._is_plain
+            and letters.isalpha()
+            and letters.islower()
+            and letters.isascii()
+            and len(typed) < _LONGEST_PLAIN
+        ):
+            return None
+        new = Cursor.__new__(Cursor)
+        vars(new).update(vars(self), typed=typed, written=typed)
+        vars(new).pop("at_next_word", None)
+        new.before += letters
+        new.prose_before += letters
+        new.verbatim_before += letters
+        return new
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        if not self.takes_word or self.joined or self.needs_space or self.written != self.typed:
+            return False
+        return bool(_PLAIN_START.fullmatch(self.before, max(0, len(self.before) - len(self.typed) - 2)))
 
     @cached_property
     def at_next_word(self) -> "Cursor | None":

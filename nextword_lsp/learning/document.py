@@ -41,7 +41,7 @@ class _Focus(NamedTuple):
     row: int
     rest_of_row: tuple[str, str]  # as prose, and verbatim
     workspace: Library | None
-    cursor: Cursor
+    cursor: Cursor  # the last one that was read in it
 
 
 class Document:
@@ -87,17 +87,11 @@ class Document:
         """None where nothing should be offered. With None for a workspace, nothing is learned."""
         with self._lock:
             at, offset = self.buffer.locate(place)
-            self._catch_up()
-            if at >= self._reader.frontier:
-                self._reader.guess(at)
-            row = self.buffer.rows[at]
-            assert row.before
-            if not (split := split_prose(row.text, offset, row.before)):
-                return None
-            rest = _without_the_sentence(split)
-            if not self._focus or self._focus[:3] != (at, rest, workspace):
-                self._focus = _Focus(at, rest, workspace, self._cursor_in(at, rest, workspace))
-            return self._focus.cursor.at(row.text[:offset], row.text[offset:], split)
+            text = self.buffer.rows[at].text
+            before, after = text[:offset], text[offset:]
+            return self._within_word(at, before, after, workspace) or self._read_cursor(
+                at, before, after, workspace
+            )
 
     def leave(self) -> None:
         """The writer has turned to another document, so this one lets go of the workspace."""
@@ -128,6 +122,32 @@ class Document:
             self._shelf, self._changes, self._next_changes = shelf, self._next_changes, None
             self._wants_shelf, self._focus = False, None
         return 1
+
+    def _within_word(self, at: int, before: str, after: str, workspace: Library | None) -> Cursor | None:
+        """Most keys only add a letter to a word, and the row need not be read again for that."""
+        if not (focus := self._focus) or (focus.row, focus.workspace, focus.cursor.after) != (
+            at,
+            workspace,
+            after,
+        ):
+            return None
+        start = focus.cursor.before
+        return focus.cursor.within_word(before[len(start) :]) if before.startswith(start) else None
+
+    def _read_cursor(self, at: int, before: str, after: str, workspace: Library | None) -> Cursor | None:
+        self._catch_up()
+        if at >= self._reader.frontier:
+            self._reader.guess(at)
+        state = self.buffer.rows[at].before
+        assert state
+        if not (split := split_prose(before + after, len(before), state)):
+            return None
+        rest, focus = _without_the_sentence(split), self._focus
+        is_same = focus and focus[:3] == (at, rest, workspace)
+        origin = focus.cursor if focus and is_same else self._cursor_in(at, rest, workspace)
+        cursor = origin.at(before, after, split)
+        self._focus = _Focus(at, rest, workspace, cursor) if cursor else None
+        return cursor
 
     def _catch_up(self) -> None:
         self._reader.catch_up()

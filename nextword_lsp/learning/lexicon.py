@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import repeat
 from threading import Lock
 
@@ -32,8 +33,9 @@ MARKS = {
 }
 FIRST_FORMS = list(dict.fromkeys([BOUNDARY, UNKNOWN, *(form for forms in MARKS.values() for form in forms)]))
 _MOST_MET_WORDS = 500_000
-_ROOM = 4_000_000  # for those and the words of some thirty models. Only the part in use takes memory
+_SPARE_ROOM = 8192  # words. The arrays grow by this much at a time
 _HEAD_BYTES = 8
+_KEPT_SEARCHES = 2048
 
 
 class Lexicon:
@@ -42,18 +44,19 @@ class Lexicon:
     def __init__(self) -> None:
         self._folded: list[str] = []
         self.symbols: set[int] = set()  # the tokens that are not words
-        self.shapes: Ints = np.zeros((3, _ROOM), np.uint16)
+        self.shapes: Ints = np.zeros((3, _SPARE_ROOM), np.uint16)
         # All the words up to the last `add_all`, in the order of their search keys.
         self.sorted_keys: list[str] = []
         self.sorted_words: Ints = np.zeros(0, np.int32)
         # Those met since then are not sorted: it is quicker to scan the start of each key, as a number.
         self._first_met = 0
-        self._heads = np.zeros(_MOST_MET_WORDS, np.uint64)
+        self._heads = np.zeros(_SPARE_ROOM, np.uint64)
         self._numbers: dict[str, int] = {}  # of those words, and of all symbols
         self._odd_spellings: dict[int, list[str]] = {}
         self._lock = Lock()
         self._encoder = Encoder(self._token)
         self.folded = self._folded.__getitem__
+        self._find_sorted = lru_cache(maxsize=_KEPT_SEARCHES)(self._search)
         self.encode_forms(FIRST_FORMS)
 
     def __len__(self) -> int:
@@ -75,7 +78,7 @@ class Lexicon:
             is_new = numbers < 0
             new_keys, first = np.array(keys, object)[is_new].tolist(), len(self)
             numbers[is_new] = np.arange(first, first + len(new_keys))
-            self.shapes[:, first : first + len(new_keys)] = shapes_of(new_keys)
+            self.shapes = np.hstack([self.shapes[:, :first], shapes_of(new_keys), self.shapes[:, first:]])
             self._folded += np.array(words, object)[is_new].tolist()
 
             met_keys = [search_key(self.folded(word)) for word in met]
@@ -84,11 +87,15 @@ class Lexicon:
             order = all_keys.argsort(kind="stable")
             self.sorted_keys, self.sorted_words = all_keys[order].tolist(), all_words[order]
             self._first_met, self._numbers = len(self), {self.folded(word): word for word in self.symbols}
+            self._find_sorted.cache_clear()
         return numbers
 
     def find(self, folded: str) -> int | None:
         if (word := self._numbers.get(folded)) is not None:
             return word
+        return self._find_sorted(folded)
+
+    def _search(self, folded: str) -> int | None:
         key, keys = search_key(folded), self.sorted_keys
         at = bisect_left(keys, key)
         while at < len(keys) and keys[at] == key:
@@ -112,10 +119,10 @@ class Lexicon:
 
     def unsorted_starting_with(self, key: str) -> Ints:
         """The same, of the words that `sorted_words` lacks."""
-        heads, start = self._heads[: len(self._folded) - self._first_met], key.encode()
+        count, start = len(self._folded) - self._first_met, key.encode()
         lowest, spare = _head(start), max(0, _HEAD_BYTES - len(start))
         # A head below the lowest wraps round to a very large number.
-        words: Ints = (heads - np.uint64(lowest) < 256**spare).nonzero()[0] + self._first_met
+        words: Ints = (self._heads[:count] - np.uint64(lowest) < 256**spare).nonzero()[0] + self._first_met
         if len(start) > _HEAD_BYTES and len(words):
             words = words[[search_key(self.folded(word)).startswith(key) for word in words.tolist()]]
         return words
@@ -132,6 +139,9 @@ class Lexicon:
 
     def _add(self, folded: str) -> int:
         word, key = len(self), search_key(folded)
+        if word == self.shapes.shape[1]:
+            self.shapes = np.pad(self.shapes, [(0, 0), (0, _SPARE_ROOM)])
+            self._heads = np.pad(self._heads, (0, _SPARE_ROOM))
         self.shapes[:, word] = shape_of(key)
         if is_word(folded):
             self._heads[word - self._first_met] = _head(key.encode())

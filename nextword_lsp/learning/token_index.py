@@ -16,7 +16,7 @@ CONTEXT_LENGTHS = (1, 2, 3, 4, 6)
 REACH = 12  # no look-up goes further from a word's use
 _NEARBY = np.array([*range(-REACH, 0), *range(1, REACH + 1)])
 _NEARBY_USES = 10  # enough to show a word's topic
-_CACHED_WORDS = 100
+_CACHED_WORDS = 50
 
 
 class _Uses(NamedTuple):

@@ -36,7 +36,7 @@ from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary, place_in
 _DAMAGE = (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
 _FOREIGN = "the file is not a nextword model"
 _LOCKS_OPEN_FILES = os.name == "nt"
-_CACHED_CONTEXTS = 150
+_CACHED_CONTEXTS = 100
 _SQLITE_CACHE_KB = 256  # little, because what is worth keeping is kept unpacked
 # Past these, a score would round to zero in 32 bits, and so would the backoff weights multiplied together.
 _MOST_SCORE_STEPS = 80 * STEPS_PER_NAT
@@ -159,11 +159,15 @@ class Model:
             return None
         start = int(page.fanouts[:at].sum())
         rows = slice(start, start + fanout)
-        words, scores, backoff = page.word_gaps[rows].cumsum(), page.scores[rows], page.backoffs[at : at + 1]
+        words, scores, backoff = (
+            page.word_gaps[rows].cumsum(dtype=np.int32),
+            page.scores[rows],
+            page.backoffs[at : at + 1],
+        )
         # Seen as unsigned, a negative number is too large, so one comparison checks both ends.
         if (
             len(words) != fanout
-            or words.view(np.uint64).max() >= len(self.vocabulary)
+            or words.view(np.uint32).max() >= len(self.vocabulary)
             or scores.view(np.uint32).max() >= _MOST_SCORE_STEPS
             or abs(int(backoff[0])) >= _MOST_BACKOFF_STEPS
         ):

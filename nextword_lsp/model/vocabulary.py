@@ -30,7 +30,7 @@ def abbreviate(spelling: str, key: str) -> str:
 
 def place_in(words: Ints, word: int) -> int | None:
     """Where a word is in a sorted array, if it is there."""
-    at = int(words.searchsorted(word))
+    at = int(words.searchsorted(words.dtype.type(word)))
     return at if at < len(words) and words.item(at) == word else None
 
 
