@@ -54,9 +54,11 @@ def test_a_bad_model_is_an_error(nextword, tmp_path):
         Predictor(tmp_path)
 
 
-def test_the_users_own_model_is_the_default(pets, monkeypatch, tmp_path):
+def test_the_users_own_model_joins_the_shipped_one(build, monkeypatch, tmp_path):
+    build("Ask Orvenna.")
     monkeypatch.setattr("nextword_lsp.model.location.user_data_path", lambda *_, **__: tmp_path)
-    assert Predictor().predict("my")[0].word == "cat"
+    assert "Orvenna" in [suggestion.word for suggestion in Predictor().complete("Ask Orv")]
+    assert Predictor().predict("Thank you very")[0].word == "much"
 
 
 def python(program, *arguments, **variables):

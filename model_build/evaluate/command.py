@@ -8,14 +8,15 @@ import click
 
 from model_build.command import builder_command, inputs_argument, json_option
 from model_build.corpus.read import find_sources, read_documents
-from nextword_lsp.model.location import default_model
 from nextword_lsp.neural.options import network_options
 from nextword_lsp.settings import Settings
 
 
 @builder_command
 @inputs_argument
-@click.option("--model", "models", type=Path, multiple=True, help="Repeat it to compare models.")
+@click.option(
+    "--model", "models", type=Path, multiple=True, help="Ask this model alone. Repeat it to compare."
+)
 @click.option("--lines", is_flag=True, help="Each line is a document.")
 @click.option("--words", type=click.IntRange(1), help="Measure on about this many words of each input.")
 @click.option("--learn", is_flag=True, help="Learn from each document as it is typed, and use the ranker.")
@@ -57,9 +58,7 @@ def evaluate(
     }
     if words:
         texts = {name: sample_words(documents, words) for name, documents in texts.items()}
-    results = compare(
-        models or [default_model()], texts, Trial(learn, ranker, network, ghost=True, speed=speed)
-    )
+    results = compare(models or [None], texts, Trial(learn, ranker, network, ghost=True, speed=speed))
     if as_json:
         click.echo(json.dumps(results, indent=2))
     else:

@@ -1,9 +1,13 @@
 """The server's engine as an editor for the typist, without the protocol."""
 
+from pathlib import Path
+
 from model_build.corpus.read import Passage
 from model_build.evaluate.typist import place_after
 from model_build.options import BuildError
 from nextword_lsp.engine import Engine, Status
+from nextword_lsp.languages.names import NAMES
+from nextword_lsp.model.location import shipped_model
 from nextword_lsp.ranking.ranker import Ranker
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.buffer import Place
@@ -11,8 +15,8 @@ from nextword_lsp.text.buffer import Place
 
 class EngineEditor:
     def __init__(self, settings: Settings, ranker: Ranker | None) -> None:
-        self._problems = _Problems()
-        self._engine = Engine(self._problems, ranker=ranker)
+        self._observer = _Observer()
+        self._engine = Engine(self._observer, ranker=ranker)
         self._engine.configure(settings, folders=[])
         self._name, self._cursor = "", Place(0, 0)
 
@@ -26,8 +30,11 @@ class EngineEditor:
     def close(self) -> None:
         """Fails if the engine went on without its model or its network, as it would for a writer."""
         self._engine.shut_down()
-        if self._problems.warnings:
-            raise BuildError(self._problems.warnings[0])
+        if self._observer.warnings:
+            raise BuildError(self._observer.warnings[0])
+
+    def shipped_models_used(self) -> list[Path]:
+        return [shipped_model(code) for code, name in NAMES.items() if name in self._observer.languages]
 
     def type(self, keys: str) -> None:
         self._engine.edit(self._name, [((self._cursor, self._cursor), keys)])
@@ -40,9 +47,10 @@ class EngineEditor:
         return self._engine.ghost_text(self._name, self._cursor)
 
 
-class _Problems:
+class _Observer:
     def __init__(self) -> None:
         self.warnings: list[str] = []
+        self.languages: set[str] = set()
 
     def warn(self, message: str) -> None:
         self.warnings.append(message)
@@ -54,4 +62,4 @@ class _Problems:
         pass
 
     def status(self, status: Status) -> None:
-        pass
+        self.languages.update(status.languages)

@@ -16,6 +16,7 @@ from model_build.evaluate.typed import prose_words
 from model_build.evaluate.typist import GhostTypist, ListTypist
 from model_build.options import BuildError
 from model_build.workers import call_in_child
+from nextword_lsp.model.location import default_model
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
 from nextword_lsp.ranking.ranker import RankerError, load_ranker
@@ -50,57 +51,79 @@ def sample_words(passages: Sequence[Passage], words: int) -> list[Passage]:
     return sample
 
 
-def compare(models: Sequence[Path], texts: Mapping[str, Sequence[Passage]], trial: Trial) -> list[Figures]:
+def compare(
+    models: Sequence[Path | None], texts: Mapping[str, Sequence[Passage]], trial: Trial
+) -> list[Figures]:
+    for path in filter(None, models):
+        Model(path).close()  # so that a bad one is named before any work
     results = []
-    for path, is_stupid in [(path, Model(path).info["smoothing"] == "stupid") for path in models]:
+    for model in models:
         by_text = {}
         for name, passages in texts.items():
             try:
-                by_text[name] = call_in_child(measure, path, passages, trial)  # so the memory is its own
+                by_text[name] = call_in_child(measure, model, passages, trial)  # so the memory is its own
             except RankerError as error:
                 raise BuildError(str(error)) from None
             if not by_text[name]:
                 raise BuildError(f"{name} has no words to measure on")
-        note = {"no_perplexity": NO_PERPLEXITY} if is_stupid else {"perplexity_counts": PERPLEXITY_COUNTS}
-        results.append({"model": str(path), **_mean(list(by_text.values())), **note, "texts": by_text})
+        mean = _mean(list(by_text.values()))
+        note = (
+            {"perplexity_counts": PERPLEXITY_COUNTS}
+            if mean["perplexity"]
+            else {"no_perplexity": NO_PERPLEXITY}
+        )
+        results.append({**mean, **note, "texts": by_text})
     return results
 
 
-def measure(path: Path, passages: Iterable[Passage], trial: Trial = Trial()) -> Figures:  # noqa: B008
-    """Empty if the passages have no words."""
+def measure(path: Path | None, passages: Iterable[Passage], trial: Trial = Trial()) -> Figures:  # noqa: B008
+    """Empty if the passages have no words.
+
+    Without a path, the models follow the language. A model's own figures are then those of the one that knows
+    most of the words.
+    """
     passages = [passage._replace(text=_as_typed(passage.text)) for passage in passages]
     words = [word[0] for passage in passages for word in prose_words(passage.text)]
     if not words:
         return {}
-    typing = _type(path, passages, trial)
-    model = Model(path)
-    unknown = sum(number_token(model.vocabulary, word) == UNKNOWN_ID for word in words)
+    editor = EngineEditor(_settings(path, trial), load_ranker(trial.ranker) if trial.ranker else None)
+    typing = _type(editor, passages, trial)
+    used = [path] if path else [default_model(), *editor.shipped_models_used()]
+    unknown = {model: _count_unknown(model, words) for model in map(Model, dict.fromkeys(used))}
+    model = min(unknown, key=unknown.__getitem__)
     perplexities = _perplexities(model, passages)
     return {
+        "model": str(model.path),
         "words": len(words),
-        "unknown": 100 * unknown / len(words),
+        "unknown": 100 * unknown[model] / len(words),
         "perplexity": perplexities and perplexities[-1],
         "perplexity_by_order": perplexities,
         **typing,
-        "size_mb": path.stat().st_size / 1e6,
+        "size_mb": model.path.stat().st_size / 1e6,
     }
+
+
+def _count_unknown(model: Model, words: Iterable[str]) -> int:
+    return sum(number_token(model.vocabulary, word) == UNKNOWN_ID for word in words)
 
 
 def _as_typed(text: str) -> str:
     return normalize(LINE_END.sub("\n", text))
 
 
-def _type(path: Path, passages: Sequence[Passage], trial: Trial) -> Figures:
-    settings = Settings(
-        model_path=str(path.resolve()),
-        built_in_models=(),
+def _settings(path: Path | None, trial: Trial) -> Settings:
+    return Settings(
+        model_path=str(path.resolve()) if path else "",
+        built_in_models=() if path else Settings.built_in_models,
         typing_speed=trial.speed,
         learn_from="document" if trial.learn or trial.ranker or trial.network else "nothing",
         neural=trial.network is not None,
         neural_path=str(trial.network.resolve()) if trial.network else "",
         neural_wait=LONGEST_NEURAL_WAIT,
     )
-    editor = EngineEditor(settings, load_ranker(trial.ranker) if trial.ranker else None)
+
+
+def _type(editor: EngineEditor, passages: Sequence[Passage], trial: Trial) -> Figures:
     listing, ghosting = ListTypist(), GhostTypist(speed=trial.speed)
     process, memory = psutil.Process(), 0
     for passage in passages:
@@ -138,8 +161,10 @@ def _mean(rows: Sequence[Figures]) -> Figures:
     def mean(values: Sequence[Any]) -> Any:
         if None in values:
             return None
-        if isinstance(values[0], list):
-            return list(map(fmean, zip(*values, strict=True)))
+        if isinstance(values[0], str):
+            return ", ".join(dict.fromkeys(values))
+        if isinstance(values[0], list):  # up to the lowest order among the models
+            return list(map(fmean, zip(*values, strict=False)))
         return fmean(values)
 
     means = {name: mean([row[name] for row in rows]) for name in rows[0]}

@@ -16,7 +16,7 @@ from nextword_lsp.lsp.picking import Picking
 from nextword_lsp.lsp.transport import Later, QuietServer
 from nextword_lsp.lsp.watching import FILE_EVENTS, any_matters, watch_files
 from nextword_lsp.settings import parse_settings
-from nextword_lsp.text.buffer import Buffer, Place
+from nextword_lsp.text.buffer import Place
 
 _TYPED_TRIGGER = types.CompletionTriggerKind.TriggerCharacter.value
 _INVOKED = types.InlineCompletionTriggerKind.Invoked.value
@@ -91,7 +91,7 @@ class Handlers:
     def complete(self, request: convert.CursorRequest) -> Json:
         if not (name := self._names.get(request.uri)):
             return convert.EMPTY_LIST
-        buffer = self._buffer(name)
+        buffer = self._engine.buffer(name)
         place = buffer.clamp(request.place)
         is_automatic = request.trigger == _TYPED_TRIGGER
         offers = self._engine.list_words(name, place, is_automatic)
@@ -125,10 +125,7 @@ class Handlers:
         return self._show(name, place, ghost)
 
     def _show(self, name: str, place: Place, ghost: str) -> list[Json]:
-        return [convert.from_ghost(ghost, self._buffer(name).clamp(place))]
-
-    def _buffer(self, name: str) -> Buffer:
-        return self._engine._learner.documents[name].buffer
+        return [convert.from_ghost(ghost, self._engine.buffer(name).clamp(place))]
 
     def _configure(self) -> None:
         configuration = self._configuration

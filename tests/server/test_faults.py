@@ -11,6 +11,7 @@ import pytest
 from lsprotocol import types
 
 THANKS = "Thank you very $0"
+OWN_WORD = "Ask Orv$0"  # only a model of the test has one
 
 
 def run_sql(path, script):
@@ -42,15 +43,16 @@ DAMAGE = {
 async def test_a_model_that_breaks_while_in_use(start, build, cause):
     if cause == "not a regular file" and os.name == "nt":
         pytest.skip("Windows has no named pipes among its files")
-    model = build("Thank you very kindly.")
+    model = build("Ask Orvenna.")
     editor = await start(modelPath=str(model))
     # By the second answer the server has its settings, so it cannot look at a file that is half damaged.
     for _ in range(2):
-        assert (await editor.words(THANKS))[0] == "kindly"
+        assert "Orvenna" in await editor.words(OWN_WORD)
     DAMAGE[cause](model)
     files = set(model.parent.iterdir())
     for _ in range(2):
         assert (await editor.words(THANKS))[0] == "much"
+    assert "Orvenna" not in await editor.words(OWN_WORD)
     [message] = editor.messages
     assert message.index(cause) < message.index(str(model))
     assert set(model.parent.iterdir()) == files
@@ -58,8 +60,8 @@ async def test_a_model_that_breaks_while_in_use(start, build, cause):
 
 async def test_a_model_that_appears_is_replaced_and_is_overwritten(start, build, tmp_path):
     path = tmp_path / ("my #1 mödel 100%41" + ("" if os.name == "nt" else "?.sqlite"))
-    editor = await start(modelPath=str(path))
-    assert (await editor.words(THANKS))[0] == "much"
+    editor = await start(modelPath=str(path), builtInModels=[])
+    assert await editor.words(THANKS) == []
     for word, install in (("kindly", os.replace), ("warmly", os.replace), ("dearly", shutil.copyfile)):
         install(build(f"Thank you very {word}."), path)
         before = path.read_bytes()
@@ -70,7 +72,7 @@ async def test_a_model_that_appears_is_replaced_and_is_overwritten(start, build,
 
 
 async def test_a_model_in_use_is_rebuilt(start, build):
-    editor = await start(modelPath=str(build("Thank you very kindly.")))
+    editor = await start(modelPath=str(build("Thank you very kindly.")), builtInModels=[])
     assert (await editor.words(THANKS))[0] == "kindly"
     build("Thank you very warmly.")
     assert (await editor.words())[0] == "warmly" and not editor.messages
@@ -81,7 +83,7 @@ async def test_a_model_and_a_workspace_on_a_network_path(start, build):
     with TemporaryDirectory(dir=os.environ["NEXTWORD_TEST_SHARE"]) as share:
         Path(share, "a.md").write_text("We like Orvenna. They like Orvenna.")
         build("Thank you very kindly.", name=Path(share, "model.sqlite"))
-        editor = await start(Path(share), modelPath="model.sqlite")
+        editor = await start(Path(share), modelPath="model.sqlite", builtInModels=[])
         assert (await editor.words(THANKS))[0] == "kindly"
         await editor.until("Ask Orv$0", lambda words: "Orvenna" in words)
 

@@ -17,7 +17,7 @@ async def test_items_replace_exactly_the_typed_letters(start, encoding):
 
 
 async def test_ghost_text_is_a_suffix_at_the_cursor(start):
-    editor = await start()
+    editor = await start(typingSpeed=15)
     editor.open("Thank you very m$0")
     [item] = await editor.ghost()
     assert item.insert_text.startswith("uch") and item.range == types.Range(editor.cursor, editor.cursor)
@@ -25,8 +25,18 @@ async def test_ghost_text_is_a_suffix_at_the_cursor(start):
     assert list(await editor.ghost()) == []
 
 
+async def test_a_fast_typist_gets_a_short_word_only_by_waiting(start):
+    editor = await start(typingSpeed=150, ghostPause=0)
+    editor.open("Thank you very $0")
+    assert list(await editor.ghost()) == []
+    editor = await start(typingSpeed=150, ghostPause=20)
+    editor.open("Thank you very $0")
+    [item] = await editor.ghost()
+    assert item.insert_text.startswith("much")
+
+
 async def test_ghost_text_that_is_asked_for_comes_however_unsure(start):
-    editor = await start(ghostConfidence=1, ghostPause=0)
+    editor = await start(ghostConfidence=1)
     editor.open("Thank you very$0")
     assert list(await editor.ghost()) == []
     [item] = await editor.ghost(types.InlineCompletionTriggerKind.Invoked)
@@ -41,7 +51,7 @@ async def test_the_status_is_whole_and_follows_a_wrong_setting(start):
     assert message.startswith("nextword: nextword.learnFrom must be")
     error = message.removeprefix("nextword: ")
     expected = {"model": "shipped", "error": error, "indexing": False, "neural": False}
-    assert editor.statuses[-1]._asdict() == expected | {"languages": editor.statuses[-1].languages}
+    assert editor.statuses[-1]._asdict() == expected | {"languages": ["English"]}
     editor.configure(learnFrom="document")
     await editor.until("Thank you very $0", lambda _: not editor.statuses[-1].error)
 
@@ -68,7 +78,7 @@ async def test_settings_apply_live(start, build, tmp_path):
     editor = await start(tmp_path, maxItems=2, status=True)
     assert len(await editor.words("Thank you very $0")) == 2
     for path in ("model.sqlite", "${workspaceFolder}/model.sqlite"):
-        editor.configure(modelPath=path, maxItems=1)
+        editor.configure(modelPath=path, builtInModels=[], maxItems=1)
         await editor.until("Thank you very $0", ["kindly"].__eq__)
         assert editor.statuses[-1].model == str(tmp_path / "model.sqlite")
         editor.configure(maxItems=1)
@@ -81,7 +91,9 @@ async def test_settings_pushed_by_a_client_that_cannot_be_asked(start, build, tm
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(tmp_path))
     editor = await start(is_minimal=True)
-    pushed = types.DidChangeConfigurationParams({"nextword": {"modelPath": "~/model.sqlite"}})
+    pushed = types.DidChangeConfigurationParams(
+        {"nextword": {"modelPath": "~/model.sqlite", "builtInModels": []}}
+    )
     for_another_tool = types.DidChangeConfigurationParams({"python": {"venv": True}})
     for params in (pushed, for_another_tool):
         editor.client.workspace_did_change_configuration(params)

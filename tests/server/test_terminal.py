@@ -28,7 +28,7 @@ def prompt(keyboard):
     prompts = []
 
     def start(*folders, **settings):
-        prompts.append(started := Prompt(Settings(**settings), folders))
+        prompts.append(started := Prompt(Settings(**{"typing_speed": 15, **settings}), folders))
 
         def press(keys, wait=0):
             keyboard.send_text(keys)
@@ -126,7 +126,7 @@ def test_tab_with_nothing_showing_asks_and_the_next_one_accepts(prompt):
 
 def test_the_second_word_of_the_list_of_ones_own_model(prompt, build):
     model = build("my cat\n" * 6 + "my dog\n" * 3, "--lines")
-    press, _ = prompt(model_path=str(model), learn_from="nothing")
+    press, _ = prompt(model_path=str(model), built_in_models=(), learn_from="nothing")
     assert press(f"my {CHOOSE}{CHOOSE}{TAB}") == "my dog"
 
 
