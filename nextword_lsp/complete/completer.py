@@ -30,7 +30,7 @@ _WRITERS_SOURCES: list[Source] = [
     recent_words,
     recent_repeats,
 ]
-_KEPT_WORDS = 3  # the current one, and those that ghost text looked ahead to
+_KEPT_WORDS = 3  # the current one, and those that ghost text looked ahead to. With the network, twice as many
 _WORTH_READING_AHEAD = 0.3  # the confidence of a word. Each wrong guess costs a step of the network
 
 
@@ -60,7 +60,8 @@ class Completer:
         """The cursor must take a word."""
         speller, gate = self.rules_at(cursor)
         words = self._kept.pop(cursor.context, None)
-        advice = None if words and words.has_advice else self._ask_network(cursor, speller)
+        network = None if words and words.has_advice else self._network_for(cursor, speller)
+        advice = network.source_for(cursor, speller.blend.lead) if network else None
         if advice or not words:
             self._make_room(cursor)
             speller = Speller(cursor, speller.blend, self._spelling) if words else speller
@@ -72,29 +73,34 @@ class Completer:
     def kept_draft(self, cursor: Cursor, draft: Iterator[T]) -> Iterator[T]:
         """What follows a word is the same at each of its letters, so it is drafted once."""
         key = cursor.context, cursor.before, cursor.after
-        if self._draft and self._draft[0] == key and not self.network:  # whose answer may have come since
+        if self._draft and self._draft[0] == key:
             draft = self._draft[1]
         kept, wanted = tee(draft)
         self._draft = key, kept
         return wanted
 
     def read_ahead(self, cursor: Cursor) -> None:
-        """Lets the network start on the word after this one, if this one is easy to guess."""
+        """After an answer. The network starts on the next word, if this one is easy to guess."""
+        if self.network and self.network.is_pending:
+            self._draft = None  # the answer may change it
         if not (self.network and (words := self._kept.get(cursor.context)) and words.has_advice):
             return
         if guess := words.likeliest(cursor.typed, _WORTH_READING_AHEAD):
             self.network.read_ahead(cursor, cursor.restyle(guess.text))
 
-    def _ask_network(self, cursor: Cursor, speller: Speller) -> Source | None:
-        lead = speller.blend.lead
-        if self.network and cursor.learned and lead.language.suits_network and not speller.is_foreign:
-            return self.network.source_for(cursor, lead)
-        return None
+    def network_for(self, cursor: Cursor) -> NetworkAdviser | None:
+        return self._network_for(cursor, self.rules_at(cursor)[0]) if self.network else None
+
+    def _network_for(self, cursor: Cursor, speller: Speller) -> NetworkAdviser | None:
+        """It has no say in a language in which it would make things worse."""
+        if not (self.network and cursor.learned):
+            return None
+        return self.network if speller.blend.lead.language.suits_network and not speller.is_foreign else None
 
     def _make_room(self, cursor: Cursor) -> None:
         """Words that learned from other text go too, because they would keep its indexes in memory."""
         kept = [item for item in self._kept.items() if item[1].cursor.learned == cursor.learned]
-        self._kept = dict(kept[1 - _KEPT_WORDS :])
+        self._kept = dict(kept[1 - _KEPT_WORDS * (2 if self.network else 1) :])
 
 
 def _sources(cursor: Cursor, blend: Blend, advice: Source | None) -> list[Source]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import islice
 
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.proposers import Step, finish_word, likeliest_step, propose_word
@@ -15,6 +16,8 @@ from nextword_lsp.text.tokens import SENTENCE_ENDS
 from nextword_lsp.text.typing import WORD_GOES_ON
 
 _MOST_STEPS = 60
+_STEPS_IN_A_PASS = 3
+_WORTH_CHECKING = 0.2  # the confidence of a phrase without the network
 _HEADING_START = re.compile(r"\ufeff?[ >]*#{1,6} +")
 _OPEN_NUMBER = re.compile(r"\d[.,:]?\Z")
 _WORD = re.compile(r"\w+")
@@ -54,7 +57,21 @@ def draft(completer: Completer, cursor: Cursor, prices: Prices) -> Iterator[Step
         yield step
         finished = cursor.after_typing(step.text)
     if finished:
-        yield from completer.kept_draft(finished, _steps_after(completer, finished))
+        yield from completer.kept_draft(finished, _checked_steps(completer, finished))
+
+
+def _checked_steps(completer: Completer, start: Cursor) -> Iterator[Step]:
+    """The other sources draft a phrase first, so that the network can judge all its words in one pass."""
+    if network := completer.network_for(start):
+        cursors, text, confidence = [start.at_next_word], "", 1.0
+        with network.resting():
+            for step in islice(_steps_after(completer, start), _STEPS_IN_A_PASS):
+                text, confidence = text + step.text, confidence * step.confidence
+                if confidence < _WORTH_CHECKING:
+                    break
+                cursors.append((cursor := start.after_typing(text)) and cursor.at_next_word)
+        network.read_phrase(list(filter(None, cursors)))
+    yield from _steps_after(completer, start)
 
 
 def _steps_after(completer: Completer, start: Cursor) -> Iterator[Step]:

@@ -7,7 +7,8 @@ that the lexicon lacks, or that have no score, are never put forward.
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from math import log, log1p
 
@@ -36,12 +37,21 @@ _TINY = 1e-30
 class NetworkAdviser:
     def __init__(self, network: PiecePredictor, lexicon: Lexicon) -> None:
         self._network, self.first_pieces = network, FirstPieces(network, lexicon)
-        self._deadline = 0.0
+        self._deadline, self._is_resting = 0.0, False
         self.is_pending = False  # whether an answer has come too late since `allow`
 
     def allow(self, seconds: float) -> None:
         """Sets how long the network may be waited for, from now and in all."""
         self._deadline, self.is_pending = time.monotonic() + seconds, False
+
+    @contextmanager
+    def resting(self) -> Iterator[None]:
+        """Within the block, it is not asked."""
+        self._is_resting = True
+        try:
+            yield
+        finally:
+            self._is_resting = False
 
     def read_ahead(self, cursor: Cursor, word: str) -> None:
         """Starts on the text that the writer will have if they finish this word."""
@@ -53,6 +63,8 @@ class NetworkAdviser:
 
     def source_for(self, cursor: Cursor, model: LinkedModel) -> Source | None:
         """None if the network does not answer in time."""
+        if self._is_resting:
+            return None
         self.first_pieces.send_new_words(model)
         answer = self._network.next_pieces(text_of(cursor), self._seconds_left())
         self.is_pending |= answer is None
