@@ -38,7 +38,7 @@ def _evidence(word: str) -> bytes:
         f"\t{word}\t".encode(errors="replace"),
         np.zeros(len(_CODES), np.float32),
     )
-    at = text.find(wanted)
+    at = -1 if len(word) == 1 and word.isascii() else text.find(wanted)  # it may be anyone's initial
     while at >= 0:
         code, _, uses = text[text.rfind(b"\n", 0, at) + 1 : text.index(b"\n", at)].decode().split()
         evidence[_CODES.index(code)] = min(log(max(1, float(uses) / _RAREST)), _MOST_FROM_A_WORD)

@@ -13,6 +13,7 @@ from nextword_lsp.text.prose import read_lines
 
 LARGEST_FILE = 20_000_000
 MOST_TOKENS = 12_500_000  # about 10 million words, with their punctuation
+_ECHOED_TOKENS = 2_500_000  # only the newest are also kept as written, which takes twice the memory
 _LINES_IN_A_STEP = 12
 _CHANGED_SHARE = 1 / 16  # of all tokens. Beyond it, indexing everything again is worth its time
 
@@ -45,7 +46,7 @@ class Workspace:
             if self._stamps.get(name) != stamp:
                 share, parts = max(len(stamps) / len(scan.files), 1 - room / MOST_TOKENS), []
                 yield share
-                for part in self._read(Path(name), roots):
+                for part in self._read(Path(name), roots, is_echoed=MOST_TOKENS - room < _ECHOED_TOKENS):
                     parts.append(part)
                     yield share
                 fresh[name] = Excerpt.joined(parts)
@@ -55,7 +56,7 @@ class Workspace:
             self.snapshot = self._updated(stamps, fresh, roots, MOST_TOKENS - room)
         self._stamps, self.problems = stamps, problems
 
-    def _read(self, path: Path, roots: Sequence[Path]) -> Iterator[Excerpt]:
+    def _read(self, path: Path, roots: Sequence[Path], is_echoed: bool) -> Iterator[Excerpt]:
         try:
             text = path.read_text("utf-8-sig")
         except (OSError, UnicodeError):
@@ -63,7 +64,7 @@ class Workspace:
         lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, name_in_workspace(path, roots))
         while some := list(islice(lines, _LINES_IN_A_STEP)):
             tokens = self._encode(" ".join([line.prose for line in some]))
-            yield Excerpt.of(tokens, "\n".join([line.verbatim for line in some]) + "\n")
+            yield Excerpt.of(tokens, "\n".join([line.verbatim for line in some]) + "\n" if is_echoed else "")
 
     def _updated(
         self, stamps: Mapping[str, Stamp], fresh: dict[str, Excerpt], roots: Sequence[Path], size: int
