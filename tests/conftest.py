@@ -1,5 +1,6 @@
 import os
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -16,6 +17,25 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+_NOT_ADAPTED = ("test_corrections", "test_spelling", "test_variety")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "shipped: the module uses the models and the ranker that ship")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _fixture_models(request):
+    """Small models and a plain ranker take the place of the shipped ones, in this process."""
+    from fixture_ranker import FixtureRanker
+
+    with pytest.MonkeyPatch.context() as patch:
+        if not (request.node.get_closest_marker("shipped") or request.path.stem in _NOT_ADAPTED):
+            models = Path(__file__).parent / "data" / "models"
+            patch.setattr("nextword_lsp.model.location.SHIPPED_MODEL", models / "en.sqlite")
+            patch.setattr("nextword_lsp.model.location.LANGUAGES", models)
+            patch.setattr("nextword_lsp.complete.completer.shipped_ranker", FixtureRanker)
+        yield
 
 
 @pytest.fixture(autouse=True, scope="session")

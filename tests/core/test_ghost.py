@@ -7,18 +7,6 @@ from nextword_lsp.text.buffer import Place
 CLOSING = "Next meeting: same time next week, in the Lovelace room."
 
 
-@pytest.fixture
-def with_notes(tmp_path):
-    """A writer whose workspace has one file for each text."""
-
-    def make(*texts, **section):
-        for number, text in enumerate(texts):
-            (tmp_path / f"note{number}.md").write_text(f"# Note {number}\n\n{text}\n", "utf-8")
-        return Writer(tmp_path, **section)
-
-    return make
-
-
 def test_the_rest_of_a_likely_word(writer):
     assert writer.ghost("Thank you very $0").startswith("much")
     assert writer.ghost("As soon as poss$0").startswith("ible")
@@ -184,12 +172,25 @@ def test_the_next_paragraph_does_not_count_as_following(writer):
     assert writer.ghost("Thank you very $0\n\nMuch later, we left.").startswith("much")
 
 
-@pytest.mark.parametrize(("other", "is_shown"), [("The gover", False), ("Our infor", True)])
-def test_several_cursors_must_stand_in_the_same_word(writer, other, is_shown):
-    name, place = writer.open(f"{other}\nThe infor$0")
+@pytest.mark.parametrize(("other", "ghost"), [("The platf", ""), ("Our envir", "nment")])
+def test_several_cursors_must_stand_in_the_same_word(writer, other, ghost):
+    name, place = writer.open(f"{other}\nThe envir$0\n\nThe environment matters. The environment suffers.")
     above = Place(0, place.column)
-    writer.engine.edit(name, [((place, place), "m"), ((above, above), "m")])
-    assert bool(writer.engine.ghost_text(name, Place(1, place.column + 1))) == is_shown
+    writer.engine.edit(name, [((place, place), "o"), ((above, above), "o")])
+    assert writer.engine.ghost_text(name, Place(1, place.column + 1)) == ghost
+
+
+def test_several_cursors_silence_only_their_document_and_only_until_one_is_left(writer):
+    other = writer.open("The enviro$0", name="other")
+    name, place = writer.open("The platf\nThe envir$0")
+    above, after = Place(0, place.column), Place(1, place.column + 1)
+    writer.engine.edit(name, [((place, place), "o"), ((above, above), "o")])
+    assert writer.engine.ghost_text(*other) == "nment"
+    writer.type(*other, "n")
+    assert [writer.engine.ghost_text(name, after, occasion) for occasion in Occasion] == [""] * 3
+    assert writer.engine.list_words(name, after)[0].word == "environment"
+    assert writer.engine.ghost_text(name, writer.type(name, after, "n")) == "ment"
+    writer.engine.close("other")
 
 
 def test_keys_that_arrive_together_are_one_cursor(writer):

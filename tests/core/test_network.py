@@ -1,6 +1,7 @@
 """The network as a source of evidence. A tiny one with a favourite piece stands in for the real one."""
 
 import json
+from operator import call
 
 import pytest
 from support import Writer, eventually
@@ -57,9 +58,9 @@ def test_every_rule_still_holds(likes):
 
 
 def test_a_word_gets_the_probability_of_its_other_spelling(likes):
-    """The model has only "esophagus", which starts with another piece."""
-    guided = start(neuralPath=likes("o"), spelling="british")
-    assert [offer.source for offer in guided.offers("It is in the oesoph$0")][:1] == ["network"]
+    """The model has only "eons", which starts with another piece."""
+    guided = start(neuralPath=likes("a"), spelling="british")
+    assert guided.offers("It took the aeo$0")[0][::3] == ("aeons", "network")
 
 
 def test_it_is_never_shown_a_secret(likes, monkeypatch):
@@ -113,11 +114,12 @@ def test_python_has_the_same_choice(likes, tmp_path):
         Predictor(neural=tmp_path / "gone")
 
 
-def test_evaluate_has_the_same_choice(nextword, likes, tmp_path):
+def test_evaluate_has_the_same_choice(nextword, likes, tmp_path, monkeypatch):
+    monkeypatch.setattr("model_build.evaluate.measure.call_in_child", call)  # a child has no fixture ranker
     (tmp_path / "a.txt").write_text("We saw zero")
     arguments = ("evaluate", tmp_path / "a.txt", "--json")
     [plain], [guided] = (
         json.loads(nextword(*arguments, *more)) for more in (["--learn"], ["--neural-path", likes("z")])
     )
-    assert guided["top3"] != plain["top3"] or guided["saved@3"] != plain["saved@3"]
+    assert guided["top3"] > plain["top3"]
     assert "gone" in nextword(*arguments, "--neural-path", tmp_path / "gone", status=1)
