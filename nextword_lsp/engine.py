@@ -1,7 +1,7 @@
 """All that the server does, without the protocol: settings, models, documents, and what to offer."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from nextword_lsp.complete.completer import Completer
@@ -178,7 +178,7 @@ class Engine:
         return cursor
 
     def _read(self, name: str, text: str, syntax: Syntax) -> None:
-        file_name = name_in_workspace(PurePath(name), self._folders)
+        file_name = name_in_workspace(name, self._folders)
         self._learner.add(name, Document(text, syntax, self._lexicon, self._width, file_name))
 
     def _forget_keys(self, name: str) -> None:

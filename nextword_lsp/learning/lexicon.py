@@ -54,6 +54,7 @@ class Lexicon:
         self._numbers: dict[str, int] = {}  # of those words, and of all symbols
         self._odd_spellings: dict[int, list[str]] = {}
         self._lock = Lock()
+        self._token = lru_cache(maxsize=_KEPT_SEARCHES)(self._find_token)
         self._encoder = Encoder(self._token)
         self.folded = self._folded.__getitem__
         self._find_sorted = lru_cache(maxsize=_KEPT_SEARCHES)(self._search)
@@ -127,7 +128,7 @@ class Lexicon:
             words = words[[search_key(self.folded(word)).startswith(key) for word in words.tolist()]]
         return words
 
-    def _token(self, form: str) -> int:
+    def _find_token(self, form: str) -> int:
         folded = fold(form)
         with self._lock:
             word = self.find(folded)

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple
 
 from nextword_lsp.learning.ignore import Rules, UnreadableRules, exclude_rules, rules_above, with_own_rules
@@ -57,9 +57,12 @@ def is_skipped_folder(name: str) -> bool:
     return name.startswith(".") or name in _DEPENDENCIES or name.lower() in _SYSTEM_FOLDERS
 
 
-def name_in_workspace(path: PurePath, roots: Iterable[Path]) -> str:
-    """With the folders that it is in, but none from the workspace's own upwards."""
-    return next((path.relative_to(root).as_posix() for root in roots if path.is_relative_to(root)), path.name)
+def name_in_workspace(path: str, roots: Iterable[Path]) -> str:
+    """With the folders that it is in, but none from the workspace's own upwards. Strings are quicker here."""
+    for root in roots:
+        if path.startswith(start := str(root).rstrip(os.sep) + os.sep):
+            return path.removeprefix(start).replace(os.sep, "/")
+    return os.path.basename(path)  # noqa: PTH119
 
 
 def scan_folders(roots: Iterable[Path], exclude: Sequence[str] = ()) -> Scan:

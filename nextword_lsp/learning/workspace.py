@@ -14,7 +14,7 @@ from nextword_lsp.text.prose import read_lines
 LARGEST_FILE = 20_000_000
 MOST_TOKENS = 12_500_000  # about 10 million words, with their punctuation
 _ECHOED_TOKENS = 2_500_000  # only the newest are also kept as written, which takes twice the memory
-_LINES_IN_A_STEP = 12
+_LINES_IN_A_STEP = 16
 _CHANGED_SHARE = 1 / 16  # of all tokens. Beyond it, indexing everything again is worth its time
 
 
@@ -46,7 +46,7 @@ class Workspace:
             if self._stamps.get(name) != stamp:
                 share, parts = max(len(stamps) / len(scan.files), 1 - room / MOST_TOKENS), []
                 yield share
-                for part in self._read(Path(name), roots, is_echoed=MOST_TOKENS - room < _ECHOED_TOKENS):
+                for part in self._read(name, roots, is_echoed=MOST_TOKENS - room < _ECHOED_TOKENS):
                     parts.append(part)
                     yield share
                 fresh[name] = Excerpt.joined(parts)
@@ -56,9 +56,9 @@ class Workspace:
             self.snapshot = self._updated(stamps, fresh, roots, MOST_TOKENS - room)
         self._stamps, self.problems = stamps, problems
 
-    def _read(self, path: Path, roots: Sequence[Path], is_echoed: bool) -> Iterator[Excerpt]:
+    def _read(self, path: str, roots: Sequence[Path], is_echoed: bool) -> Iterator[Excerpt]:
         try:
-            text = path.read_text("utf-8-sig")
+            text = Path(path).read_text("utf-8-sig")
         except (OSError, UnicodeError):
             return
         lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, name_in_workspace(path, roots))
@@ -84,8 +84,6 @@ class Workspace:
 
 def _titles(names: Mapping[str, Stamp], roots: Sequence[Path]) -> Shelf:
     """Wiki links to the notes, by name and by path. Each stands three times, so it counts as a habit."""
-    links = set()
-    for path in (Path(name).with_suffix("") for name in names):
-        links.add(path.name)
-        links.update(path.relative_to(root).as_posix() for root in roots if path.is_relative_to(root))
+    paths = {name_in_workspace(name, roots).rpartition(".")[0] for name in names}
+    links = paths | {path.rpartition("/")[2] for path in paths}
     return Shelf([Excerpt.of(NO_TOKENS, "".join(f"[[{link}]]\n" * 3 for link in sorted(links)))]).prepared()
