@@ -8,8 +8,11 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from typing import Any
+
+import attrs
 
 # How long a request may wait for the background thread. Windows counts this in whole milliseconds, and at
 # zero the two threads would do little but take turns.
@@ -27,11 +30,19 @@ def setting_up() -> Iterator[None]:
     sys.setswitchinterval(_SWITCH_SECONDS)
     # pygls imports asyncio, which loads 5 MB of OpenSSL if it can. The server opens no connection.
     sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
-    import_module("lsprotocol.types")
-    linecache.clearcache()  # the source of the methods that attrs wrote for it: 1 MB, which the rest reuses
+    _import_lean_protocol_types()
     yield
     gc.freeze()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+
+
+def _import_lean_protocol_types() -> None:
+    """Saves 3 MB of methods for hundreds of classes that are never printed, compared or pickled."""
+    define = attrs.define
+    attrs.define = partial(define, repr=False, eq=False, getstate_setstate=False, match_args=False)
+    import_module("lsprotocol.types")
+    attrs.define = define
+    linecache.clearcache()  # the source of the other methods
 
 
 def _share_one_heap() -> None:
