@@ -18,6 +18,7 @@ REFERENCE_PERPLEXITY = 15.726
 TOLERANCE = 0.02  # for rounding to 8 bits
 SLIDING_TOLERANCE = 0.1  # for also seeing only a quarter to a half of the passage
 MOST_MEGABYTES = 345
+MOST_UNSHARED_MEGABYTES = 150  # less than the weights alone
 
 folder = Path(sys.argv[1])
 text = (Path(__file__).parent / "passage.txt").read_text("utf-8").rstrip()
@@ -44,6 +45,7 @@ if sys.platform == "linux":
 
     [child] = psutil.Process().children()
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())[1]) / 1024
-    print(f"peak memory {peak:.0f} MB")
-    assert peak <= MOST_MEGABYTES
+    unshared = sum(region.anonymous for region in child.memory_maps()) / 2**20
+    print(f"peak memory {peak:.0f} MB, of which other windows cannot share {unshared:.0f}")
+    assert peak <= MOST_MEGABYTES and unshared <= MOST_UNSHARED_MEGABYTES
 network.close()

@@ -3,6 +3,7 @@ import random
 import shutil
 import unicodedata
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,15 @@ import pytest
 from checkpoint import expected_after, make_network, piece_of, split
 
 from nextword_lsp import ModelError
-from nextword_lsp.neural.format import CONTENTS, MANIFEST, TOKENIZER, WEIGHTS, read_manifest, write_manifest
+from nextword_lsp.neural.format import (
+    CONTENTS,
+    GRAPH,
+    MANIFEST,
+    TOKENIZER,
+    WEIGHTS,
+    read_manifest,
+    write_manifest,
+)
 from nextword_lsp.neural.install import convert
 from nextword_lsp.neural.run.answerer import Answerer
 from nextword_lsp.neural.run.local import LocalNetwork
@@ -231,6 +240,11 @@ def test_weights_that_give_no_numbers_are_damaged(tmp_path):
     write_manifest(folder, manifest)
     with pytest.raises(ModelError, match=f"{WEIGHTS} is damaged"):
         Answerer(folder)
+
+
+@pytest.mark.skipif(version("onnxruntime").startswith("1.23."), reason="it cannot save packed weights")
+def test_weights_are_saved_packed_for_processes_to_share(tiny):
+    assert b"prepacked" in (tiny / GRAPH).read_bytes()
 
 
 def test_weights_that_were_never_packed_give_the_same_answers(tiny, tmp_path, monkeypatch):

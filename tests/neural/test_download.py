@@ -37,6 +37,7 @@ class Hub(ThreadingHTTPServer):
     def start(self, name=DEFAULT_CHECKPOINT, preamble="", **variables):
         program = f"""
 from nextword_lsp.neural.install import download, pins
+assert download.constants.HF_HUB_DISABLE_TELEMETRY
 download.PAUSES = (0, 0)
 for pin in pins.PINS.values():
     pin.sha256.update({self.sha256})
