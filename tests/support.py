@@ -2,6 +2,7 @@
 
 import random
 import time
+from pathlib import Path
 from threading import Event
 from typing import ClassVar
 
@@ -11,6 +12,8 @@ from nextword_lsp.settings import parse_settings
 from nextword_lsp.text.buffer import Place
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import LINE_END
+
+FIXTURE_SERVER = str(Path(__file__).with_name("fixture_server.py"))
 
 
 def end_of(text, width=len):

@@ -5,10 +5,12 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
 import pytest
+from support import FIXTURE_SERVER
 
 HERE = Path(__file__).parent
 PLUGIN = HERE.parents[1] / "editors" / "neovim"
@@ -23,10 +25,13 @@ pytestmark = pytest.mark.skipif(
 
 
 def configuration(options: str = "") -> str:
-    """The README's first example, with these options."""
+    """The README's first example. With options, it also has the small models."""
     example = re.findall(r"```lua\n(.*?)```", (PLUGIN / "README.md").read_text("utf-8"), re.S)[0]
     example = example.replace("'~/nextword/editors/neovim'", f"[[{PLUGIN}]]")
-    return example.replace("setup()", f"setup({{ {options} }})") if options else example
+    if not options:
+        return example
+    server = f"vim.lsp.config('nextword', {{ cmd = {{ [[{sys.executable}]], [[{FIXTURE_SERVER}]] }} }})\n"
+    return server + example.replace("setup()", f"setup({{ {options} }})")
 
 
 def write(folder, init, steps, name="draft.md", *, marker=".git", start_in=".", home="home") -> list[str]:

@@ -4,7 +4,7 @@ import sys
 import pytest
 from lsprotocol import types
 from pytest_lsp import make_test_lsp_client
-from support import end_of
+from support import FIXTURE_SERVER, end_of
 
 from nextword_lsp.lsp.convert import WIDTHS
 
@@ -82,9 +82,7 @@ class Editor:
 async def start():
     clients = []
 
-    async def run(
-        *folders, encoding="utf-16", is_minimal=False, program=("-m", "nextword_lsp", "serve"), **section
-    ):
+    async def run(*folders, encoding="utf-16", is_minimal=False, program=(FIXTURE_SERVER,), **section):
         clients.append(client := make_test_lsp_client())
         editor = Editor(client, encoding)
         client.set_configuration(section, section="nextword")

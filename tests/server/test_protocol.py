@@ -25,11 +25,12 @@ async def test_ghost_text_is_a_suffix_at_the_cursor(start):
     assert list(await editor.ghost()) == []
 
 
-async def test_a_fast_typist_gets_a_short_word_only_by_waiting(start):
-    editor = await start(typingSpeed=150, ghostPause=0)
+async def test_with_what_ships_a_fast_typist_gets_a_short_word_only_by_waiting(start):
+    command = ("-m", "nextword_lsp", "serve")
+    editor = await start(program=command, typingSpeed=150, ghostPause=0)
     editor.open("Thank you very $0")
     assert list(await editor.ghost()) == []
-    editor = await start(typingSpeed=150, ghostPause=20)
+    editor = await start(program=command, typingSpeed=150, ghostPause=20)
     editor.open("Thank you very $0")
     [item] = await editor.ghost()
     assert item.insert_text.startswith("much")

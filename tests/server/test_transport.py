@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from support import FIXTURE_SERVER
 
 from nextword_lsp.lsp.inbox import Inbox
 from nextword_lsp.lsp.messenger import Messenger
@@ -51,7 +52,7 @@ START = frame(id=0, method="initialize", params={"capabilities": {}}) + frame(me
 def converse(tmp_path):
     """Gives the server all the messages at once. Returns each reply's first word or error code, by id."""
 
-    def run(*messages, status=0, program=("-m", "nextword_lsp", "serve")):
+    def run(*messages, status=0, program=(FIXTURE_SERVER,)):
         (script := tmp_path / "messages").write_bytes(b"".join(messages))
         with script.open("rb") as source:
             result = subprocess.run([sys.executable, *program], stdin=source, capture_output=True, timeout=60)
