@@ -48,6 +48,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 @click.option("--corpus", type=_FOLDER, help="At least 25 million words of text, to cut large inputs from.")
 @click.option("--network", type=_FOLDER, help="An installed network.")
 @click.option("--lines", type=_FOLDER, help="train.* and test.* files, with one document a line.")
+@click.option("--corpora", type=_FOLDER, help="A folder of text for each shipped language but English.")
 @click.option("--files", type=click.IntRange(1), help="Type only this many files of each writer.")
 @click.option("--characters", type=click.IntRange(1), help="Type only this much of each file.")
 @click.option(

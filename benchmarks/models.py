@@ -1,8 +1,7 @@
 """The quality of built models: by method, by size and by language."""
 
-import json
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,14 +10,14 @@ import numpy as np
 
 from benchmarks.editor import NEXTWORD
 from benchmarks.figures import Figures, Rows
-from benchmarks.languages import LANGUAGES
 from benchmarks.parallel import side_by_side
 from benchmarks.plots import draw_sizes
 from benchmarks.writers import Writer
 from model_build.corpus.read import Passage, find_sources, read_documents
 from model_build.evaluate.measure import Trial, measure, sample_words
+from model_build.languages.recipe import RECIPES, build_language
 from model_build.options import METHODS
-from nextword_lsp.model.reader import Model
+from nextword_lsp.languages.names import NAMES
 from nextword_lsp.ranking.ranker import Layers, Ranker, shipped_ranker
 
 _SIZES = (1, 3, 10, 40)  # MB
@@ -52,22 +51,15 @@ def sizes(corpus: Path, writers: Sequence[Writer]) -> Rows:
     draw_sizes(rows)
 
 
-def languages() -> Rows:
-    """The last tenth of each source file is held out, as one document."""
-    for language, read_files in LANGUAGES.items():
-        files = [(blocks, len(blocks) * 9 // 10) for blocks in read_files()]
-        if not files:
-            raise RuntimeError(f"no {language} text is installed; docs/benchmarks.md names the packages")
-        with TemporaryDirectory() as folder:
-            train, test, model = (Path(folder, name) for name in ("train.jsonl", "test.jsonl", "model"))
-            _write_records(train, (blocks[:cut] for blocks, cut in files))
-            _write_records(test, (blocks[cut:] for blocks, cut in files))
-            _build(model, train, "--no-blocklist")
-            words = sum(row[3] for row in Model(model).info["corpus"]["inputs"])
-            yield (
-                language,
-                {"trained_on": words, **_with_learning(model, [sample_words(_read(test), 15_000)])},
-            )
+def languages(corpora: Path) -> Rows:
+    """Each shipped recipe, built without its news and its FLORES articles, and measured on those."""
+    with TemporaryDirectory() as folder:
+        for code in RECIPES:
+            sources, model = find_sources([corpora / code]), Path(folder, code)
+            held_out = [source for source in sources if "ntrex" in source.name or "flores" in source.name]
+            build_language(code, [source for source in sources if source not in held_out], model)
+            texts = [sample_words(_read(source.path), 2000) for source in held_out]
+            yield NAMES[code], _with_learning(model, texts)
 
 
 def _with_learning(model: Path, texts: Sequence[Sequence[Passage]]) -> Figures:
@@ -100,7 +92,3 @@ def _build(model: Path, *arguments: object) -> None:
 
 def _read(path: Path, by_line: bool = False) -> list[Passage]:
     return [passage for source in find_sources([path]) for passage in read_documents(source, by_line)]
-
-
-def _write_records(path: Path, documents: Iterable[list[str]]) -> None:
-    path.write_text("".join(json.dumps({"text": "\n\n".join(blocks)}) + "\n" for blocks in documents))
