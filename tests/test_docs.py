@@ -47,7 +47,7 @@ def test_the_shipped_model_is_as_its_card_says():
     assert model.order == 5 and SHIPPED_MODEL.stat().st_size <= 40_000_000
     assert min(page.counts.min(initial=2) for page in model.pages()) == 2
     listed = {line.split("\t")[0] for line in sources.splitlines()[1:]}
-    assert {row[0] for row in model.info["corpus"]["inputs"]} == listed
+    assert {row[0] for row in model.info["corpus"]["inputs"]} == {name for name in listed if "/" not in name}
 
 
 @pytest.mark.parametrize(

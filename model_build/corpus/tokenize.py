@@ -21,6 +21,7 @@ from nextword_lsp.text.tokens import BOUNDARY, ITEM, Encoder, is_word
 _BOILERPLATE_TOKENS = 8
 _WORTH_CHILDREN = 3_000_000  # characters
 _REMEMBERED_BLOCKS = 1 << 22
+_REMEMBERED_CHUNKS = 300_000
 
 
 class Part(NamedTuple):
@@ -106,7 +107,7 @@ class _Worker:
     def __init__(self) -> None:
         self._forms = {BOUNDARY: 0, ITEM: 0}
         self._new: list[str] = []
-        self._encoder = Encoder(self._number)
+        self._encoder = Encoder(self._number, room=_REMEMBERED_CHUNKS)
 
     def _number(self, form: str) -> int:
         if form not in self._forms:

@@ -31,7 +31,8 @@ RECIPES = {
     "fi": Recipe(("fi",), 110_000, 2_900_000),
     "pl": Recipe(("pl_PL",), 110_000, 2_900_000),
 }
-_WEIGHTS = {"speech*": 0.3, "*tatoeba*": 0.4, "blog*": 2.0}
+# Parliaments and example sentences are most of the text, and least like what people write in Markdown.
+_WEIGHTS = {"speech*": 0.3, "*tatoeba*": 0.4, "*voice*": 0.7, "news*": 1.5, "docs*": 2.0, "blog*": 4.0}
 
 
 def build_language(code: str, sources: Sequence[Source], output: Path, stage: Stages = silent_stages) -> None:

@@ -15,7 +15,7 @@ _CANDIDATES_FOR_A_WORD = 1.7
 _CHANCE_USES = 0.8  # most of a first sighting is chance
 _LEAST_OF_ENGLISH = 0.02  # "software" is as common abroad as in English, and "the" is only quoted
 _COMMON_NAME = 2e-6
-_LEAST_EVIDENCE = 16  # for a word that no dictionary has: its uses, times the sources that have it
+_LEAST_EVIDENCE = 20  # for a word that no dictionary has: its uses, times the sources that have it
 _MENDED_ARE_AT_MOST = 3  # times as common as the word that is meant: "email" is not "émail"
 _STOCK_NAMES = "Tom Toms Tomi Mary Том Тома Тому Томом Мэри"  # much of Tatoeba is about these two
 
@@ -41,8 +41,7 @@ def review_language(code: str, dictionaries: Sequence[str], size: int, words: Ma
 
 
 def _is_name_or_term(uses: Uses, frequency: float) -> bool:
-    witnesses = uses.sources + (frequency > 0)
-    is_widely_used = witnesses > 1 and uses.times * witnesses >= _LEAST_EVIDENCE
+    is_widely_used = (uses.sources > 1 or frequency > 0) and uses.times * uses.sources >= _LEAST_EVIDENCE
     return is_widely_used or (uses.is_name and frequency >= _COMMON_NAME)
 
 

@@ -17,8 +17,8 @@ from nextword_lsp.model.format import Floats, Ints
 STUPID_BACKOFF = 0.4
 _KATZ_TRUSTED_ABOVE = 5
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
-_OUTSIDE_SHARE = 0.4
-_FLATTENING = 0.7  # unigrams serve where longer n-grams fail, which is mostly at rare words
+_OUTSIDE_SHARE = 0.35
+_FLATTENING = 0.6  # unigrams serve where longer n-grams fail, which is mostly at rare words
 
 
 class Counts(NamedTuple):

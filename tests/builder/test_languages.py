@@ -1,4 +1,4 @@
-"""The recipe of the shipped languages, with a small word list and dictionary, and what it has built."""
+"""The recipe of the shipped languages, with a small word list and dictionary."""
 
 import pytest
 
