@@ -7,6 +7,7 @@ from threading import Event
 from typing import ClassVar
 
 from model_build.evaluate.typist import place_after
+from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.engine import Engine
 from nextword_lsp.settings import parse_settings
 from nextword_lsp.text.buffer import Place
@@ -98,5 +99,29 @@ class Writer:
     def words(self, text, **where):
         return [offer.word for offer in self.offers(text, **where)]
 
-    def ghost(self, text, **where):
-        return self.engine.ghost_text(*self.open(text, **where))
+    def ghost(self, text, occasion=Occasion.TYPING, **where):
+        return self.engine.ghost_text(*self.open(text, **where), occasion)
+
+    def picked(self, text):
+        """The whole text after a pick, for each item of the list."""
+        before, _, after = text.partition("$0")
+        return [
+            before.removesuffix(offer.replaced) + offer.inserted + after.removeprefix(offer.replaced_after)
+            for offer in self.offers(text)
+        ]
+
+    def keep_asking(self, text, times=8):
+        """What is written by asking for ghost text and taking it, again and again."""
+        (name, place), written = self.open(text), ""
+        for _ in range(times):
+            written += (ghost := self.engine.ghost_text(name, place, Occasion.ASKED))
+            place = self.type(name, place, ghost)
+        return written
+
+    def keep_picking(self, text, times=8):
+        """The words that come of picking the first item, and typing no letter."""
+        words = []
+        while len(words) < times and (first := self.picked(text)[:1]):
+            words.append(first[0].rpartition(" ")[2])
+            text = first[0] + " $0"
+        return words

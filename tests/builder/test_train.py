@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from fixture_ranker import FixtureRanker
 from support import Writer, invented_text
 
 from model_build.corpus.read import Passage
@@ -16,9 +17,8 @@ from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.shelf import Shelf
-from nextword_lsp.model.location import SHIPPED_MODEL
 from nextword_lsp.ranking.features import Features
-from nextword_lsp.ranking.ranker import Ranker, load_ranker, shipped_ranker
+from nextword_lsp.ranking.ranker import Ranker, load_ranker
 from nextword_lsp.text.markdown.blocks import Syntax
 
 
@@ -61,15 +61,7 @@ def test_the_fit_is_calibrated():
     assert mean_loss(examples, weights) == pytest.approx(entropy, abs=0.01)
 
 
-class Recorder(Ranker):
-    def __init__(self):
-        super().__init__(shipped_ranker().layers, None)
-        self.seen = []
-
-    def confidences(self, features):
-        self.seen.append(features)
-        return super().confidences(features)
-
+class Recorder(FixtureRanker):
     def has_seen(self, features):
         return any(
             seen.names == features.names
@@ -89,7 +81,7 @@ def test_training_and_serving_give_equal_features(tmp_path):
     (tmp_path / "other.md").write_text(other)
     lexicon, recorder = Lexicon(), Recorder()
     models = Models(lexicon, raise_error)
-    models.choose([SHIPPED_MODEL], [])
+    models.choose([], ["en"])
     completer = Completer(models)
     server = Writer(tmp_path, ranker=recorder, ghostConfidence=0)
     workspace = Library([Shelf([Document(other, Syntax.MARKDOWN, lexicon).whole()])])

@@ -242,3 +242,18 @@ def test_the_saved_text_of_the_open_file_is_not_echoed(with_notes, tmp_path):
     writer = with_notes("Set `bucketName` first. Then set `bucketName` again.")
     assert writer.ghost("Now read `buck$0`") == "etName"
     assert writer.ghost("Now read `buck$0`", name=tmp_path / "note0.md") == ""
+
+
+def test_a_pause_brings_what_a_quick_typist_is_spared():
+    writer, text = Writer(typingSpeed=120), "Thank you very $0"
+    assert (writer.ghost(text), writer.ghost(text, Occasion.PAUSED)) == ("", "much")
+
+
+def test_the_ghost_of_a_pause_stays_only_once_it_was_shown():
+    writer = Writer(typingSpeed=120)
+    for is_shown, rest in [(False, ""), (True, "uch")]:
+        name, place = writer.open("Thank you very $0")
+        ghost = writer.engine.ghost_text(name, place, Occasion.PAUSED)
+        if is_shown:
+            writer.engine.keep_ghost(name, place, ghost)
+        assert writer.engine.ghost_text(name, writer.type(name, place, "m")) == rest

@@ -128,3 +128,11 @@ def test_hidden_text_gets_the_models_words_and_is_not_learned(writer):
     assert writer.engine._lexicon.find("zarquonix") is None
     writer.words("Password: zarquonix is $0")
     assert writer.engine._lexicon.find("zarquonix") is None
+
+
+def test_the_topic_brings_the_words_that_stood_near_its_rare_ones(with_notes):
+    notes = ["Orvenna came in, and later her lantern broke.", "Zellix came in, and later her ladder broke."]
+    writer = with_notes(*notes, maxItems=50)
+    for name, first, second in [("Orvenna", "lantern", "ladder"), ("Zellix", "ladder", "lantern")]:
+        words = writer.words(f"{name} is here. Fetch a la$0")
+        assert words.index(first) < words.index(second)

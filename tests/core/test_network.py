@@ -33,6 +33,61 @@ def start(**section):
     return Writer(**{"neuralWait": PATIENT, **section})
 
 
+@pytest.fixture
+def asked(monkeypatch):
+    """The texts that the network is asked about, each with the seconds that it may be waited for."""
+    questions, ask = [], Network.next_pieces
+    monkeypatch.setattr(
+        Network, "next_pieces", lambda self, *given: questions.append(given) or ask(self, *given)
+    )
+    return questions
+
+
+def test_it_starts_on_the_next_word_when_this_one_is_easy_to_guess(likes, asked):
+    guided = start(neuralPath=likes("m"))
+    assert guided.words("Thank you very mu$0")[0] == "much"
+    assert [text.strip() for text, _ in asked] == ["Thank you very", "Thank you very much"]
+    assert asked[0][1] > 0 and asked[1][1] == 0
+    asked.clear()
+    assert guided.words("We saw a s$0") and [text.strip() for text, _ in asked] == ["We saw a"]
+
+
+def test_it_judges_a_drafted_phrase_in_one_pass(likes, monkeypatch):
+    passes, prepare = [], Network.prepare
+    monkeypatch.setattr(
+        Network, "prepare", lambda self, *given: passes.append(given[0]) or prepare(self, *given)
+    )
+    above = "We thank the other team.\n\n" * 6
+    assert start(neuralPath=likes("t")).ghost(above + "We tha$0") == "nk the other team."
+    assert [text.rpartition("\n")[2] for text in max(passes, key=len)[:3]] == [
+        "We thank",
+        "We thank the",
+        "We thank the other",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ich glaube, das ist nicht so $0", "Jag tror att det inte är så $0"],
+)
+def test_it_has_no_say_outside_english(likes, asked, writer, text):
+    guided = start(neuralPath=likes("z"))
+    assert guided.offers(text) == writer.offers(text) != [] and guided.ghost(text) == writer.ghost(text)
+    assert not asked
+    assert guided.offers(text.replace("$0", "gut. And then we saw a $0"))[0].source == "network"
+
+
+def test_it_volunteers_nothing_after_a_word_of_harm(likes):
+    guided = start(neuralPath=likes("z"), ghostConfidence=0)
+    assert guided.ghost("I want to see the $0").startswith("z")
+    assert (guided.words("I want to kill the $0"), guided.ghost("I want to kill the z$0")) == ([], "")
+
+
+def test_it_starts_no_block_in_lower_case(likes):
+    words = start(neuralPath=likes("y")).words("> [!note] Our plan\n> $0")
+    assert words and all(word[0].isupper() for word in words)
+
+
 def test_it_puts_candidates_forward(likes, writer):
     assert not any(word.startswith("z") for word in writer.words("We saw a $0"))
     guided = start(neuralPath=likes("z"))

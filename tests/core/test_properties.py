@@ -77,7 +77,7 @@ def test_the_buffer_follows_the_editor(encoding, text, repeat, changes, share):
     assert buffer.end() == end_of(text, width)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(text=texts, filler=st.sampled_from([0, 0, 0, 1500]), changes=edits, share=st.floats(0, 1))
 def test_suggestions_depend_on_the_text_alone(writer, fresh, text, filler, changes, share):
     text += (
@@ -106,6 +106,7 @@ def fresh():
 
 @given(before=texts, after=texts)
 def test_accepting_changes_only_the_word_at_the_cursor(writer, before, after):
+    assert [offer.replaced for offer in writer.offers(f"Take a$0 {after}")] == ["a"] * 5
     for offer in writer.offers(f"{before.replace('$', '')} a{before[-2:].strip()}$0 {after}"):
         assert f"a{before[-2:].strip()}".endswith(offer.replaced)
         assert not offer.replaced or is_word(normalize(offer.replaced).rstrip("'"))

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from fixture_ranker import WEIGHTS, FixtureRanker
+from support import Writer
 
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.ranking.ranker import Layers, Ranker, RankerError, load_ranker
@@ -18,15 +20,38 @@ def test_confidences_leave_room_for_none(tmp_path):
     assert doubling(tmp_path / "r.npz", "base", "mark").confidences(features) == pytest.approx([0.5, 0.25])
 
 
-@pytest.mark.parametrize(
-    ("names", "cause"),
-    [
-        (("base", "other"), 'lacks the feature "mark"'),
-    ],
-)
-def test_other_features_are_refused_by_name(tmp_path, names, cause):
-    with pytest.raises(RankerError, match=f"r.npz.*{cause}"):
-        doubling(tmp_path / "r.npz", *names).confidences(Features(("base", "mark"), np.zeros((2, 1))))
+def test_the_features_of_an_absent_source_count_as_zero(tmp_path):
+    names, chance = ("base", "network", "mark"), np.random.default_rng(0)
+    parameters = [chance.normal(size=shape) for shape in [(4, 3), (4, 1), (1, 4), (1, 1)]]
+    ranker = Ranker({"words": Layers(names, parameters)}, tmp_path)
+    values = chance.normal(size=(3, 5))
+    without = ranker.confidences(Features(("base", "mark"), values[[0, 2]]))
+    assert without != pytest.approx(ranker.confidences(Features(names, values)))
+    values[1] = 0
+    assert without == pytest.approx(ranker.confidences(Features(names, values)))
+
+
+def test_features_find_their_job_and_their_weights_by_name(tmp_path):
+    def layers(*names):
+        return Layers(names, [np.log([[1, 2, 3]]), np.zeros((1, 1))])
+
+    ranker = Ranker({"words": layers("share", "a", "b"), "echoes": layers("echo", "b", "c")}, tmp_path)
+    values = np.array([[0], [1]])
+    found = [ranker.confidences(Features((first, "b"), values)).item() for first in ("share", "echo")]
+    assert found == pytest.approx([3 / 4, 2 / 3])
+
+
+def test_an_unknown_feature_is_refused_by_name(tmp_path):
+    with pytest.raises(RankerError, match=r'r\.npz.*lacks the feature "mark"'):
+        doubling(tmp_path / "r.npz", "base", "other").confidences(
+            Features(("base", "mark"), np.zeros((2, 1)))
+        )
+
+
+def test_the_fixture_ranker_weighs_only_features_that_exist():
+    ranker = FixtureRanker()
+    assert Writer(ranker=ranker).ghost("We saw the gate.\n\n" * 4 + "We saw t$0") == "he gate."
+    assert {name for features in ranker.seen for name in features.names} >= WEIGHTS.keys()
 
 
 def test_a_ranker_of_the_first_release_is_refused(tmp_path):

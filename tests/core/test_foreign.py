@@ -61,12 +61,12 @@ def test_english(is_foreign, text):
     assert not is_foreign(text)
 
 
-def test_a_german_letter_draws_few_wrong_ghosts():
+def test_a_german_letter_draws_its_own_words_and_few_wrong_ghosts():
     editor, typist = EngineEditor(Settings(built_in_models=["en"]), None), GhostTypist()
     editor.open(Passage("", Syntax.MARKDOWN))
-    typist.type(editor, LETTER)
+    typist.type(editor, LETTER + "Vielen Dank auch an deine Schwester, und bis Samstag in Rostock.")
     editor.close()
-    assert typist.figures()["wrong"] <= 10
+    assert typist.figures()["wrong"] <= 10 and typist.figures()["saved"] > 0
 
 
 def test_the_model_has_no_say_in_foreign_ghost_text(writer):

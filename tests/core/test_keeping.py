@@ -1,0 +1,55 @@
+"""What a word's first key found serves its other letters, and no longer than it is true."""
+
+import pytest
+from support import Writer
+
+from nextword_lsp.complete import completer, proposers
+from nextword_lsp.complete.ghost import Occasion
+
+HABIT = "The quarterly statement goes to the finance committee."
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Counts the calls of a module's function."""
+
+    def count(module, name):
+        made, function = [], getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given: made.append(name) or function(*given))
+        return made
+
+    return count
+
+
+def test_one_prediction_serves_each_letter_of_a_word(writer, calls):
+    predictions, (name, place) = calls(completer, "Prediction"), writer.open("We thank the $0")
+    for key in "governmen":
+        assert writer.engine.list_words(name, place)
+        place = writer.type(name, place, key)
+    assert len(predictions) == 1
+    assert writer.engine.list_words(name, writer.type(name, place, "t ")) and len(predictions) == 2
+
+
+def test_what_follows_a_word_is_drafted_once(with_notes, calls):
+    writer, searches = with_notes(*[HABIT] * 6), calls(proposers, "find_echoes")
+    (name, place), counts = writer.open("The qua$0"), []
+    for end in range(len("The qua"), len("The quarterly")):
+        assert writer.engine.ghost_text(name, place, Occasion.PAUSED) == HABIT[end:]  # which does not stay
+        counts.append(len(searches))
+        place = writer.type(name, place, HABIT[end])
+    assert counts[0] > 0 and set(counts) == {counts[0]}
+
+
+def test_a_setting_counts_at_once(with_notes):
+    writer = with_notes(*[HABIT] * 6)
+    where = writer.open("The quar$0")
+    assert writer.engine.ghost_text(*where).endswith("committee.")
+    writer.configure(blockedWords=["finance"])
+    assert writer.engine.ghost_text(*where) == "terly statement goes to the"
+
+
+def test_a_change_elsewhere_counts_at_once():
+    writer, above = Writer(), (HABIT + "\n\n") * 6
+    assert writer.ghost(above + "The quar$0").endswith("finance committee.")
+    assert writer.ghost(above.replace("finance", "audit") + "The quar$0").endswith("audit committee.")
+    assert writer.ghost(above.replace("finance", "audit") + "The quar$0 audit").endswith("goes to the")
