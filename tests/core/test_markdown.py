@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import end_of
 
@@ -502,6 +502,8 @@ PIECES = [
 SOME_LINES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8)
 
 
+@example(["a %% b", "", "c", "d"], [(3, 3, ["c %%"])])
+@example(["a %% b", "", "c", "c %%"], [(3, 3, ["d"])])
 @given(SOME_LINES, st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20), SOME_LINES), max_size=4))
 def test_an_edited_document_reads_as_a_fresh_one(lines, edits):
     buffer = Buffer("\n".join(lines), len)

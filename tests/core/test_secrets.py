@@ -136,6 +136,7 @@ def test_every_listed_noun_is_found():
         "The key that Ysmerelda sent is `quorvex`.",
         "Their token, as Ysmerelda wrote, is Greenquorvexriver.",
         "p/w: quorvex",
+        "Ysmerelda has the password,\n" + "and so on and so forth,\n" * 30 + "namely quorvex.",
         "adminPw: quorvex",
         "bankingPIN quorvex",
         "Code: quorvex",
@@ -160,6 +161,7 @@ def test_what_is_strange_is_hidden_where_a_secret_is_spoken_of(text):
     ("text", "kept"),
     [
         ("The code for the gate is 8841", "The code for the gate is #"),
+        ("The key was once open-road-again.", "The key was once #."),
         ("Acct no. 8841234", "Acct no. #"),
         ("Account number\n\n8841", "Account number\n\n#"),
         ("Combination: 12-34-56", "Combination: #"),

@@ -1,11 +1,12 @@
 import unicodedata
+from array import array
 
 import pytest
 
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.text.markdown.blocks import Syntax
-from nextword_lsp.text.tokens import fold, is_term, is_word, split_chunk
+from nextword_lsp.text.tokens import Encoder, fold, is_term, is_word, split_chunk
 
 
 @pytest.mark.parametrize(
@@ -97,3 +98,10 @@ def test_no_word_is_being_typed(line):
 @pytest.mark.parametrize("line", ["It shut.", "one,", "**very**", "very [^1]"])
 def test_a_word_is_not_glued_to_what_closes(line):
     assert cursor_after(line).needs_space
+
+
+def test_an_encoder_gives_the_same_numbers_when_its_cache_is_full():
+    words = [first + second for first in "abcdef" for second in "ghijkl"]
+    encoder = Encoder(words.index, room=4)
+    assert array("I", encoder.encode(" ".join(words * 2))).tolist() == [*range(len(words))] * 2
+    assert len(encoder) < len(words)
