@@ -26,10 +26,10 @@ def parted_from_old_word(completer: Completer, cursor: Cursor) -> Cursor | None:
         word = cursor.lexicon.find(fold(text))
         return word is not None and (blend.probability([], word) > least or parted.uses(word) > 1)
 
-    if old[0].isupper() and not parted.typed[-1:].isupper():
-        return None if is_word(parted.typed + old, 1) and parted.typed else parted
-    is_one_word = parted.typed and is_word(parted.typed + old, 0)
-    return parted if is_word(old, _COMMON if parted.typed else 0) and not is_one_word else None
+    if parted.typed and is_word(parted.typed + old, 0):
+        return None
+    has_own_capital = old[0].isupper() and not parted.typed[-1:].isupper()
+    return parted if has_own_capital or is_word(old, _COMMON if parted.typed else 0) else None
 
 
 def repeats_what_follows(cursor: Cursor, text: str) -> bool:

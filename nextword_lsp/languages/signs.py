@@ -14,6 +14,7 @@ _WINDOWS = np.array([4, 12, 40, TOKENS_ASKED])  # the last so many tokens are ju
 _RAREST = 20  # uses in a million words: what is assumed of a word that is not among a language's commonest
 # Evidence is the logarithm of how much commoner than that a word is. One word is never enough.
 _MOST_FROM_A_WORD = 4.5
+_MOST_BY_LENGTH = {1: 0, 2: 2.4, 3: 2.4}  # in bytes. Names bring short words along: "J. L. von der Heide"
 _NEEDED_LEAD = 5.0
 _CODES = list(NAMES)
 
@@ -38,10 +39,10 @@ def _evidence(word: str) -> bytes:
         f"\t{word}\t".encode(errors="replace"),
         np.zeros(len(_CODES), np.float32),
     )
-    at = -1 if len(word) == 1 and word.isascii() else text.find(wanted)  # it may be anyone's initial
+    at, most = text.find(wanted), _MOST_BY_LENGTH.get(len(word.encode(errors="replace")), _MOST_FROM_A_WORD)
     while at >= 0:
         code, _, uses = text[text.rfind(b"\n", 0, at) + 1 : text.index(b"\n", at)].decode().split()
-        evidence[_CODES.index(code)] = min(log(max(1, float(uses) / _RAREST)), _MOST_FROM_A_WORD)
+        evidence[_CODES.index(code)] = min(log(max(1, float(uses) / _RAREST)), most)
         at = text.find(wanted, at + 1)
     return evidence.tobytes()
 

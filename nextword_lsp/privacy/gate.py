@@ -12,6 +12,7 @@ from nextword_lsp.text.tokens import fold, is_term, is_word, normalize
 
 HABIT = 3  # places in other files. What stands in fewer is not recited
 _LIKELY_ANYWAY = 0.02  # a word with this chance would be offered without those places
+_LIKELY_AT_ALL = 0.002
 _SHARE_OF_A_CLAIM = 0.6  # of a ghost's confidence must have other grounds
 _LETTERS_OF_A_STRANGER = 3  # typed, before a word that might be an unlabelled secret is offered
 _REACH = 200  # characters of the lines above, where a phrase or a clause may have begun
@@ -63,6 +64,10 @@ class Gate:
         """Whether the word owes this chance to following these words in a place or two elsewhere."""
         cursor = self._cursor
         assert cursor.learned
+        # A word of those places alone is put forward after any words, so their line could come shuffled.
+        is_theirs = 0 < cursor.learned.workspace.count(word)[0] == cursor.uses(word) < HABIT
+        if is_theirs and self._blend.probability(cursor.last_words, word) < _LIKELY_AT_ALL:
+            return True
         here, elsewhere = (library.followers(cursor.last_words) for library in cursor.learned)
         for followers in elsewhere:
             places = followers.value_of(word)
