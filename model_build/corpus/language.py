@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 
-import nextword_lsp
+from nextword_lsp.model.location import SIGNS
 
-SIGNS = Path(nextword_lsp.__file__).parent / "data" / "languages" / "signs.tsv"
-# Of the share that a language's commonest words have in its own text. Its neighbours stay below this.
+# Of the share that a language's commonest words have in its own text. Most neighbours stay below this.
 _LEAST_OF_USUAL = 0.6
 
 

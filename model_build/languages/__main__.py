@@ -5,18 +5,17 @@ from pathlib import Path
 import click
 
 from model_build.command import builder_command, user_path
-from model_build.corpus.language import SIGNS
 from model_build.corpus.read import find_sources
 from model_build.languages.recipe import RECIPES, build_language
 from model_build.languages.signs import write_signs
 from model_build.sizes import format_size
 from nextword_lsp.languages.names import ENGLISH
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.model.location import LANGUAGES, SHIPPED_MODEL, SIGNS
 
 
 @builder_command
 @click.argument("corpora", type=user_path)
-@click.option("-o", "--output", type=user_path, default=str(SIGNS.parent), metavar="FOLDER")
+@click.option("-o", "--output", type=user_path, default=str(LANGUAGES), metavar="FOLDER")
 def main(corpora: Path, output: Path) -> None:
     """Build a model from each language's folder in CORPORA, and list the signs of them all."""
     models = {code: output / f"{code}.sqlite" for code in RECIPES}

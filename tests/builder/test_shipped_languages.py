@@ -2,9 +2,8 @@ from collections import Counter
 
 import pytest
 
-from model_build.corpus.language import SIGNS
 from nextword_lsp.languages.names import NAMES
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.model.location import SHIPPED_MODEL, SIGNS, shipped_model
 from nextword_lsp.model.reader import Model
 
 # For each language: words that are offered as spelled here, and words that are not offered.
@@ -23,7 +22,7 @@ WORDS = {
 
 @pytest.mark.parametrize("code", WORDS)
 def test_a_model_has_its_languages_words_and_credits_its_sources(code):
-    model = Model(SIGNS.with_name(f"{code}.sqlite"))
+    model = Model(shipped_model(code))
     vocabulary = model.vocabulary
     offered = {vocabulary.usual_form(word) for word in range(len(vocabulary)) if not vocabulary.hidden[word]}
     good, bad = map(str.split, WORDS[code])
