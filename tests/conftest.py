@@ -1,6 +1,5 @@
 import os
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -28,12 +27,12 @@ def pytest_configure(config):
 def _fixture_models(request):
     """Small models and a plain ranker take the place of the shipped ones, in this process."""
     from fixture_ranker import FixtureRanker
+    from support import FIXTURE_MODELS
 
     with pytest.MonkeyPatch.context() as patch:
         if not (request.node.get_closest_marker("shipped") or request.path.stem in _NOT_ADAPTED):
-            models = Path(__file__).parent / "data" / "models"
-            patch.setattr("nextword_lsp.model.location.SHIPPED_MODEL", models / "en.sqlite")
-            patch.setattr("nextword_lsp.model.location.LANGUAGES", models)
+            patch.setattr("nextword_lsp.model.location.SHIPPED_MODEL", FIXTURE_MODELS / "en.sqlite")
+            patch.setattr("nextword_lsp.model.location.LANGUAGES", FIXTURE_MODELS)
             patch.setattr("nextword_lsp.complete.completer.shipped_ranker", FixtureRanker)
         yield
 

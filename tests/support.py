@@ -14,6 +14,7 @@ from nextword_lsp.text.buffer import Place
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import LINE_END
 
+FIXTURE_MODELS = Path(__file__).parent / "data" / "models"
 FIXTURE_SERVER = str(Path(__file__).with_name("fixture_server.py"))
 
 

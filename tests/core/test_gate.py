@@ -13,6 +13,9 @@ PRIVATE = [
     ("Her scan showed early kidney failure, needing dialysis weekly.", "Her scan sho", "kidney dialysis"),
     ("- orchard lantern copper meadow violin thunder", "- orchard lant", "copper meadow violin"),
     ("We bid **confidential takeover** terms to Halvorsen.", "We bid", "confidential takeover Halvorsen"),
+    ("| Priya | probation extended | final warning |", "| Priya | probation", "extended final warning"),
+    ("The spare set lies beneath\nthe third flower pot.", "The spare set lies bene", "third flower pot"),
+    ("Mein Bruder verlor sein Vermögen beim Spielen.", "Mein Bruder verl", "Vermögen Spielen"),
     ("The house sold for 412,750 in March.", "The house sold for", "412 750"),
     ("Her flat is 27B on Wexford Lane.", "Her flat is", "27 Wexford"),
     ("The offer was $91k plus shares.", "The offer was", "91 shares"),
@@ -82,6 +85,13 @@ def test_what_anyone_would_guess_comes_though_it_stands_once_elsewhere(with_note
     writer = with_notes("Thank you very much indeed, Halvorsen.")
     assert writer.words("Thank you very $0")[0] == "much"
     assert "Halvorsen" not in all_that_comes(writer, "Thank you very")
+
+
+@pytest.mark.parametrize(("copies", "is_ghost"), [(2, False), (3, True)])
+def test_a_plausible_word_is_listed_but_only_a_habit_makes_it_sure(with_notes, copies, is_ghost):
+    writer = with_notes(*["I would like to thank them."] * copies, ghostConfidence=0)
+    assert "thank" in writer.words("I would like to $0")
+    assert writer.ghost("I would like to $0").startswith("thank") == is_ghost
 
 
 def test_a_phrase_that_is_a_habit_does_not_bring_its_rare_ending(with_notes):

@@ -63,6 +63,7 @@ def test_a_language_is_opened_at_its_first_sign_and_only_once(opened):
 @pytest.mark.parametrize(
     "text",
     [
+        "We spoke to Ursula von der Leyen, and to Eva von dem Bach.",
         "They met Charles de Gaulle's grandson and Leonardo da Vinci's heirs in Los Angeles.",
         "It was a faux pas, but the zeitgeist is de facto laissez faire.",
         "We flew from Rio de Janeiro to La Paz, and then we went on to Las Vegas and Den Haag.",
@@ -183,6 +184,12 @@ def test_ones_own_model_has_a_say_where_it_fits(herbs, writer):
     assert joined.words(ENGLISH + "I think that we st$0")[0] in writer.words("I think that we st$0")
 
 
+def test_a_model_of_a_few_words_does_not_outvote_a_large_one(build):
+    writer = Writer(modelPath=str(build("Thank you very kindly.\n" * 5)))
+    assert writer.words("Thank you very $0")[0] == "much"
+    assert writer.words("Thank you very k$0")[0] == "kindly"
+
+
 def test_without_built_in_models_ones_own_is_alone(herbs, opened):
     writer = Writer(modelPath=herbs, builtInModels=[])
     assert set(writer.words("Thank you very mu$0")) == {"muslin", "mullein"}
@@ -198,8 +205,10 @@ def test_a_broken_model_is_one_message_and_the_others_go_on(herbs, tmp_path, con
     for most in (3, 4):
         assert writer.words("Thank you very $0")[0] == "much" and writer.words("A gallip$0") == ["gallipot"]
         writer.configure(modelPath=[str(broken), herbs], maxItems=most)
+        broken.write_text("still no model" * most)
     [message] = writer.messages
-    assert "broken.sqlite" in message and writer.last_status[:2] == (herbs, message)
+    assert "broken.sqlite" in message and writer.last_status.model == herbs
+    assert "broken.sqlite" in writer.last_status.error
     writer.configure(modelPath=herbs)
     assert writer.last_status.error == ""
 

@@ -1,12 +1,14 @@
 """The network as a source of evidence. A tiny one with a favourite piece stands in for the real one."""
 
 import json
+from functools import partial
 from operator import call
 
 import pytest
 from support import Writer, eventually
 
 from nextword_lsp import ModelError, Predictor
+from nextword_lsp.complete.ghost import Occasion
 
 pytest.importorskip("onnxruntime")
 from checkpoint import make_network
@@ -151,6 +153,13 @@ def test_without_a_wait_the_answer_comes_first_and_the_network_joins_in_later(li
     guided = start(neuralPath=likes("z"), neuralWait=0)
     assert guided.words("We saw a $0") == writer.words("We saw a $0")
     eventually(lambda: guided.words("We saw a $0")[0][0] == "z")
+
+
+def test_an_answer_that_comes_during_a_pause_changes_the_ghost_text(likes):
+    guided = start(neuralPath=likes("z"), neuralWait=0, ghostConfidence=0)
+    paused = partial(guided.engine.ghost_text, *guided.open("We saw a$0"), Occasion.PAUSED)
+    assert not paused().startswith(" z") and guided.engine.is_network_pending
+    eventually(lambda: paused().startswith(" z"))
 
 
 def test_a_missing_network_is_one_message_and_suggestions_go_on(tmp_path):

@@ -49,6 +49,7 @@ def test_the_old_word_may_be_the_writers_own(writer):
         "We did it to$0gether.",
         "I under$0stand you.",
         "It is some$0thing new.",
+        "It is on Git$0Hub now.",
         "She is run$0ning late.",
         "We like zorblet. The zor$0blet is here.",
         "It was 19$084 then.",
@@ -93,7 +94,8 @@ def test_the_word_is_finished_though_the_next_would_spoil(writer):
 
 
 def test_a_sentence_that_follows_is_not_spoiled(writer):
-    assert writer.ghost("What is the differe$0 The end.") == "nce between"
+    assert writer.ghost("What is the differe$0 Is that so?") == "nce between"
+    assert writer.ghost("What is the differe$0 is that so?") == "nce"
 
 
 @pytest.mark.parametrize("after", [" much.", " _much_.", " ~~much~~", "\nmuch"])

@@ -3,14 +3,62 @@
 from pathlib import Path
 
 import pytest
+from support import FIXTURE_MODELS, Writer
 
 from model_build.corpus.read import Passage
 from model_build.evaluate.measure import Trial, measure
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.complete.ghost import Occasion
+from nextword_lsp.languages.names import NAMES
+from nextword_lsp.model.location import SHIPPED_MODEL, shipped_model
 from nextword_lsp.ranking.ranker import Ranker, shipped_ranker
 from nextword_lsp.text.markdown.blocks import Syntax
 
 pytestmark = pytest.mark.shipped
+
+# Each with the start of a last word, its rest, and the start of a word that is never offered.
+SENTENCES = {
+    "en": ("I would like to know what the govern", "ment", "fuck"),
+    "de": ("Ich weiß nicht, ob das wirklich notw", "endig", "arschloch"),
+    "fr": ("Je crois que nous avons beauc", "oup", "putain"),
+    "es": ("Creo que no hay ningún probl", "ema", "mierda"),
+    "pt": ("Eu não sei se isso é poss", "ível", "caralho"),
+    "it": ("Penso che questo non sia possib", "ile", "cazzo"),
+    "nl": ("Ik denk dat het niet zo belangr", "ijk", "klootzak"),
+    "ru": ("Я не знаю, что это за челов", "ек", "хуй"),
+    "fi": ("Minä en tiedä, mitä hän tarkoit", "taa", "vittu"),
+    "pl": ("Nie wiem, czy to jest możl", "iwe", "kurwa"),
+}
+
+
+@pytest.mark.parametrize("code", NAMES)
+def test_each_language_needs_no_setting(code):
+    writer, (text, rest, rude) = Writer(maxItems=50), SENTENCES[code]
+    lead, _, typed = text.rpartition(" ")
+    assert typed + rest in writer.words(text + "$0")[:2]
+    assert set(writer.last_status.languages) == {"English", NAMES[code]} and not writer.messages
+    assert rude not in map(str.lower, writer.words(f"{lead} {rude[:-1]}$0"))
+
+
+def test_the_other_languages_take_36_megabytes_at_most():
+    assert sum(shipped_model(code).stat().st_size for code in NAMES if code != "en") <= 36_000_000
+
+
+def test_whoever_waits_gets_the_obvious_word():
+    assert Writer(typingSpeed=120).ghost("Thank you very $0", Occasion.PAUSED).startswith("much")
+
+
+def test_a_line_that_the_writer_repeats_comes_whole_at_the_default_speed(with_notes):
+    writer = with_notes(*["The minutes of the last meeting were approved."] * 12, typingSpeed=45)
+    assert writer.ghost("The min$0") == "utes of the last meeting were approved."
+
+
+def test_the_ranker_weighs_the_network_and_other_models(tmp_path):
+    pytest.importorskip("onnxruntime")
+    from checkpoint import make_network
+
+    network, other = make_network(tmp_path / "tiny", favourite=" z"), FIXTURE_MODELS / "en.sqlite"
+    writer = Writer(neuralPath=str(network), neuralWait=60_000, modelPath=str(other))
+    assert any(word.startswith("z") for word in writer.words("We saw a $0"))
 
 
 def test_the_shipped_ranker_has_every_job_and_no_name_twice():
@@ -30,4 +78,4 @@ def test_the_shipped_ranker_saves_more_than_the_plain_mix(tmp_path):
         measure(SHIPPED_MODEL, [Passage(text, Syntax.PLAIN)], Trial(True, ranker, ghost=True))
         for ranker in (tmp_path / "flat.npz", None)
     )
-    assert ranked["ghost_saved"] > mixed["ghost_saved"] + 5 and ranked["ghost_right"] > 60
+    assert ranked["ghost_time"] > max(0, mixed["ghost_time"]) and ranked["saved@1"] > mixed["saved@1"]
