@@ -19,9 +19,8 @@ _SLOW = 15  # words a minute
 _ANNOYANCE = 0.3  # keys: what a wrong ghost costs beyond its look
 _LEAST_CONFIDENCE = 0.2  # less likely text is so seldom worth showing that it is not drafted
 _LEAST_IN_A_PAUSE = 0.5
-_WORTH_OF_SHOWING = 0.3  # keys. A wait may also end in a rival's wrong ghost
-_UNKNOWN_RIVALS_LEFT = 0.3  # after each letter
-_SAVED_LATER = 0.3  # of a further step's keys are saved anyway, by a ghost of its own
+_WORTH_OF_SHOWING = 0.2  # keys. A wait may also end in a rival's wrong ghost
+_UNKNOWN_RIVALS_LEFT = 0.15  # after each letter
 _MOST_AT_STAKE = 8  # keys. Beyond this many, that a line comes whole matters more than the risk
 _JOINED_CONFIDENCE = 0.5  # a term comes whole if it is likelier to go on than not
 _ENDS_WELL = re.compile(r"[^\s(\[“‘¿¡#@—–-]\Z")
@@ -80,7 +79,7 @@ def _pays_to_go_on(
     chance, more = confidence / shown_confidence, len(text) - len(shown)
     if is_joined:
         return chance >= _JOINED_CONFIDENCE
-    on_its_own = max(chance * (more - 1) - prices.look, _SAVED_LATER * (more - 1), 0)
+    on_its_own = max(chance * (more - 1) - prices.look, 0)
     return chance * more - on_its_own > (1 - chance) * (
         min(len(shown) - 1, _MOST_AT_STAKE) + prices.annoyance
     )
