@@ -1,12 +1,13 @@
 """All that the server does, without the protocol: settings, models, documents, and what to offer."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.ghost import Occasion, ghost_text
-from nextword_lsp.complete.offers import Offer, list_words
+from nextword_lsp.complete.offers import Offer, list_words, mend
 from nextword_lsp.complete.recent_keys import Keypress, ShownGhost, are_in_different_words
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning import background
@@ -114,6 +115,10 @@ class Engine:
             return list_words(self._completer, cursor, self.settings.max_items)
 
         return [] if self.settings.mode == "off" else self._ask(name, place, offer) or []
+
+    def mend(self, name: str, place: Place) -> Offer | None:
+        """For an explicit request: the correction of the word that has just been typed, if it is wrong."""
+        return None if self.settings.mode == "off" else self._ask(name, place, partial(mend, self._completer))
 
     def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
         """What is found for a pause may never be shown, so it is not kept until `keep_ghost`."""

@@ -16,7 +16,6 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-_NOT_ADAPTED = ("test_corrections", "test_spelling", "test_variety")
 
 
 def pytest_configure(config):
@@ -30,7 +29,7 @@ def _fixture_models(request):
     from support import FIXTURE_MODELS
 
     with pytest.MonkeyPatch.context() as patch:
-        if not (request.node.get_closest_marker("shipped") or request.path.stem in _NOT_ADAPTED):
+        if not (request.node.get_closest_marker("shipped")):
             patch.setattr("nextword_lsp.model.location.SHIPPED_MODEL", FIXTURE_MODELS / "en.sqlite")
             patch.setattr("nextword_lsp.model.location.LANGUAGES", FIXTURE_MODELS)
             patch.setattr("nextword_lsp.complete.completer.shipped_ranker", FixtureRanker)

@@ -1,6 +1,7 @@
 """The rules of docs/architecture.md."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -49,3 +50,11 @@ def test_the_server_loads_nothing_of_the_builder():
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "pygls" in loaded and not {"model_build", "sqlite_utils", "rich"} & set(loaded)
+
+
+def test_english_is_reached_only_as_the_data_of_a_language():
+    files = (ROOT / "nextword_lsp").rglob("*.py")
+    users = {
+        path.name for path in files if re.search(r"languages(\.| import )english", path.read_text("utf-8"))
+    }
+    assert users == {"data.py"}

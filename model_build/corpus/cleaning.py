@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from model_build.corpus.language import detect_language
 from nextword_lsp.languages import english
-from nextword_lsp.languages.english import Variety
 from nextword_lsp.languages.names import ENGLISH
+from nextword_lsp.languages.varieties import Variety
 from nextword_lsp.text.tokens import UNKNOWN, is_term
 
 _UNWANTED = Path(__file__).parent / "unwanted.txt"

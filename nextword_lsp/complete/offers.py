@@ -6,6 +6,7 @@ from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.revising import parted_from_old_word
 from nextword_lsp.complete.words import Choice, Words
 from nextword_lsp.learning.cursor import Cursor
+from nextword_lsp.spelling.mistakes import is_rare
 from nextword_lsp.text.tokens import fold
 from nextword_lsp.text.typing import rest_of_word
 
@@ -22,17 +23,40 @@ class Offer(NamedTuple):
 
 def list_words(completer: Completer, cursor: Cursor, limit: int) -> list[Offer]:
     if parted := parted_from_old_word(completer, cursor):
-        return [
-            offer._replace(inserted=offer.inserted + " ") for offer in list_words(completer, parted, limit)
-        ]
+        # With nothing typed in front of it, the old word may be selected from right to left.
+        offers = [] if parted.typed else _correct_around(completer, cursor, limit, only_if_wrong=True)
+        more = list_words(completer, parted, limit)
+        return (offers + [offer._replace(inserted=offer.inserted + " ") for offer in more])[:limit]
     if not cursor.takes_word:
-        return _correct_around(completer, cursor, limit)
+        return _correct_around(completer, cursor, limit, only_if_wrong=False)
     words = completer.words_at(cursor)
     offers = _offer(words, cursor, words.suggest(cursor.typed, limit), cursor.written, cursor.needs_space)
+    if not cursor.typed and (mended := mend(completer, cursor)):
+        offers = [mended, *offers]
     if (stem := _term_so_far(cursor)) and cursor.before.endswith(stem):
         terms = [choice for choice in words.suggest(stem, limit) if fold(choice.text).startswith(fold(stem))]
         offers = _offer(words, cursor, terms, stem) + offers
     return offers[:limit]
+
+
+def mend(completer: Completer, cursor: Cursor) -> Offer | None:
+    """The correction of the word before the cursor, or before its space, if that word is wrong."""
+    if not cursor.takes_word:
+        return None
+    space = "" if cursor.typed else " "
+    if space and not (
+        cursor.before.endswith(space) and is_rare(cursor.last_words[-1], completer.rules_at(cursor)[0].blend)
+    ):
+        return None
+    end = cursor.at(cursor.before.removesuffix(space), space + cursor.after)
+    if not (end and end.typed):
+        return None
+    words = completer.words_at(end)
+    choices = words.correct(end.typed, 1, only_if_wrong=True)
+    # Without its space, the word may only be unfinished.
+    if not choices or (not space and choices[0].text not in (some.text for some in words.suggest(end.typed, 1))):
+        return None
+    return _offer(words, end, choices, end.written + space)[0]
 
 
 def _term_so_far(cursor: Cursor) -> str:
@@ -41,7 +65,7 @@ def _term_so_far(cursor: Cursor) -> str:
     return cursor.joined[-2] + "." if is_after_stop and cursor.joined[-2].isalnum() else ""
 
 
-def _correct_around(completer: Completer, cursor: Cursor, limit: int) -> list[Offer]:
+def _correct_around(completer: Completer, cursor: Cursor, limit: int, only_if_wrong: bool) -> list[Offer]:
     """With the cursor inside a word, or at its start, there are only corrections of the whole of it."""
     rest = rest_of_word(cursor.after)
     end = cursor.at(cursor.before + rest, cursor.after.removeprefix(rest)) if rest else None
@@ -49,7 +73,7 @@ def _correct_around(completer: Completer, cursor: Cursor, limit: int) -> list[Of
         return []
     words = completer.words_at(end)
     offers = _offer(
-        words, end, words.correct(end.typed, limit, is_finished=True), end.written.removesuffix(rest)
+        words, end, words.correct(end.typed, limit, only_if_wrong), end.written.removesuffix(rest)
     )
     return [offer._replace(replaced_after=rest) for offer in offers]
 

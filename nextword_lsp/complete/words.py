@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from heapq import merge
 from typing import NamedTuple
 
 import numpy as np
@@ -13,17 +14,14 @@ from nextword_lsp.privacy.gate import Gate
 from nextword_lsp.ranking.mix import CANDIDATES, Candidates
 from nextword_lsp.ranking.prediction import Prediction
 from nextword_lsp.ranking.ranker import Ranker
-from nextword_lsp.spelling.corrections import Correction
+from nextword_lsp.spelling.corrections import Correction, Corrector
 from nextword_lsp.spelling.possessives import possessive_of, unknown_owner
 from nextword_lsp.spelling.speller import Speller
-from nextword_lsp.text.tokens import fold, is_term, search_key
+from nextword_lsp.text.tokens import fold, search_key
 
 _SPARE_CANDIDATES = 14  # for the marks, and for words that prove not to be worth offering
 _SHORTEST_MENDED = 4  # letters. Fewer are more often the start of another word than a name
-_FAINT = 1e-4  # the share of the mix below which the words that fit may not be what was meant
-_TELLING_LENGTH = 6  # a listed misspelling this long is corrected even if it starts a common word
-_PLACE_OF_A_CORRECTION = 2
-_SLIP_CHANCE = 1e-3  # of a correction's score, against a word that is being typed rightly
+_BEGINNING = 3  # letters
 _FOREIGN_CAUTION = 0.25  # uses. A foreign word that was seen once often returns with another ending
 _FAINT_RIVAL = 0.005
 _MUTED = 1e-6  # times a confidence: too little for ghost text, but still in order
@@ -57,10 +55,12 @@ class Words:
         """`has_advice` says that the network had a part in the prediction."""
         self.cursor, self.prediction, self.speller, self.gate = cursor, prediction, speller, gate
         self.has_advice, self._lexicon, self._ranker = has_advice, cursor.lexicon, ranker
+        self._ending = speller.blend.lead.language.possessive
+        self._corrector = Corrector(cursor, speller, prediction.mix)
         speller.capital_share = prediction.capital_share if has_advice else None
 
     def suggest(self, typed: str, limit: int) -> list[Choice]:
-        """Words that start with `typed`, and corrections where there are none or it is a misspelling."""
+        """Words that start with `typed` and words that it may be a mistake for, in one ranking."""
         if not (typed or self.gate.lets_models_volunteer):
             return []
         room = max(CANDIDATES, limit + _SPARE_CANDIDATES)
@@ -69,28 +69,24 @@ class Words:
             ranked = self._rank_own_first(candidates, typed, room)
         else:
             ranked = self._rank(candidates, typed)
-        choices = _distinct(_unfinished(ranked, typed), limit)
-        if not choices:
-            return self._possessive(typed) or self.correct(typed, limit, is_finished=False)
-        is_faint = candidates.total < _FAINT * self.prediction.mix.total
-        if not (is_faint or len(typed) >= _TELLING_LENGTH) or not self.speller.is_misspelled(fold(typed)):
-            return choices
-        # "wich" starts Wichita, but is far more often "which". "recipie" may be either.
-        listed = self.speller.corrector.listed(search_key(typed), self.prediction.mix.scores)
-        is_likelier = bool(listed) and listed[0].score * _SLIP_CHANCE > candidates.total
-        at = 0 if is_likelier else _PLACE_OF_A_CORRECTION
-        return _distinct([*choices[:at], *self._spell_corrections(listed, typed), *choices[at:]], limit)
+        completions = _distinct(_unfinished(ranked, typed), limit)
+        if not completions and (possessive := self._possessive(typed)):
+            return possessive
+        # The words that fit have this score between them, and the ranker has shared it out.
+        fitting = candidates.total if completions else 0
+        are_all_names = typed.islower() and not any(some.text[0].islower() for some in completions)
+        if not (corrections := self._corrector.while_typing(typed, 0 if are_all_names else fitting)):
+            return completions
+        total = fitting + sum(correction.score for correction in corrections)
+        completions = [some._replace(confidence=some.confidence * fitting / total) for some in completions]
+        corrected = self._spell_corrections(corrections, typed, total)
+        return _distinct(merge(completions, corrected, key=lambda choice: -choice.confidence), limit)
 
-    def correct(self, typed: str, limit: int, is_finished: bool) -> list[Choice]:
-        """What may be meant by letters that are not a known word."""
-        folded, speller = fold(typed), self.speller
-        if is_term(folded) or (speller.is_known(folded) and not speller.is_misspelled(folded)):
-            return []
-        scores = self.prediction.mix.scores
-        corrections = speller.corrector.search(search_key(typed), scores, speller.is_english, is_finished)
-        if speller.is_foreign:
-            corrections = [found for found in corrections if self.cursor.uses(found.word)]
-        return _distinct(_unfinished(self._spell_corrections(corrections, typed), typed), limit)
+    def correct(self, typed: str, limit: int, only_if_wrong: bool) -> list[Choice]:
+        """What may be meant by a finished word."""
+        corrections = self._corrector.of_finished(typed, only_if_wrong)
+        total = sum(correction.score for correction in corrections)
+        return _distinct(self._spell_corrections(corrections, typed, total), limit)
 
     def likeliest(self, typed: str, least_confidence: float) -> Choice | None:
         """The word that `typed` will become, for ghost text. It may be finished already."""
@@ -168,7 +164,7 @@ class Words:
             if word in lexicon.symbols or not has_accents_of(lexicon.folded(word), folded):
                 continue
             if (text := speller.spell(word, typed)) and self.gate.allows(text, typed, confidence * is_ghost):
-                if "'" in text and (owner := unknown_owner(text, typed, speller.is_known)):
+                if "'" in text and (owner := unknown_owner(text, typed, self._ending, speller.is_known)):
                     yield Choice(word, owner, confidence)
                 yield Choice(word, text, confidence)
 
@@ -180,15 +176,19 @@ class Words:
         ]
         return choice._replace(rivals=rivals)
 
-    def _spell_corrections(self, corrections: list[Correction], typed: str) -> Iterator[Choice]:
-        total = sum(correction.score for correction in corrections)
+    def _spell_corrections(self, corrections: list[Correction], typed: str, total: float) -> Iterator[Choice]:
         for word, score, more in corrections:
             text = self.speller.spell(word, typed, is_slip=True)
-            if text and self.gate.allows(text + more, typed):
+            if not text or fold(text + more) == fold(typed):
+                continue
+            # Letters that do not begin the word must not draw it out of another file.
+            is_begun = search_key(text)[:_BEGINNING] == search_key(typed)[:_BEGINNING]
+            if self.gate.allows(text + more, typed if is_begun else typed[:1]):
                 yield Choice(word, text + more, score / total)
 
     def _possessive(self, typed: str) -> list[Choice]:
-        text, owner = possessive_of(typed, self.speller.is_known), self._lexicon.find(fold(typed[:-1]))
+        text = possessive_of(typed, self._ending, self.speller.is_known)
+        owner = self._lexicon.find(fold(typed[:-1]))
         return [Choice(owner, text, 1)] if owner and text and self.gate.allows(text, typed) else []
 
 

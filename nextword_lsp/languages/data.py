@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nextword_lsp.languages import english
 from nextword_lsp.languages.names import ENGLISH, NAMES
+from nextword_lsp.languages.varieties import Variant
 from nextword_lsp.model.reader import Model
 
 
@@ -12,7 +13,10 @@ class Language(NamedTuple):
     code: str = ""
     suits_network: bool = False  # in other languages, the network makes suggestions worse
     other_spellings: Callable[[], Mapping[str, str]] = dict  # of words that its varieties spell differently
-    find_misspelling: Callable[[str], object] = lambda folded: None
+    variants: Callable[[], Mapping[str, Variant]] = dict
+    find_variant: Callable[[str], Variant | None] = lambda folded: None  # of a possessive too
+    is_in_dictionary: Callable[[str], bool] | None = None  # None if its model's words are all that we have
+    possessive: str = ""
 
     @property
     def name(self) -> str:
@@ -25,7 +29,17 @@ class Language(NamedTuple):
         return {others[own]: own for own in sorted(present) if others[own] not in present}
 
 
-_KNOWN = {ENGLISH: Language(ENGLISH, True, english.other_spellings, english.find_misspelling)}
+_KNOWN = {
+    ENGLISH: Language(
+        ENGLISH,
+        suits_network=True,
+        other_spellings=english.other_spellings,
+        variants=english.variants,
+        find_variant=english.find_variant,
+        is_in_dictionary=english.is_in_dictionary,
+        possessive=english.POSSESSIVE,
+    )
+}
 
 
 def language_of(model: Model) -> Language:

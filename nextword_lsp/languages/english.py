@@ -1,11 +1,12 @@
-"""What the builder and the server know of English: its misspellings and its two varieties."""
+"""What the builder and the server know of English: its words, misspellings and two varieties."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from enum import Enum, IntEnum
+import lzma
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from nextword_lsp.languages.varieties import Sign, Variant
 
 _FOLDER = Path(__file__).parent.parent / "data" / "english"
 MISSPELLINGS = _FOLDER / "misspellings.tsv"
@@ -14,8 +15,6 @@ DICTIONARY = _FOLDER / "dictionary.xz"
 DOUBTFUL = "?"
 NO_PAIR = "-"
 POSSESSIVE = "'s"
-_PAGE_BYTES = 1024
-_LONGEST_LINE = 128
 
 # These make a quarter of English text, and next to nothing of other languages.
 _FUNCTION_WORDS = """the and to that with you this it not are be have from they which would there their what
@@ -23,34 +22,7 @@ _FUNCTION_WORDS = """the and to that with you this it not are be have from they 
 _LEAST_FUNCTION_SHARE = 0.08
 
 
-class Variety(Enum):
-    AMERICAN = "american"
-    BRITISH = "british"
-
-
-class Sign(IntEnum):
-    """What a spelling shows of its writer's variety."""
-
-    AMERICAN = 1
-    BRITISH = 2
-    # Apart from the rest, because Oxford and Canada write both "colour" and "realize".
-    IZE = 3
-    ISE = 4
-
-
-class Variant(NamedTuple):
-    """A spelling that only one variety has."""
-
-    sign: Sign
-    other: str  # empty if the other variety's spelling is right in both, as "program" and "tire" are
-
-    @property
-    def variety(self) -> Variety:
-        return Variety.AMERICAN if self.sign in (Sign.AMERICAN, Sign.IZE) else Variety.BRITISH
-
-
 class Misspelling(NamedTuple):
-    wrong: str
     meant: tuple[str, ...]  # one may be two words, such as "a lot"
     is_certain: bool  # unlike "collet", which is a rare word as well
 
@@ -84,25 +56,24 @@ def find_variant(folded: str) -> Variant | None:
     return variant._replace(other=variant.other + POSSESSIVE) if variant and variant.other else variant
 
 
-def find_misspelling(folded: str) -> Misspelling | None:
-    return next(misspellings_starting_with(f"{folded}\t"), None)
-
-
-def misspellings_starting_with(prefix: str) -> Iterator[Misspelling]:
-    text, page_heads = _read_misspellings()
-    wanted = f"\n{prefix}".encode(errors="replace")
-    page = max(0, bisect_left(page_heads, wanted) - 1)
-    start = text.find(wanted, page * _PAGE_BYTES, (page + 1) * _PAGE_BYTES + 2 * _LONGEST_LINE)
-    while 0 <= start < len(text) - 1 and text.startswith(wanted, start):
-        end = text.index(b"\n", start + 1)
-        wrong, meant = text[start:end].decode().strip().split("\t")
-        yield Misspelling(wrong, tuple(meant.lstrip(DOUBTFUL).split(",")), not meant.startswith(DOUBTFUL))
-        start = end
+def is_in_dictionary(folded: str) -> bool:
+    return f"\n{folded.removesuffix(POSSESSIVE)}\n".encode(errors="replace") in _dictionary()
 
 
 @cache
-def _read_misspellings() -> tuple[bytes, list[bytes]]:
-    """The sorted file, and the first line of each page. A dictionary would take ten times the memory."""
-    text = MISSPELLINGS.read_bytes()  # a header comes first, so every entry follows a line end
-    starts = [text.find(b"\n", at) for at in range(0, len(text) - _LONGEST_LINE, _PAGE_BYTES)]
-    return text, [text[start : start + _LONGEST_LINE] for start in starts]
+def _dictionary() -> bytes:
+    """A set would take ten times the memory."""
+    return b"\n%b\n" % lzma.decompress(DICTIONARY.read_bytes())
+
+
+def find_misspelling(folded: str) -> Misspelling | None:
+    """For the builder. The server needs no list."""
+    if not (meant := _misspellings().get(folded)):
+        return None
+    return Misspelling(tuple(meant.lstrip(DOUBTFUL).split(",")), not meant.startswith(DOUBTFUL))
+
+
+@cache
+def _misspellings() -> dict[str, str]:
+    _header, *lines = MISSPELLINGS.read_text("utf-8").splitlines()
+    return dict(line.split("\t") for line in lines)

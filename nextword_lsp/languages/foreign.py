@@ -5,7 +5,6 @@ from math import log
 
 import numpy as np
 
-from nextword_lsp.languages.data import Language
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.model.format import Ints
@@ -24,7 +23,6 @@ _MOST_FROM_A_WORD = 2.2
 _MOST_FROM_A_SHORT_WORD = 0.5  # "in", "so" and "a" belong to many languages
 _SHORT_WORD = 2
 _MOST_FROM_A_RARE_WORD = 1.3  # "der" is rare in English, but so is "vs"
-_MISSPELLING = 0.5
 # What a capital leaves of a strange word's evidence, as it may be a name.
 _AT_A_START = 0.4
 _MID_SENTENCE = 0.05
@@ -36,14 +34,9 @@ _STRANGER_THAN_ITS_TEXT = 3  # a writer has this many times the unknown words th
 
 
 class ForeignJudge:
-    def __init__(self, model: Model, places: Ints, lexicon: Lexicon, language: Language) -> None:
+    def __init__(self, model: Model, places: Ints, lexicon: Lexicon) -> None:
         """`places` has each word's place in the model."""
-        self._lexicon, self._counts, self._places, self._language = (
-            lexicon,
-            model.unigrams.counts,
-            places,
-            language,
-        )
+        self._lexicon, self._counts, self._places = lexicon, model.unigrams.counts, places
         of_words = self._counts[model.vocabulary.first_word :]
         self._all_words = float(of_words.sum())
         # A small model lacks many words of its own language: about as many as it has seen only once.
@@ -74,8 +67,7 @@ class ForeignJudge:
         if not self._lexicon.is_word(word) or is_term(folded):
             return 0
         if (place := int(self._places.take(word, mode="clip"))) == UNKNOWN_ID:
-            is_misspelling = self._language.find_misspelling(folded)
-            return min(self._if_unknown, _MISSPELLING if is_misspelling else _MOST_FROM_A_WORD)
+            return min(self._if_unknown, _MOST_FROM_A_WORD)
         if_foreign = _ONE_LETTER_IF_FOREIGN * _RARER_FOR_EACH_LETTER ** (len(folded) - 1)
         weight = log(if_foreign * max(1, self._all_words) / max(1, self._counts.item(place)))
         if weight > 0:

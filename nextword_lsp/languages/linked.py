@@ -40,7 +40,7 @@ class LinkedModel:
         )
         self.alone: Floats = np.zeros(len(self.places), np.float32)
         self.alone[self.words] = model.unigrams.probabilities
-        self.is_foreign = ForeignJudge(model, self.places, lexicon, self.language).is_foreign
+        self.is_foreign = ForeignJudge(model, self.places, lexicon).is_foreign
 
     def place(self, word: int) -> int | None:
         """None for a word that the model lacks."""

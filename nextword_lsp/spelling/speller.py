@@ -8,17 +8,16 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from nextword_lsp.languages.blend import Blend
-from nextword_lsp.languages.english import POSSESSIVE, Variety, find_misspelling, find_variant
-from nextword_lsp.languages.linked import LinkedModel
-from nextword_lsp.languages.names import ENGLISH
+from nextword_lsp.languages.names import NAMES
+from nextword_lsp.languages.varieties import Variety
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.spelling.capitals import expected_capitals
-from nextword_lsp.spelling.corrections import Corrector
+from nextword_lsp.spelling.mistakes import CLEARLY, LIKELY, is_real, suspicion_of
 from nextword_lsp.spelling.variety import VarietyChooser
 from nextword_lsp.text.casing import Capitals, capital_weight, fit_case, with_case_of
-from nextword_lsp.text.tokens import capitalize, fold, search_key
+from nextword_lsp.text.tokens import capitalize, fold, is_term, search_key
 
 _MODEL_VOTES = 1.2
 _USES_ASKED = 12
@@ -33,6 +32,9 @@ _NAME_SHARE = 0.2
 _NETWORK_SAY = 0.65
 _LOWER_AT_A_START = 0.1
 _DOUBT = 0.8  # votes overstate how often the less likely case is the right one
+_WORDS_JUDGED = 12
+_FEW_MISTAKES = 2
+_EVERYDAY = 2e-5  # the share of all words
 _TURKISH = re.compile("[ıİğĞ]")
 _TURKISH_REACH = 400  # characters
 
@@ -51,7 +53,6 @@ class _Use(NamedTuple):
 
 
 _library_uses = WeakKeyDictionary[Library, dict[int, list[_Use]]]()
-_correctors = WeakKeyDictionary[LinkedModel, Corrector]()
 
 
 class Speller:
@@ -61,11 +62,11 @@ class Speller:
         """`spelling` is the setting."""
         self.blend, self._cursor, self._lexicon = blend, cursor, cursor.lexicon
         self.capital_share: CapitalShare | None = None  # another source's chance of a capital, if it knows
-        self._setting = None if spelling == "auto" else Variety(spelling)
-        self._variety = VarietyChooser(cursor, blend.lead, self._setting)
+        self._variety = VarietyChooser(cursor, blend.lead, None if spelling == "auto" else Variety(spelling))
         self._libraries = cursor.learned or ()
         [(self._previous, self._follows_capital)] = cursor.tokens[-1:].pairs()
         self._forms: dict[int, _Form] = {}
+        self._plain: dict[int, str] = {}
 
     @cached_property
     def capitals(self) -> Capitals:
@@ -81,21 +82,17 @@ class Speller:
         return all(model.is_foreign(self._cursor.tokens) for model in self.blend.models)
 
     @cached_property
-    def is_english(self) -> bool:
-        return self.blend.lead.language.code == ENGLISH and not self.is_foreign
+    def has_model(self) -> bool:
+        """For this language. Many mistakes make a text look foreign, but most of its words stay everyday."""
+        if not self.is_foreign:
+            return True
+        last = self._cursor.tokens[-_WORDS_JUDGED:].words().tolist()
+        shares = self.blend.lead.alone.take(list(filter(self._lexicon.is_word, last)), mode="clip")
+        return bool((shares < _EVERYDAY).sum() <= max(_FEW_MISTAKES, len(shares) / 2))
 
     @cached_property
     def follows_misspelling(self) -> bool:
-        return self.is_misspelled(self._lexicon.folded(self._previous))
-
-    @property
-    def corrector(self) -> Corrector:
-        model = max(
-            self.blend.models, key=lambda some: (some.language == self.blend.lead.language, some.size)
-        )
-        if model not in _correctors:
-            _correctors[model] = Corrector(model.model, model.words, self._lexicon)
-        return _correctors[model]
+        return self._lexicon.is_word(self._previous) and self.is_misspelled(self._previous)
 
     def is_known(self, folded: str) -> bool:
         """To a model, or from the writer's text."""
@@ -104,33 +101,32 @@ class Speller:
 
     def may_repeat(self, forms: Sequence[str], is_habit: bool) -> bool:
         """Whether ghost text may copy these words from the writer's own text."""
-        for folded in map(fold, forms):
-            variant = self._setting and find_variant(folded)
-            if self.is_misspelled(folded) or (
-                variant and variant.other and variant.variety is not self._setting
-            ):
+        for form in forms:
+            word = self._lexicon.find(folded := fold(form))
+            if (word is None or is_term(folded)) and not is_habit:
                 return False
-            if not (is_habit or self.corrector.may_repeat(folded)):
+            if (word and self.is_misspelled(word)) or (form == folded and self._variety.is_unwanted(folded)):
                 return False
         return not self.follows_misspelling
 
     def spell(self, word: int, typed: str, is_slip: bool = False) -> str | None:
-        """None for a misspelling or a typo, and for a spelling of the other variety."""
-        folded = self._lexicon.folded(word)
-        chosen: str | None = folded
-        if self.is_english and (variant := find_variant(folded)):
-            chosen = self._variety.choose(folded, variant, "" if is_slip else search_key(typed))
-        if not chosen or self.is_misspelled(folded):
+        """None for a misspelling, and for a spelling of the other variety."""
+        if typed.islower() and (plain := self._plain.get(word) or self._find_plain(word)):
+            return plain
+        if self.is_misspelled(word):
             return None
-        typed_letters = typed
+        folded, key = self._lexicon.folded(word), search_key(typed)
         # After a slip, only the case of the first letter is known to be meant.
         typed = typed[:1] if is_slip and not typed.isupper() else typed
         (spelling, lower_share), capitals = self._form_before(word, typed)
-        if chosen != folded:
-            spelling = with_case_of(spelling, chosen)
-        is_turkish = "i" in chosen and (self._is_in_turkish or bool(_TURKISH.search(typed + chosen)))
+        is_turkish = "i" in folded and (self._is_in_turkish or bool(_TURKISH.search(typed + folded)))
         text = fit_case(spelling, lower_share, typed, capitals, is_turkish)
-        return None if self._is_typo(word, text, typed_letters) else text
+        if not (variant := self.blend.lead.language.find_variant(folded)) or self.is_foreign:
+            return text
+        may_be_name = text != folded and capitals is Capitals.AS_SPELLED
+        name = self._name_among([folded, variant.other]) if may_be_name else None
+        chosen = self._variety.choose(folded, variant, key, name)
+        return chosen and (text if chosen == folded else with_case_of(text, chosen))
 
     def case_confidence(self, word: int) -> float:
         """The chance that a word which is offered before any of its letters has the right capitals."""
@@ -139,31 +135,48 @@ class Speller:
             return 1
         return 1 - _DOUBT * min(form.lower_share, 1 - form.lower_share)
 
-    def is_misspelled(self, folded: str) -> bool:
-        """Whether it is a well-known misspelling, and here not a name or a word of another language."""
-        misspelling = self.is_english and find_misspelling(folded.removesuffix(POSSESSIVE))
-        if not misspelling or (word := self._lexicon.find(folded)) is None:
-            return bool(misspelling)
-        if not misspelling.is_certain:
-            return not self.blend.model_with(word) and self._cursor.uses(word) <= 1
-        votes = self._votes(word, self._ask_model(word, trusts_context=False))
-        for_lower = votes.pop(folded, 0)
-        is_name = sum(votes.values()) >= max(1, for_lower)
-        return not is_name or any(map(self._is_known_name, misspelling.meant))
-
-    def _is_typo(self, word: int, text: str, typed: str) -> bool:
-        if sum([library.count(word)[0] for library in self._libraries]) > 1 or self._cursor.uses(word) != 1:
+    def is_misspelled(self, word: int) -> bool:
+        """Whether a word of the writer's is no name and no real word, and is much like a common one."""
+        if self.blend.model_with(word) or not self.has_model:
             return False
-        return not self.is_foreign and self.corrector.is_typo(fold(text), text, typed)
+        folded, votes = self._lexicon.folded(word), self._votes(word, None)
+        for_lower, for_capitals = votes.pop(folded, 0), sum(votes.values())
+        if for_capitals >= max(1, for_lower) or is_real(folded, self.blend, self._lexicon):
+            return False
+        # With a capital only where a sentence starts, it may be a name all the same.
+        return suspicion_of(folded, self.blend, self._lexicon) > (LIKELY if for_lower else CLEARLY)
+
+    def _find_plain(self, word: int) -> str:
+        """Most words are simply in lower case when their first letters are. Empty for the others."""
+        folded = self._lexicon.folded(word)
+        if self.blend.lower_share(word) < 0.5 or self.blend.lead.language.find_variant(folded):
+            return ""
+        for library in self._libraries:
+            uses, raised = library.count(word)
+            if uses < _PLAIN_RATIO * raised:
+                return ""
+        self._plain[word] = folded
+        return folded
+
+    def _name_among(self, spellings: list[str]) -> str | None:
+        """The one that is part of a name here: as the writer has had it, or else as the model has."""
+        words = [word for word in map(self._lexicon.find, spellings) if word]
+        uses = [use for word in words for use in self._writers_uses(word) if not use.written.islower()]
+        for use in reversed(uses):
+            if use.previous == self._previous if self._follows_capital else use.votes == 1:
+                return fold(use.written)
+        if self._follows_capital and (found := self.blend.model_with(words[0])):
+            model, place = found
+            match = model.look_up(self._cursor.last_words, words[0])
+            if match.order > 1 and match.is_capital:
+                return model.model.vocabulary.folded(place)
+        return None
 
     @cached_property
     def _is_in_turkish(self) -> bool:
         near = self._cursor.above[-_TURKISH_REACH:] + self._cursor.line
-        return not near.isascii() and bool(_TURKISH.search(near)) and not self.is_english
-
-    def _is_known_name(self, folded: str) -> bool:
-        word = self._lexicon.find(folded)
-        return bool(word and self.blend.model_with(word) and self.blend.lower_share(word) < _NAME_SHARE)
+        is_possible = not near.isascii() and bool(_TURKISH.search(near))
+        return is_possible and (self.is_foreign or self.blend.lead.language.code not in NAMES)
 
     def _form_before(self, word: int, typed: str) -> tuple[_Form, Capitals]:
         if word not in self._forms:

@@ -1,96 +1,129 @@
-import random
-
 import pytest
-from support import Writer
 
-from model_build.corpus.read import Source
-from model_build.ngram.pipeline import build_model
-from model_build.options import Options
-from nextword_lsp.languages import english
-from nextword_lsp.spelling.slips import is_within
+GERMAN = "Wir gehen heute mit den Kindern in die Stadt, weil es nicht regnet. Das ist "
 
 
 @pytest.mark.parametrize(
-    ("wrong", "right"),
+    ("text", "right"),
     [
-        ("recieve", "receive"),
-        ("tounge", "tongue"),
-        ("Wensday", "Wednesday"),
+        ("We did not recieve", "receive"),
+        ("See you on Wensday", "Wednesday"),
         ("Suprise", "Surprise"),
-        ("wich", "which"),
-        ("teh", "the"),
-        ("recipie", "recipe"),
-        ("alot", "a lot"),
-        ("dont", "don't"),
+        ("It is the one wich", "which"),
+        ("It is about teh", "the"),
+        ("Thanks alot", "a lot"),
+        ("Ask a kwestion", "question"),
+        ("Answer the fone", "phone"),
+        ("I need more infomash", "information"),
+        ("There were many peepul", "people"),
+        ("I dont", "don't"),
+        ("Sorry, I cant", "can't"),
+        ("That’s odd. I think youll", "you’ll"),
+        ("Ask Quillfeather. Tell Quillfeather. Then Quilfether", "Quillfeather"),
+        ("I went to the skool and then to my frend becos thay wos hapy agen", "again"),
+        (GERMAN + "wahrscheinlcih", "wahrscheinlich"),
     ],
 )
-def test_a_well_known_misspelling_is_corrected_in_the_list_only(writer, wrong, right):
-    assert right in writer.words(f"It is about {wrong}$0")[:3]
-    assert writer.ghost(f"It is about {wrong}$0") == ""
+def test_a_mistake_is_corrected_in_the_list_only(writer, text, right):
+    assert right in writer.words(text + "$0")[:3]
+    assert writer.ghost(text + "$0") == ""
 
 
-@pytest.mark.parametrize(("wrong", "right"), [("elefant", "elephant"), ("umbrelah", "umbrella")])
-def test_two_slips_are_corrected_without_the_list_of_misspellings(writer, wrong, right):
-    assert not english.find_misspelling(wrong) and not is_within(1, wrong, right)
-    assert right in writer.words(f"It is the {wrong}$0")[:3]
+def test_the_context_decides_between_corrections(writer):
+    before = "We built a house. They ride a horse. " * 3
+    assert writer.words(before + "We built a hoise$0")[0] == "house"
+    assert writer.words(before + "They ride a hoise$0")[0] == "horse"
 
 
-def test_the_writers_own_words_are_found_two_slips_away(writer):
-    assert writer.words("Ask Quillfeather. Tell Quillfeather. Then Quilfether$0") == ["Quillfeather"]
+def test_a_name_that_starts_like_a_slip_does_not_hide_the_correction(writer):
+    words = writer.words("We met Frendak. I like Frendak. She is my frend$0")
+    assert {"friend", "Frendak"} <= set(words[:3])
 
 
-def test_a_word_is_corrected_from_inside(writer):
-    offer = writer.offers("We protect the envi$0roment, too.")[0]
-    assert (offer.replaced, offer.replaced_after, offer.inserted) == ("envi", "roment", "environment")
+@pytest.mark.parametrize("typed", ["because", "whether", "Zorblet"])
+def test_a_real_word_or_a_name_of_the_writers_is_not_corrected(writer, typed):
+    assert writer.words(f"We met Zorblet. I left {typed}$0") == []
+
+
+def test_letters_that_are_like_no_word_get_nothing(writer):
+    assert writer.words("A zqxjvkw$0") == []
+
+
+def test_right_typing_seeks_no_correction(writer, monkeypatch):
+    monkeypatch.setattr("nextword_lsp.spelling.corrections.search", None)
+    assert "information" in writer.words("I need more infor$0")
+
+
+@pytest.mark.parametrize(("before", "after"), [("envi", "roment"), ("", "enviroment")])
+@pytest.mark.parametrize("earlier", ["", "The enviroment is the enviroment. "])
+def test_a_word_is_corrected_from_inside_and_from_its_start(writer, earlier, before, after):
+    offer = writer.offers(f"{earlier}We protect the {before}$0{after}, too.")[0]
+    assert (offer.replaced, offer.replaced_after, offer.inserted) == (before, after, "environment")
 
 
 @pytest.mark.parametrize("text", ["The gar$0den is wet.", "We like zorblet. The zor$0blet is a sorbet."])
-def test_nothing_is_offered_inside_a_known_word_or_before_any(writer, text):
+def test_nothing_is_offered_inside_a_known_word(writer, text):
     assert writer.words(text) == []
 
 
-HABIT = "We told the goverment agency. They told the goverment agency. I told the goverment agency. "
+@pytest.mark.parametrize("space", ["", " "])
+@pytest.mark.parametrize(
+    ("before", "wrong", "right"),
+    [("It is not ", "nessasary", "necessary"), ("", "Recieve", "Receive"), ("Sorry, I ", "cant", "can't")],
+)
+def test_the_word_just_finished_is_mended(writer, before, wrong, right, space):
+    text = f"{before}{wrong}{space}$0"
+    offer = writer.engine.mend(*writer.open(text))
+    assert (offer.replaced, offer.inserted) == (wrong + space, right)
+    assert writer.offers(text)[0][:3] == offer[:3]
 
 
-def test_the_writers_habitual_misspelling_is_never_offered(writer):
-    assert "government" in writer.words(HABIT + "He told the gover$0")
-    for ending in ("He told the $0", "He told the gover$0", "He told the goverm$0", "He told$0"):
-        assert "goverment" not in writer.words(HABIT + ending)
-        assert "goverment" not in ending.removesuffix("$0") + writer.ghost(HABIT + ending)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is necessary ",
+        "Run kubectl ",
+        "It is mizzle ",
+        "We met Frendak ",
+        "It is nessasary, ",
+        "`teh` ",
+        "It is infor",
+    ],
+)
+def test_nothing_else_is_mended(writer, text):
+    assert writer.engine.mend(*writer.open(text + "$0")) is None
+
+
+@pytest.mark.parametrize("wrong", ["goverment", "guvernmunt"])
+def test_a_habitual_mistake_is_not_taught_back(writer, wrong):
+    habit = f"We told the {wrong} agency. They told the {wrong} agency. I told the {wrong} agency. "
+    for ending in ("He told the ", "He told the g", f"He told the {wrong[:7]}", "He told"):
+        assert wrong not in writer.words(f"{habit}{ending}$0")
+        assert wrong not in ending + writer.ghost(f"{habit}{ending}$0")
 
 
 @pytest.mark.parametrize("ending", ["goverment$0", "goverment $0"])
-def test_ghost_text_does_not_go_on_after_a_misspelling(writer, ending):
-    text = HABIT * 2 + "He told the " + ending
+def test_ghost_text_does_not_go_on_after_a_mistake(writer, ending):
+    text = "We told the goverment agency. They told the goverment agency. " * 3 + "He told the " + ending
     assert writer.ghost(text) == ""
     assert "agency" in writer.ghost(text.replace("goverment", "zorblet"))
 
 
-def test_a_name_or_a_foreign_word_that_looks_like_one_stays(writer):
-    assert english.find_misspelling("tennant") and english.find_misspelling("unter")
-    assert "Tennant" in writer.words("We met with Tennant, and spoke to Tennant. Ask Tenn$0")
-    assert "unter" in writer.words("Wir sitzen unter dem Baum. Sie liegen unter dem Dach und unt$0")
-
-
-def test_a_model_that_holds_misspellings_and_both_varieties_offers_neither(tmp_path):
-    text = "They said that the goverment and the government have the color and the colour.\n"
-    (tmp_path / "text.md").write_text(text * 3, "utf-8")
-    build_model([Source(tmp_path / "text.md", "text")], tmp_path / "model.sqlite", Options(clean=False))
-    writer = Writer(modelPath=str(tmp_path / "model.sqlite"), spelling="british", builtInModels=[])
-    assert writer.words("They said that the gov$0") == ["government"]
-    assert writer.words("They have the col$0") == ["colour"]
-
-
-def test_every_listed_misspelling_is_found():
-    lines = english.MISSPELLINGS.read_text("utf-8").splitlines()[1:]
-    for line in [lines[0], lines[-1], *random.Random(0).sample(lines, 300)]:
-        wrong, meant = line.split("\t")
-        assert english.find_misspelling(wrong).meant == tuple(meant.lstrip("?").split(","))
-    assert not any(map(english.find_misspelling, ["", "a", "receive", "zzzzzz", "é"]))
-
-
 @pytest.mark.parametrize(
-    ("typed", "slips"), [("heron", 0), ("hreon", 1), ("herron", 1), ("eron", 1), ("hreno", 2), ("hxxxn", 3)]
+    ("text", "word"),
+    [
+        ("We met with Goverment, and spoke to Goverment. Ask Gov$0", "Goverment"),
+        ("The forecast is for mizzle. More mizzle follows. I like miz$0", "mizzle"),
+        ("Run kubectl first. Then kubectl again. Now kube$0", "kubectl"),
+        ("Vi ses hemma efter skolan och sedan igen efter maten, kanske eft$0", "efter"),
+        (GERMAN + "wahrscheinlichem Wetter nah. Das ist wahrsch$0", "wahrscheinlichem"),
+    ],
 )
-def test_slips_are_counted(typed, slips):
-    assert [is_within(most, typed, "heron") for most in range(4)].index(True) == slips
+def test_names_terms_rare_words_and_other_languages_are_no_mistakes(writer, text, word):
+    assert word in writer.words(text)
+
+
+def test_a_wild_guess_draws_no_strange_word_from_another_file(with_notes):
+    writer = with_notes("We spoke of Varrowgate then.")
+    assert "Varrowgate" in writer.words("We spoke of Varowgate$0")
+    assert "Varrowgate" not in writer.words("We spoke of Barrowgate$0")

@@ -51,7 +51,7 @@ def test_foreign(is_foreign, text):
         "Present: Zorbelda Quindle, Thandiwe Okonjo, Przemek Wojtyla, Siobhán Ní Bhriain,",
         "Run zorbctl on the quindlet, then restart blorvd and",
         "We use Zorb.js, QRX7, IPv6, K9s, Blorv2",
-        "Teh goverment",
+        "Teh goverment of the",
         "He ordered the coq au vin and",
         LETTER + "Thank",
         LETTER + "It is a",

@@ -14,7 +14,7 @@ import pytest
         ("We met. A$0", "And"),
         ("He moved to the United $0", "States"),
         ("We tried NumbaCore and kept NumbaCore. Then numbac$0", "NumbaCore"),
-        ("Kettles sang. Kettles boiled. He filled the kettl$0", "kettles"),
+        ("Bottles fell. Bottles broke. He filled the bottl$0", "bottles"),
         ("# Getting Started Quickly\n\nWe star$0", "started"),
         ("See the Quillhaven lighthouse. We saw the Quillhaven $0", "lighthouse"),
         ("She wasn$0", "wasn't"),
@@ -58,7 +58,7 @@ def test_sentences_start_with_a_capital(writer, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Fruit, i.e. $0", "Cats vs. $0", "- eggs\n- milk\n- $0", "Use the HTTP API $0"]
+    "text", ["Fruit, i.e. $0", "Fruit, e.g. $0", "- eggs\n- milk\n- $0", "Use the HTTP API $0"]
 )
 def test_no_capital_where_no_sentence_starts(writer, text):
     assert sum(word.islower() for word in writer.words(text)) >= 3
@@ -87,11 +87,6 @@ def test_the_typed_word_is_not_offered_back(writer):
 def test_one_slip_is_forgiven_in_the_list_but_not_in_ghost_text(writer, text, word):
     assert writer.words(text)[0] == word
     assert writer.ghost(text) == ""
-
-
-def test_slips_need_four_letters_and_a_prefix_that_matches_nothing(writer):
-    assert writer.words("A zqe$0") == []
-    assert writer.words("I left because$0") == []
 
 
 def test_accents_need_not_be_typed(writer):

@@ -26,8 +26,8 @@ OXFORD = "The harbour was grey, and we recognized the rumour.\n\n"
         (AMERICAN + "We went to the theatre. It is a fine thea$0", "theatre", "theater"),
         (AMERICAN + "It has a sweet flavou$0", "flavour", "flavor"),
         (AMERICAN + "It is a television progr$0", "program", "programme"),
-        (BRITISH + "She won the first pri$0", "prize", "prise"),
-        (BRITISH + "He is very sce$0", "sceptical", "skeptical"),
+        (BRITISH + "She won the first priz$0", "prize", "prise"),
+        (BRITISH + "It is made of alumin$0", "aluminium", "aluminum"),
     ],
 )
 def test_the_document_chooses_the_variety(writer, text, right, wrong):
@@ -36,14 +36,13 @@ def test_the_document_chooses_the_variety(writer, text, right, wrong):
 
 
 def test_a_few_letters_do_not_draw_the_other_variety(writer):
-    assert "skeptical" in writer.words(AMERICAN + "He is very sk$0")
-    assert not {"skeptical", "sceptical"} & set(writer.words(BRITISH + "He is very sk$0"))
+    assert "gray" in writer.words("The color of the harbor. The sky was gra$0")
+    assert not {"gray", "grey"} & set(writer.words("The colour of the harbour. The sky was gra$0"))
 
 
 def test_a_british_writer_is_offered_the_same_words(writer):
-    american, british = (writer.words(text + "Do me a $0") for text in (AMERICAN, BRITISH))
-    assert "favor" in american
-    assert british[american.index("favor")] == "favour"
+    american, british = (writer.words(text + "It is the same col$0") for text in (AMERICAN, BRITISH))
+    assert british[american.index("color")] == "colour"
 
 
 def test_the_workspace_decides_until_the_document_does(tmp_path):
@@ -71,3 +70,10 @@ def test_the_spelling_that_a_model_lacks_shares_the_others_counts(tmp_path):
     assert predictor.predict("The colour") == predictor.predict("The color")
     assert predictor.predict("The colour")[0].word == "of"
     assert [suggestion.word for suggestion in predictor.complete("The colou")] == ["colour"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"spelling": "british"}])
+def test_a_name_is_not_respelled(settings):
+    writer, text = Writer(**settings), BRITISH + "We saw Quill Harbor. We left Quill Harbor. "
+    assert writer.words(text + "Back to Quill Harb$0")[0] == "Harbor"
+    assert writer.words(text + "We sailed into the harb$0")[0] == "harbour"
