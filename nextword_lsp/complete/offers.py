@@ -54,7 +54,9 @@ def mend(completer: Completer, cursor: Cursor) -> Offer | None:
     words = completer.words_at(end)
     choices = words.correct(end.typed, 1, only_if_wrong=True)
     # Without its space, the word may only be unfinished.
-    if not choices or (not space and choices[0].text not in (some.text for some in words.suggest(end.typed, 1))):
+    if not choices or (
+        not space and choices[0].text not in (some.text for some in words.suggest(end.typed, 1))
+    ):
         return None
     return _offer(words, end, choices, end.written + space)[0]
 

@@ -20,7 +20,7 @@ GERMAN = "Wir gehen heute mit den Kindern in die Stadt, weil es nicht regnet. Da
         ("Sorry, I cant", "can't"),
         ("That’s odd. I think youll", "you’ll"),
         ("Ask Quillfeather. Tell Quillfeather. Then Quilfether", "Quillfeather"),
-        ("I went to the skool and then to my frend becos thay wos hapy agen", "again"),
+        ("I went to the skool and then to my frend becos thay wos hapy togever", "together"),
         (GERMAN + "wahrscheinlcih", "wahrscheinlich"),
     ],
 )
