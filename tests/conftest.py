@@ -29,7 +29,7 @@ def _fixture_models(request):
     from support import FIXTURE_MODELS
 
     with pytest.MonkeyPatch.context() as patch:
-        if not (request.node.get_closest_marker("shipped")):
+        if not request.node.get_closest_marker("shipped"):
             patch.setattr("nextword_lsp.model.location.SHIPPED_MODEL", FIXTURE_MODELS / "en.sqlite")
             patch.setattr("nextword_lsp.model.location.LANGUAGES", FIXTURE_MODELS)
             patch.setattr("nextword_lsp.complete.completer.shipped_ranker", FixtureRanker)

@@ -70,6 +70,8 @@ class Words:
         else:
             ranked = self._rank(candidates, typed)
         completions = _distinct(_unfinished(ranked, typed), limit)
+        if not typed:
+            return self._with_safe_first(completions)
         if not completions and (possessive := self._possessive(typed)):
             return possessive
         # The words that fit have this score between them, and the ranker has shared it out.
@@ -120,6 +122,11 @@ class Words:
         # The largest of these is a draw by weight, and the next largest is the draw if that is not offered.
         luck = weights / chance.exponential(size=len(weights))
         return next(self._choose(candidates, luck, ""), None) if self.gate.lets_models_volunteer else None
+
+    def _with_safe_first(self, choices: list[Choice]) -> list[Choice]:
+        """The first is held to the rules of ghost text, so that picking again and again recites nothing."""
+        first = next((some for some in choices if self.gate.allows(some.text, "", some.confidence)), None)
+        return [first, *(some for some in choices if some is not first)] if first else []
 
     def _rank(self, candidates: Candidates, typed: str) -> Iterator[Choice]:
         return self._choose(candidates, self.prediction.confidences(self._ranker, candidates, typed), typed)

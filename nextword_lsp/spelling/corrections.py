@@ -106,10 +106,11 @@ class Corrector:
 
     def _with_space(self, folded: str) -> Iterator[Correction]:
         """Two words that the model has seen together."""
+        model = self._speller.blend.lead
         for at in range(1, len(folded)):
             first, second = self._lexicon.find(folded[:at]), self._lexicon.find(folded[at:])
-            if first and second and self._score(first) and self._score(second):
-                match = self._speller.blend.lead.look_up([first], second)
+            if first and second and model.place(first) and model.place(second) and self._score(second):
+                match = model.look_up([first], second)
                 if match.order > 1 and (text := self._speller.spell(second, folded[at:])):
                     yield Correction(first, self._score(first) * match.probability * _NO_SPACE, f" {text}")
 

@@ -12,9 +12,9 @@ from nextword_lsp.languages.names import NAMES
 from nextword_lsp.languages.varieties import Variety
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.packed import Tokens
+from nextword_lsp.learning.packed import CAPITALIZED, Tokens
 from nextword_lsp.spelling.capitals import expected_capitals
-from nextword_lsp.spelling.mistakes import CLEARLY, LIKELY, is_real, suspicion_of
+from nextword_lsp.spelling.mistakes import CLEARLY, LIKELY, is_rare, is_real, suspicion_of
 from nextword_lsp.spelling.variety import VarietyChooser
 from nextword_lsp.text.casing import Capitals, capital_weight, fit_case, with_case_of
 from nextword_lsp.text.tokens import capitalize, fold, is_term, search_key
@@ -144,7 +144,14 @@ class Speller:
         if for_capitals >= max(1, for_lower) or is_real(folded, self.blend, self._lexicon):
             return False
         # With a capital only where a sentence starts, it may be a name all the same.
-        return suspicion_of(folded, self.blend, self._lexicon) > (LIKELY if for_lower else CLEARLY)
+        is_alike = suspicion_of(folded, self.blend, self._lexicon) > (LIKELY if for_lower else CLEARLY)
+        return is_alike and not self._is_among_strangers(word)
+
+    def _is_among_strangers(self, word: int) -> bool:
+        """Whether the words beside its last uses are all rare too, as in a line of another language."""
+        runs = [run for library in self._libraries for run in library.latest_uses(word, _USES_ASKED, (-1, 1))]
+        beside = [other for run in runs for other, _ in run.pairs() if self._lexicon.is_word(other)]
+        return bool(beside) and all(is_rare(other, self.blend) for other in beside)
 
     def _find_plain(self, word: int) -> str:
         """Most words are simply in lower case when their first letters are. Empty for the others."""
@@ -257,8 +264,13 @@ class Speller:
         return found
 
     def _describe(self, previous: Tokens, uses: Tokens) -> list[_Use]:
+        """No sentence's start explains more capitals than the first."""
         form = self._lexicon.form
         return [
-            _Use(before[0], form(word, spelling), capital_weight(form(*before)) if spelling else 1)
+            _Use(
+                before[0],
+                form(word, spelling),
+                capital_weight(form(*before)) if spelling == CAPITALIZED else 1,
+            )
             for before, (word, spelling) in zip(previous.pairs(), uses.pairs(), strict=True)
         ]
