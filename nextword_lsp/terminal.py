@@ -18,6 +18,7 @@ from prompt_toolkit.layout.processors import Processor, Transformation, Transfor
 
 from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.complete.offers import Offer
+from nextword_lsp.complete.picks import with_typed_space
 from nextword_lsp.engine import Change, Engine, Status
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.buffer import Place
@@ -71,13 +72,12 @@ class Draft:
     def press_tab(self) -> None:
         self.update()
         if self.chosen is not None:
-            offer = self.offers[self.chosen]
-            self.buffer.delete_before_cursor(len(offer.replaced))
-            self.buffer.delete(len(offer.replaced_after))
-            self.buffer.insert_text(offer.inserted)
+            self._pick(self.offers[self.chosen])
             self.chosen = None
         elif self.ghost:
             self.buffer.insert_text(self.ghost)
+        elif correction := self.engine.mend(_NAME, self._cursor):
+            self._pick(correction)
         else:
             self._find_ghost(Occasion.ASKED)
 
@@ -101,6 +101,11 @@ class Draft:
     @property
     def _cursor(self) -> Place:
         return _place(self._seen, self._seen.cursor_position)
+
+    def _pick(self, offer: Offer) -> None:
+        self.buffer.delete_before_cursor(len(offer.replaced))
+        self.buffer.delete(len(offer.replaced_after))
+        self.buffer.insert_text(with_typed_space(offer))
 
     def _end_pause(self) -> None:
         self._find_ghost(Occasion.PAUSED)

@@ -9,6 +9,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from nextword_lsp.complete.offers import Offer
+from nextword_lsp.complete.picks import with_typed_space
 from nextword_lsp.engine import Change
 from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.text.buffer import Place, Width
@@ -101,6 +102,11 @@ def from_offers(offers: Sequence[Offer], cursor: Place, width: Width) -> Json:
 def from_ghost(ghost: str, cursor: Place) -> Json:
     # Without the empty range, VS Code shows nothing inside a word.
     return {"insertText": ghost, "range": _range_around(cursor, 0, 0)}
+
+
+def from_correction(offer: Offer, cursor: Place, width: Width) -> Json:
+    """As an inline item, for the editors that can show one that replaces text."""
+    return {"insertText": with_typed_space(offer), "range": _range_around(cursor, width(offer.replaced), 0)}
 
 
 def _range_around(cursor: Place, before: int, after: int) -> Json:

@@ -107,6 +107,8 @@ class Handlers:
         engine, place = self._engine, request.place
         edited_at, self._edited_at = self._edited_at, None
         occasion = Occasion.ASKED if request.trigger == _INVOKED else Occasion.TYPING
+        if occasion is Occasion.ASKED and (correction := engine.mend(name, place)):
+            return [convert.from_correction(correction, engine.buffer(name).clamp(place), self._width)]
         ghost = engine.ghost_text(name, place, occasion)
         self._after_request()
         if ghost:

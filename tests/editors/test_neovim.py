@@ -170,3 +170,10 @@ def test_quick_tabs_in_the_list_insert_no_white_space(tmp_path: Path) -> None:
     steps = "keys('Thank you very m') list('much ') burst('<Tab><Tab><Tab>') settle()"
     [line] = write(tmp_path, configuration(LIST), steps)
     assert line.startswith("Thank you very much") and line.removesuffix(" ") == " ".join(line.split())
+
+
+@pytest.mark.parametrize(("options", "ask"), [(SLOW, "<C-l>"), (LIST, "")])
+def test_the_word_just_finished_is_mended(tmp_path: Path, options: str, ask: str) -> None:
+    steps = f"keys('It is not nessasary ') settle() keys('{ask}') list('necessary ?') keys('<Tab>') settle()"
+    [line] = write(tmp_path, configuration(options), steps)
+    assert line.rstrip() == "It is not necessary"

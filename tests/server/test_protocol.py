@@ -44,6 +44,17 @@ async def test_ghost_text_that_is_asked_for_comes_however_unsure(start):
     assert item.insert_text == " much"
 
 
+async def test_only_an_explicit_request_mends_the_word_just_finished(start):
+    editor = await start(ghostConfidence=1)
+    editor.open("🎉 It is not nessasary $0")
+    word = types.Range(types.Position(0, editor.width("🎉 It is not ")), editor.cursor)
+    assert list(await editor.ghost()) == []
+    [item] = await editor.ghost(types.InlineCompletionTriggerKind.Invoked)
+    assert (item.insert_text, item.range) == ("necessary ", word)
+    [first, *_] = await editor.items()
+    assert (first.label, first.filter_text, first.text_edit.range) == ("necessary", "nessasary ", word)
+
+
 async def test_the_status_is_whole_and_follows_a_wrong_setting(start):
     editor = await start(status=True)
     editor.configure(learnFrom="none")

@@ -112,6 +112,12 @@ def test_the_whole_text_is_printed_at_the_end(keyboard, capsys):
     assert capsys.readouterr().out.splitlines() == lines
 
 
+@pytest.mark.parametrize("space", ["", " "])
+def test_tab_mends_the_word_just_typed(prompt, space):
+    press, _ = prompt(ghost_confidence=1)
+    assert press(f"It is not nessasary{space}{TAB}") == f"It is not necessary{space}"
+
+
 def test_the_engine_follows_a_correction(prompt):
     press, _ = prompt()
     press("`Thank you very m")
