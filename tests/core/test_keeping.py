@@ -55,9 +55,10 @@ def test_a_change_elsewhere_counts_at_once():
     assert writer.ghost(above.replace("finance", "audit") + "The quar$0 audit").endswith("goes to the")
 
 
-def test_a_change_after_the_cursor_counts_at_once(with_notes):
-    writer = with_notes(*[HABIT] * 6)
-    where = writer.open("The quar$0")
-    assert writer.engine.ghost_text(*where, Occasion.PAUSED).endswith("committee.")
-    writer.type(*where, " finance")
-    assert writer.engine.ghost_text(*where, Occasion.PAUSED).endswith("goes to the")
+@pytest.mark.parametrize("source", ["nothing", "document"])
+def test_a_change_after_the_cursor_counts_at_once(source):
+    writer = Writer(learnFrom=source)
+    where = writer.open("What is the differenc$0")
+    assert writer.engine.ghost_text(*where, Occasion.PAUSED) == "e between"
+    writer.type(*where, " in price?")
+    assert "between" not in writer.engine.ghost_text(*where, Occasion.PAUSED)
