@@ -6,6 +6,7 @@ from math import prod
 
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.learning.cursor import Cursor
+from nextword_lsp.spelling.mistakes import is_misspelled_across
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK, fold, normalize
 from nextword_lsp.text.typing import ANY_TEXT, rest_of_word
 
@@ -29,7 +30,9 @@ def parted_from_old_word(completer: Completer, cursor: Cursor) -> Cursor | None:
     if parted.typed and is_word(parted.typed + old, 0):
         return None
     has_own_capital = old[0].isupper() and not parted.typed[-1:].isupper()
-    return parted if has_own_capital or is_word(old, _COMMON if parted.typed else 0) else None
+    if not (has_own_capital or is_word(old, _COMMON if parted.typed else 0)):
+        return None
+    return None if is_misspelled_across(parted.typed, old, blend, cursor.lexicon) else parted
 
 
 def repeats_what_follows(cursor: Cursor, text: str) -> bool:

@@ -15,6 +15,7 @@ from nextword_lsp.spelling.rewrites import Rewrites
 
 CHANNEL = Path(__file__).parent.parent / "data" / "english" / "channel.npz"
 _KIND_COSTS = np.array([0, 1], np.float32)  # slips are commoner than spelling by ear
+_SAME_BY_EAR = 5.0  # a cost
 _WEIGHED = 40
 _UNFINISHED = 0.03  # times the likelihood, for letters that are only the start of a word
 _VOWELS = re.compile("[aeiouy]+")
@@ -50,6 +51,10 @@ class Channel(NamedTuple):
         likelihoods = np.bincount(places, likelihoods).astype(np.float32)
         order = (-likelihoods * chances[words]).argsort(kind="stable")
         return Meant(words[order], likelihoods[order])
+
+    def sounds_like(self, typed: str, meant: str) -> bool:
+        [[_, by_ear]], _ = self.rewrites.align(typed, [meant])
+        return bool(by_ear < _SAME_BY_EAR) or sound_of(typed) == sound_of(meant)
 
     def save(self, path: Path) -> None:
         np.savez_compressed(path, weights=self.weights, **self.rewrites._asdict())

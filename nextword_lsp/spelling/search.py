@@ -29,10 +29,10 @@ def search(key: str, lexicon: Lexicon, chances: Floats, may_go_on: bool) -> list
     return list(zip(meant.words.tolist(), meant.likelihoods.tolist(), strict=True))
 
 
-def sound_alike(key: str, other: str) -> bool:
-    from nextword_lsp.spelling.neighbours import sound_of
+def sounds_like(key: str, meant: str) -> bool:
+    from nextword_lsp.spelling.channel import shipped_channel
 
-    return sound_of(key) == sound_of(other)
+    return shipped_channel().sounds_like(key, meant)
 
 
 def _catch_up(keys: list[str], lexicon: Lexicon) -> None:

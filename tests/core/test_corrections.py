@@ -94,10 +94,10 @@ def test_nothing_else_is_mended(writer, text):
     assert writer.engine.mend(*writer.open(text + "$0")) is None
 
 
-@pytest.mark.parametrize("wrong", ["goverment", "guvernmunt"])
+@pytest.mark.parametrize("wrong", ["goverment", "guvernmunt", "enuf"])
 def test_a_habitual_mistake_is_not_taught_back(writer, wrong):
     habit = f"We told the {wrong} agency. They told the {wrong} agency. I told the {wrong} agency. "
-    for ending in ("He told the ", "He told the g", f"He told the {wrong[:7]}", "He told"):
+    for ending in ("He told the ", f"He told the {wrong[0]}", f"He told the {wrong[:-2]}", "He told"):
         assert wrong not in writer.words(f"{habit}{ending}$0")
         assert wrong not in ending + writer.ghost(f"{habit}{ending}$0")
 
@@ -121,6 +121,11 @@ def test_ghost_text_does_not_go_on_after_a_mistake(writer, ending):
 )
 def test_names_terms_rare_words_and_other_languages_are_no_mistakes(writer, text, word):
     assert word in writer.words(text)
+
+
+def test_a_mistake_that_ends_in_a_word_is_not_taken_for_two(writer):
+    assert writer.offers("We seper$0ate them.")[0][:3] == ("separate", "seper", "separate")
+    assert writer.offers("It is probabl$0a cat.")[0].inserted == "probably "
 
 
 def test_a_wild_guess_draws_no_strange_word_from_another_file(with_notes):

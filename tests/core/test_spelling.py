@@ -126,3 +126,7 @@ def test_the_writers_abbreviations_end_no_sentence(writer):
     text = "Wir nehmen ggf. den Zug. Sie kommt ggf. mit uns. Das ist gut. Wir gehen {}. $0"
     assert "den" in writer.words(text.format("ggf"))
     assert "Wir" in writer.words(text.format("gut"))
+
+
+def test_a_word_in_capitals_keeps_them_after_a_mark(writer):
+    assert writer.words("Status: NOT READY\n\n" * 5 + "Status: N$0")[0] == "NOT"
