@@ -61,9 +61,14 @@ def is_in_dictionary(folded: str) -> bool:
 
 
 @cache
-def _dictionary() -> bytes:
-    """A set would take ten times the memory."""
-    return b"\n%b\n" % lzma.decompress(DICTIONARY.read_bytes())
+def _dictionary() -> bytearray:
+    """A set would take ten times the memory, and reading it whole three times."""
+    text = bytearray(b"\n")
+    with lzma.open(DICTIONARY) as file:
+        while part := file.read1():
+            text += part
+    text += b"\n"
+    return text
 
 
 def find_misspelling(folded: str) -> Misspelling | None:

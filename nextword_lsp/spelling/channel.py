@@ -17,7 +17,7 @@ CHANNEL = Path(__file__).parent.parent / "data" / "english" / "channel.npz"
 _KIND_COSTS = np.array([0, 1], np.float32)  # slips are commoner than spelling by ear
 _SAME_BY_EAR = 5.0  # a cost
 _WEIGHED = 40
-_UNFINISHED = 0.03  # times the likelihood, for letters that are only the start of a word
+_UNFINISHED = 0.007  # times the likelihood, for letters that are only the start of a word
 _VOWELS = re.compile("[aeiouy]+")
 
 

@@ -23,7 +23,7 @@ _FAR_FETCHED = -4.5  # a likelihood's logarithm, less what the number of letters
 _OUTSHONE = 1e-4  # times the best score
 _OUT_OF_CONTEXT = 0.6  # of a correction's chance: people who make mistakes also put words in unusual places
 # Likelihoods, beside 1 for the first letters of a word. A writer who looks at the list has often finished.
-_MISTAKE = 20  # times the channel's
+_MISTAKE = 50  # times the channel's
 _WHOLE_WORD, _FOR_EACH_LETTER_LESS = 6, 0.35  # fewer letters are more often the right start of a word
 _NO_APOSTROPHE = 0.05
 _NO_SPACE = 0.01
