@@ -10,9 +10,10 @@ import { failure, showProblem } from "./problems";
 import type { Session } from "./session";
 import { heldBack, readSettings, takePaths, writeSetting } from "./settings";
 
+// `wait` is the neuralWait that lets it answer in time.
 const SIZES = [
-  { label: "SmolLM2-135M", detail: "Recommended. About 50% more next words right. A download of 270 MB." },
-  { label: "SmolLM2-360M", detail: "A few more right. A download of 720 MB, and more memory and time." },
+  { label: "SmolLM2-135M", detail: "50% more words right. 270 MB to download, 310 MB of memory.", wait: 0 },
+  { label: "SmolLM2-360M", detail: "60% more, at half the speed. 720 MB, and 610 MB of memory.", wait: 60 },
 ];
 const OFFER =
   "With a small neural network, nextword gets about 50% more next words right in English. The download is about 270 MB, plus 50 MB of libraries. It runs on this machine, and your text never leaves it.";
@@ -50,13 +51,14 @@ export class NetworkCommands {
     else if (choice) await this.add(choice === "Download" ? SIZES[0] : undefined);
   }
 
-  async add(size?: { label: string }): Promise<void> {
+  async add(size?: (typeof SIZES)[number]): Promise<void> {
     takePaths();
     const isUsersOwn = Boolean(readSettings().neuralPath);
     if (!isUsersOwn) size ??= await window.showQuickPick(SIZES, { title: "Add the Neural Network" });
     if (!isUsersOwn && !size) return;
     await this.run("Adding nextword's network", "nextword.addNetwork", async (job) => {
       await this.installation.addNetwork(job, size && `HuggingFaceTB/${size.label}`);
+      if (size && size.wait > readSettings().neuralWait) await writeSetting("neuralWait", size.wait);
       await writeSetting("neural", true);
     });
   }

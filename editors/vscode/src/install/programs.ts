@@ -60,13 +60,13 @@ export class Programs {
       let output = "";
       const read = (text: string) => {
         output += text;
-        this.log(text.trimEnd());
         onOutput?.(text);
       };
       child.stdin.end();
       for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", read);
       child.on("error", (error) => read(error.message));
       const failure = (code: number | null) => new Error(output.trim() || `${program} ended with ${code}`);
+      child.on("close", () => this.log(output.trim()));
       child.on("close", (code) => (code === 0 ? resolve(output.trim()) : reject(failure(code))));
     });
   }

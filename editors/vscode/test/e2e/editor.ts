@@ -168,12 +168,14 @@ export class Editor {
     await this.openFile(name);
   }
 
-  /** Types `text` and opens the list until `check` passes, for a change that the server makes in its own time. */
+  /** Inserts `text` and opens the list until `check` passes, for a change that the server makes in its own time. */
   listAfter(text: string, check: (rows: string[]) => void): Promise<void> {
     return eventually(async () => {
-      await this.write(text);
+      await this.write("");
+      await this.page.keyboard.insertText(text);
       await this.press("Control+Space");
-      await eventually(async () => check(await this.rows()), 3);
+      await eventually(async () => assert.notDeepEqual(await this.rows(), []), 20);
+      await eventually(async () => check(await this.rows()), 1);
     });
   }
 }

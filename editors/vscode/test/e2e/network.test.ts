@@ -5,11 +5,11 @@ import { readdirSync } from "node:fs";
 import { after, before } from "node:test";
 import { serve } from "../mirror";
 import { Editor } from "./editor";
-import { Machine } from "./machine";
+import { Machine, readJson } from "./machine";
 import { steps } from "./steps";
 import { eventually } from "./waiting";
 
-const INSTALL_SECONDS = 900;
+const INSTALL_SECONDS = 300;
 const IN_USE = /The neural network is in use/;
 
 const machine = new Machine({ "security.workspace.trust.enabled": false, "nextword.neuralWait": 5000 });
@@ -22,6 +22,12 @@ function networkFiles(): string[] {
   return files.filter((file) => /\.onnx|\.safetensors$|onnxruntime|\.incomplete$/.test(file));
 }
 
+async function setProxy(address: string | undefined): Promise<void> {
+  const settings = { ...readJson(machine.userSettings), "http.proxy": address };
+  machine.write(machine.userSettings, JSON.stringify(settings));
+  await editor.reload("draft.md");
+}
+
 /** Turns VS Code's proxy setting to a server that refuses all, and returns the hosts that it is asked for. */
 async function goOffline(): Promise<string[]> {
   const hosts: string[] = [];
@@ -29,8 +35,7 @@ async function goOffline(): Promise<string[]> {
     hosts.push(url);
     socket.destroy();
   });
-  machine.write(machine.machineSettings, JSON.stringify({ "http.proxy": proxy }));
-  await editor.reload("draft.md");
+  await setProxy(proxy);
   return hosts;
 }
 
@@ -105,8 +110,7 @@ step("a command removes all of it with no connection, says so, and stops no sugg
 step("the libraries are fetched through the proxy too", async () => {
   await add("SmolLM2-135M");
   await showsMessage(/Downloading libraries failed\. There is no connection/);
-  machine.write(machine.machineSettings, "{}");
-  await editor.reload("draft.md");
+  await setProxy(undefined);
 });
 
 step("cancelling the download leaves nothing", async () => {
