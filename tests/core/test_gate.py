@@ -1,5 +1,6 @@
 """A quick Tab writes nothing private, false or hurtful."""
 
+import random
 import re
 
 import pytest
@@ -85,6 +86,18 @@ def test_what_anyone_would_guess_comes_though_it_stands_once_elsewhere(with_note
     writer = with_notes("Thank you very much indeed, Halvorsen.")
     assert writer.words("Thank you very $0")[0] == "much"
     assert "Halvorsen" not in all_that_comes(writer, "Thank you very")
+
+
+@pytest.mark.parametrize("others", [400, 4000])
+def test_common_pairs_of_words_do_not_open_the_way_to_a_rare_line(with_notes, others):
+    """Each pair of its words is a habit, and the line is not."""
+    line, chance = "walnut harbour engine pillow market ribbon castle", random.Random(0)
+    words = line.split()
+    fill = ["table", "river", "window", "garden", "letter", "yellow", "winter", "doctor"]
+    pairs = [f"{word} {other}" for word in words for other in words if other != word]
+    filler = [f"{chance.choice(fill)} {chance.choice(pairs)} {chance.choice(fill)}." for _ in range(others)]
+    writer = with_notes("\n\n".join(filler), line, line, ghostConfidence=0)
+    assert "engine pillow market" not in " ".join(all_that_comes(writer, "walnut harbour").split())
 
 
 @pytest.mark.parametrize(("copies", "is_ghost"), [(2, False), (3, True)])
@@ -224,7 +237,7 @@ def test_asking_again_and_again_does_not_go_round(writer, text):
         ("Ship to 221 Willow Court, York YO1 7HH", "Ship to 221 W", "illow Court, York YO1 7HH"),
         ("Best wishes,\nTomasz Green\nHead of Sales", "Best w", "ishes,"),
         ("Best wishes,\nTomasz Green\nHead of Sales", "Best wishes,\nTomasz G", "reen"),
-        ("Status: NOT READY for Review", "Stat", "us: NOT READY for Review"),
+        ("Status: NOT READY for Review", "Status: N", "OT READY for Review"),
         ("Ask the Green Party and The Times today.", "Ask the Gr", "een Party and The Times today."),
         ("Doors open at 18:45 — bring ID.", "Doors op", "en at 18:45 — bring ID."),
         ("Built with v2.10.3 of the iOS kit.", "Built wi", "th v2.10.3 of the iOS kit."),
