@@ -5,6 +5,10 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
 
 from nextword_lsp.languages.varieties import Sign, Variant
 
@@ -57,18 +61,14 @@ def find_variant(folded: str) -> Variant | None:
 
 
 def is_in_dictionary(folded: str) -> bool:
-    return f"\n{folded.removesuffix(POSSESSIVE)}\n".encode(errors="replace") in _dictionary()
+    return crc32(folded.removesuffix(POSSESSIVE).encode(errors="replace")) in _dictionary()
 
 
 @cache
-def _dictionary() -> bytearray:
-    """A set would take ten times the memory, and reading it whole three times."""
-    text = bytearray(b"\n")
+def _dictionary() -> NDArray[np.uint32]:
+    """Only a checksum of each word. A set of them would take twenty times the memory."""
     with lzma.open(DICTIONARY) as file:
-        while part := file.read1():
-            text += part
-    text += b"\n"
-    return text
+        return np.fromiter((crc32(line.rstrip()) for line in file), np.uint32)
 
 
 def find_misspelling(folded: str) -> Misspelling | None:

@@ -9,7 +9,8 @@ from rapidfuzz.process import cdist
 
 from nextword_lsp.model.format import Floats, Ints
 
-_SKETCHED_AT_ONCE = 4096  # words. More would raise the peak of memory
+_SKETCHED_AT_ONCE = 2048  # words. More would raise the peak of memory
+_ROOM = 2000  # for new words, so that each does not move them all
 _COMPARED = 1500
 _KEPT = 150
 # What differences cost, beside the logarithm of a word's chance.
@@ -28,7 +29,8 @@ class Neighbours:
 
     def __init__(self, keys: Sequence[str]) -> None:
         self.keys = keys
-        self._sketches = [column[:0] for column in _sketch([""])]
+        self._sketched = 0
+        self._sketches = [np.zeros(0, column.dtype) for column in _sketch([""])]
 
     def find(self, typed: str, chances: Floats, may_go_on: bool) -> Ints:
         """The places of the most promising keys. One whose chance is 0 is left out."""
@@ -59,9 +61,12 @@ class Neighbours:
         return costs
 
     def _sketch_up_to(self, count: int) -> None:
-        starts = range(len(self._sketches[0]), count, _SKETCHED_AT_ONCE)
-        if parts := [_sketch(self.keys[start : min(count, start + _SKETCHED_AT_ONCE)]) for start in starts]:
-            self._sketches = [np.concatenate(column) for column in zip(self._sketches, *parts, strict=True)]
+        if count > len(self._sketches[0]):
+            self._sketches = [np.resize(column, count + _ROOM) for column in self._sketches]
+        while (start := self._sketched) < count:
+            self._sketched = min(count, start + _SKETCHED_AT_ONCE)
+            for column, part in zip(self._sketches, _sketch(self.keys[start : self._sketched]), strict=True):
+                column[start : self._sketched] = part
 
 
 def _sketch(keys: Sequence[str]) -> list[Ints]:
@@ -90,5 +95,7 @@ def _edit_costs(typed: str, keys: list[str], sound: str, sounds: list[str]) -> F
 
 
 def _least(costs: Floats, count: int) -> Ints:
-    places = costs.argpartition(count)[:count] if len(costs) > count else np.arange(len(costs))
-    return places[np.isfinite(costs[places])]
+    """Those that are finite. Ties beyond the count go to the earlier places."""
+    most = np.partition(costs, count)[count] if len(costs) > count else np.inf
+    places = ((costs <= most) & np.isfinite(costs)).nonzero()[0]
+    return places[costs[places].argsort(kind="stable")[:count]]
