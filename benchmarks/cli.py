@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from benchmarks import commands, keystrokes, learning, models, neural, quality, server
+from benchmarks import commands, keystrokes, learning, models, neural, quality, server, spelling
 from benchmarks.figures import Rows
 from benchmarks.writers import read_writer
 
@@ -17,6 +17,7 @@ _SECTIONS: list[Callable[..., Rows]] = [
     quality.typing,
     quality.confidence,
     quality.peers,
+    spelling.corrections,
     server.answers,
     server.start,
     server.endurance,
@@ -39,6 +40,7 @@ _SECTIONS: list[Callable[..., Rows]] = [
     models.languages,
 ]
 _BY_NAME = {section.__name__: section for section in _SECTIONS}
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
@@ -49,6 +51,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 @click.option("--network", type=_FOLDER, help="An installed network.")
 @click.option("--lines", type=_FOLDER, help="train.* and test.* files, with one document a line.")
 @click.option("--corpora", type=_FOLDER, help="A folder of text for each shipped language but English.")
+@click.option("--misspellings", type=_FILE, help="Lines of a misspelling, a tab and its correction.")
 @click.option("--files", type=click.IntRange(1), help="Type only this many files of each writer.")
 @click.option("--characters", type=click.IntRange(1), help="Type only this much of each file.")
 @click.option(
