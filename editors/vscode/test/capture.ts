@@ -23,6 +23,8 @@ Please let me know what you think.
 ${CLOSING}`;
 const VIEW = { width: 760, height: 270 };
 const LOOK = {
+  "nextword.typingSpeed": 45,
+  "nextword.ghostPause": 0, // or the time that a screenshot takes would count as a pause
   "editor.fontSize": 16,
   "editor.lineNumbers": "off",
   "editor.minimap.enabled": false,
@@ -49,7 +51,7 @@ async function record(machine: Machine, editor: Editor): Promise<void> {
 
   let transcript = "";
   for (let rest = TEXT; rest; ) {
-    await sleep(250);
+    await sleep(600);
     const ghost = await editor.ghost();
     const isRight = ghost && rest.startsWith(ghost) && !/\w/.test(rest.charAt(ghost.length));
     await frame(isRight ? 70 : 12);

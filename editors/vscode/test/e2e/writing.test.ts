@@ -114,6 +114,16 @@ step("Tabs in quick succession insert no white space", async () => {
   }
 });
 
+step("a pause brings a word that is not worth a fast typist's look", async () => {
+  machine.configure({ typingSpeed: 300, ghostPause: 0 });
+  await eventually(async () => {
+    await editor.write("Thank you very ");
+    await steadily(async () => assert.equal(await editor.ghost(), ""));
+  });
+  machine.configure({ typingSpeed: 300 });
+  await editor.ghostAfter("Thank you very ", /^much/);
+});
+
 step("once the writer has typed on, Tab is theirs again", async () => {
   const text = await acceptThenDismiss("- ");
   await editor.press("Enter");
