@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from fixture_ranker import FixtureRanker
 from support import Writer
 
 from nextword_lsp.complete.ghost import Occasion
@@ -245,6 +246,15 @@ def test_asking_again_and_again_does_not_go_round(writer, text):
 )
 def test_what_is_repeated_comes_as_it_was_written(with_notes, block, typed, ghost):
     assert with_notes(*[block] * 5).ghost(f"# Today\n\n{typed}$0") == ghost
+
+
+def test_a_repeated_word_keeps_its_capital_where_the_guess_is_surer_than_the_echo(with_notes):
+    class Doubtful(FixtureRanker):
+        def confidences(self, features):
+            return super().confidences(features) * (0.4 if "echo: share" in features.names else 1)
+
+    writer = with_notes(*["Ship to 221 Willow"] * 5, "a willow, " * 30, ranker=Doubtful(), ghostConfidence=0)
+    assert writer.ghost("Ship to 221 $0") == "Willow"
 
 
 @pytest.mark.parametrize("entry", ["C++", "c++"])

@@ -1,6 +1,8 @@
 """Several models serve one document: the shipped languages, and the writer's own."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support import Writer, invented_text
@@ -211,6 +213,16 @@ def test_a_broken_model_is_one_message_and_the_others_go_on(herbs, tmp_path, con
     assert "broken.sqlite" in writer.last_status.error
     writer.configure(modelPath=herbs)
     assert writer.last_status.error == ""
+
+
+def test_damage_that_shows_only_in_use_costs_no_answer(herbs):
+    with closing(sqlite3.connect(herbs)) as database, database:
+        database.execute("update pages set value = x'00ff' where key > 0")
+    writer = Writer(modelPath=herbs)
+    assert not writer.messages
+    assert writer.words("The tincture of yarrow is on the other $0")[0] == "hand"
+    [message] = writer.messages
+    assert "herbs.sqlite" in message and writer.last_status.model == "shipped"
 
 
 def test_a_model_comes_and_goes_with_its_file_and_with_the_setting(own, tmp_path):
