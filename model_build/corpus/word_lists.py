@@ -34,7 +34,9 @@ def main(scowl: Path, codespell: Path) -> None:
     _write(VARIETIES, sorted(_find_varieties(lists)))
     rare = [word for word, size in _merge(lists, ".*").items() if size <= _RARE and not word.endswith("'s")]
     known = sorted(set(map(str.lower, rare)))
-    DICTIONARY.write_bytes(lzma.compress("\n".join(known).encode()))
+    # A small window, because whoever reads the file needs that much memory.
+    filters = [{"id": lzma.FILTER_LZMA2, "dict_size": 2**16}]
+    DICTIONARY.write_bytes(lzma.compress("\n".join(known).encode(), filters=filters))
 
 
 def _read_scowl(folder: Path) -> dict[str, Sizes]:
