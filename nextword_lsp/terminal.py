@@ -18,7 +18,6 @@ from prompt_toolkit.layout.processors import Processor, Transformation, Transfor
 
 from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.complete.offers import Offer
-from nextword_lsp.complete.picks import with_typed_space
 from nextword_lsp.engine import Change, Engine, Status
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.buffer import Place
@@ -105,7 +104,7 @@ class Draft:
     def _pick(self, offer: Offer) -> None:
         self.buffer.delete_before_cursor(len(offer.replaced))
         self.buffer.delete(len(offer.replaced_after))
-        self.buffer.insert_text(with_typed_space(offer))
+        self.buffer.insert_text(offer.inserted)
 
     def _end_pause(self) -> None:
         self._find_ghost(Occasion.PAUSED)

@@ -26,7 +26,7 @@ def list_words(completer: Completer, cursor: Cursor, limit: int) -> list[Offer]:
         # With nothing typed in front of it, the old word may be selected from right to left.
         offers = [] if parted.typed else _correct_around(completer, cursor, limit, only_if_wrong=True)
         more = list_words(completer, parted, limit)
-        return (offers + [offer._replace(inserted=offer.inserted + " ") for offer in more])[:limit]
+        return (offers + [offer._replace(inserted=offer.inserted.rstrip() + " ") for offer in more])[:limit]
     if not cursor.takes_word:
         return _correct_around(completer, cursor, limit, only_if_wrong=False)
     words = completer.words_at(cursor)
@@ -58,7 +58,8 @@ def mend(completer: Completer, cursor: Cursor) -> Offer | None:
         not space and choices[0].text not in (some.text for some in words.suggest(end.typed, 1))
     ):
         return None
-    return _offer(words, end, choices, end.written + space)[0]
+    [offer] = _offer(words, end, choices, end.written + space)
+    return offer._replace(inserted=offer.inserted + space)
 
 
 def _term_so_far(cursor: Cursor) -> str:

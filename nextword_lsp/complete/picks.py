@@ -73,11 +73,6 @@ class Picks:
         return Place(start.line + len(ended), self._width(last) + (0 if ended else start.column))
 
 
-def with_typed_space(offer: Offer) -> str:
-    """What it inserts. A correction of the word before replaces that word's space, which is to stay."""
-    return offer.inserted + " " * offer.replaced.endswith(" ")
-
-
 def _needs_no_space(inserted: str) -> bool:
     return inserted.endswith(" ") or joins_next(normalize(inserted.strip()))
 

@@ -9,7 +9,6 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from nextword_lsp.complete.offers import Offer
-from nextword_lsp.complete.picks import with_typed_space
 from nextword_lsp.engine import Change
 from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.text.buffer import Place, Width
@@ -106,7 +105,7 @@ def from_ghost(ghost: str, cursor: Place) -> Json:
 
 def from_correction(offer: Offer, cursor: Place, width: Width) -> Json:
     """As an inline item, for the editors that can show one that replaces text."""
-    return {"insertText": with_typed_space(offer), "range": _range_around(cursor, width(offer.replaced), 0)}
+    return {"insertText": offer.inserted, "range": _range_around(cursor, width(offer.replaced), 0)}
 
 
 def _range_around(cursor: Place, before: int, after: int) -> Json:
