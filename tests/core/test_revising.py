@@ -63,7 +63,7 @@ def test_one_word_is_not_parted(text):
 
 @pytest.mark.parametrize(
     ("text", "mended"),
-    [("The gover$0ment fell.", "The government fell."), ("We rec$0ieve it.", "We receive it.")],
+    [("The gover$0ment fell.", "The government fell."), ("We reci$0eve it.", "We receive it.")],
 )
 def test_a_misspelled_word_is_mended_whole(writer, text, mended):
     assert writer.picked(text)[0] == mended
