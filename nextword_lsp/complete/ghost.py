@@ -35,7 +35,8 @@ def ghost_text(completer: Completer, cursor: Cursor, settings: Settings, occasio
     if parted := parted_from_old_word(completer, cursor):
         text = ghost_text(completer, parted, settings, occasion)
         return text and text + " "
-    if WORD_GOES_ON.match(cursor.after):
+    is_in_number = not (cursor.term or cursor.typed) and _OPEN_NUMBER.search(cursor.before[-2:])
+    if is_in_number or WORD_GOES_ON.match(cursor.after):
         return ""
     text = ""
     if _may_volunteer(cursor) and (prices := prices_for(settings, is_paused=occasion is not Occasion.TYPING)):
@@ -94,9 +95,7 @@ def _steps_after(completer: Completer, start: Cursor) -> Iterator[Step]:
 def _may_volunteer(cursor: Cursor) -> bool:
     if cursor.is_bare:
         return bool(_HEADING_START.fullmatch(cursor.before))
-    if cursor.term or cursor.typed:
-        return True
-    return cursor.before[-1:] not in SENTENCE_ENDS and not _OPEN_NUMBER.search(cursor.before[-2:])
+    return bool(cursor.term) or cursor.before[-1:] not in SENTENCE_ENDS
 
 
 def _answers(completer: Completer, cursor: Cursor, worthwhile: str) -> Iterator[str]:

@@ -11,16 +11,20 @@ from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK, fold, 
 from nextword_lsp.text.typing import ANY_TEXT, rest_of_word
 
 _NEXT_WORD = re.compile(rf"(?:_|[^\w{BOUNDARY_MARK}{ITEM_MARK}{CODE_MARK}.,;:!?])*([^\W_]+(?:'[^\W_]+)*)")
+_OLD_WORD = re.compile(r"""(?P<opener>[*_"“(\[`]*+)[^\W_]+""")
 _COMMON = 3e-7  # the share of all words. A rarer one after the cursor is more often the end of a longer word
 _WORDS_JUDGED = 2
 
 
 def parted_from_old_word(completer: Completer, cursor: Cursor) -> Cursor | None:
     """New letters in front of an old word are a new word. This is the cursor with a space after it."""
-    old = "" if cursor.takes_word or cursor.term else normalize(rest_of_word(cursor.after))
-    parted = cursor.at(cursor.before, " " + cursor.after) if old[:1].isalpha() else None
-    if not (parted and parted.takes_word):
+    found = None if cursor.term else _OLD_WORD.match(cursor.after)
+    parted = found and cursor.at(cursor.before, " " + cursor.after)
+    if not (found and parted and parted.takes_word):
         return None
+    if found["opener"]:
+        return parted
+    old = normalize(rest_of_word(cursor.after) or found[0])
     blend = completer.rules_at(parted)[0].blend
 
     def is_word(text: str, least: float) -> bool:
@@ -29,8 +33,8 @@ def parted_from_old_word(completer: Completer, cursor: Cursor) -> Cursor | None:
 
     if parted.typed and is_word(parted.typed + old, 0):
         return None
-    has_own_capital = old[0].isupper() and not parted.typed[-1:].isupper()
-    if not (has_own_capital or is_word(old, _COMMON if parted.typed else 0)):
+    starts_anew = old[0].isdigit() or (old[0].isupper() and not parted.typed[-1:].isupper())
+    if not (starts_anew or is_word(old, _COMMON if parted.typed else 0)):
         return None
     return None if is_misspelled_across(parted.typed, old, blend, cursor.lexicon) else parted
 

@@ -16,10 +16,11 @@ from nextword_lsp.settings import Settings
 _LOOK_SECONDS = 0.45
 _KEYS_A_WORD = 5
 _SLOW = 15  # words a minute
-_ANNOYANCE = 0.3  # keys: what a wrong ghost costs beyond its look
+_ANNOYANCE = 0.55  # looks: what a wrong ghost costs beyond its own
+_MOST_ANNOYANCE = 0.85  # keys. A fast typist gets so few that they matter less
 _LEAST_CONFIDENCE = 0.2  # less likely text is so seldom worth showing that it is not drafted
 _LEAST_IN_A_PAUSE = 0.5
-_WORTH_OF_SHOWING = 0.2  # keys. A wait may also end in a rival's wrong ghost
+_WORTH_OF_SHOWING = 0.1  # keys. A wait may also end in a rival's wrong ghost
 _UNKNOWN_RIVALS_LEFT = 0.15  # after each letter
 _MOST_AT_STAKE = 8  # keys. Beyond this many, that a line comes whole matters more than the risk
 _JOINED_CONFIDENCE = 0.5  # a term comes whole if it is likelier to go on than not
@@ -42,7 +43,9 @@ def prices_for(settings: Settings, is_paused: bool) -> Prices | None:
     speed = min(settings.typing_speed, _SLOW) if is_paused else settings.typing_speed
     least = strictness * _odds(_LEAST_IN_A_PAUSE if is_paused else _LEAST_CONFIDENCE)
     look = _LOOK_SECONDS * speed * _KEYS_A_WORD / 60
-    return Prices(look * min(strictness, 1), _ANNOYANCE * strictness, least / (least + 1))
+    return Prices(
+        look * min(strictness, 1), min(_ANNOYANCE * look, _MOST_ANNOYANCE) * strictness, least / (least + 1)
+    )
 
 
 def worth_showing(steps: Iterable[Step], prices: Prices) -> str:

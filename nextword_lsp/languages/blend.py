@@ -21,7 +21,7 @@ _HEAD_START = 0.1  # in words, for each model: one that has been wrong so far is
 _UNKNOWN_WORD = 1e-8
 _ROUNDS = 3
 # A model of few words knows its subject's words well, and how they go together badly.
-_WORDS_FOR_HALF_A_SAY = 100_000
+_WORDS_FOR_HALF_A_SAY = 400_000
 
 
 class Blend(NamedTuple):

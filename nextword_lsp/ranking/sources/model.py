@@ -18,6 +18,7 @@ _CONTEXT_LENGTHS = (1, 2, 3, 4)
 _ENDING_LENGTHS = (1, 2)
 _LARGEST_BACKOFF = 2  # some methods give any weight to a context that leaves nothing over
 _ENDING_SCALE = 10  # the amount of an ending that is as common here as anywhere
+_FAINT_SAY = 0.08  # below it, models do not fit the text, and their counts would only mislead the ranker
 _RARE_SPELLING = 0.01  # in uses: what is assumed of a spelling that the model lacks
 
 
@@ -51,6 +52,9 @@ def other_models(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
     for linked, matched, own_say in zip(others, matches, blend.says[1:], strict=True):
         scores[: len(linked.places)] += _scores(linked, matched, own_say, cursor)
     scores[blend.lead.hidden] = 0  # what is rude in this language may be harmless in another
+    worth = mix.add(scores)
+    if say < _FAINT_SAY:
+        return Evidence("other models", MODEL, {}, {}, {})
     amounts: dict[str, Tally | Table] = {"probability": Table(scores, scale=PROBABILITY_SCALE / say)}
     for length in _CONTEXT_LENGTHS[:-1]:
         found = [
@@ -64,7 +68,7 @@ def other_models(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
         "size beside the leader's": log((others[0].size + 1) / (blend.lead.size + 1)),
         "shares its language": others[0].language == blend.lead.language,
     }
-    return Evidence("other models", MODEL, amounts, facts, {"probability": mix.add(scores)})
+    return Evidence("other models", MODEL, amounts, facts, {"probability": worth})
 
 
 def _scores(linked: LinkedModel, matched: list[Followers], say: float, cursor: Cursor) -> Floats:
