@@ -194,7 +194,7 @@ def test_a_figure_comes_where_earlier_lines_agree_on_it_and_on_its_subject(write
     assert writer.ghost(above + "The red r$0") == "oom seats 30 people."
 
 
-@pytest.mark.parametrize("occasion", [Occasion.TYPING, Occasion.PAUSED])
+@pytest.mark.parametrize("occasion", Occasion)
 @pytest.mark.parametrize("typed", ["1", "12", "7", "1,", "12.", "120"])
 def test_a_number_that_may_be_unfinished_is_not_closed(typed, occasion):
     above = "".join(f"We paid {sum} euros for it.\n\n" for sum in ("120", "1,200", "12.50", "1200"))

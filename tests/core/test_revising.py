@@ -29,6 +29,26 @@ def test_ghost_text_finishes_it_and_brings_the_space(writer, text, rest):
     assert writer.ghost(text) == rest
 
 
+@pytest.mark.parametrize("after", ["**at** noon", '"at noon"', "(at noon)", "[at](a.md)", "`ls`", "12 times"])
+def test_old_text_may_start_with_markup_or_a_number(writer, after):
+    assert writer.picked(f"We met yesterda$0{after}")[0] == f"We met yesterday {after}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We met **yesterda$0** at noon.",
+        "We met _yesterda$0_, at noon.",
+        'He said "yesterda$0" to me.',
+        "We met (yesterda$0) at noon.",
+        "We met [yesterda$0](a.md) at noon.",
+        "We met yesterda$0[^1] at noon.",
+    ],
+)
+def test_no_space_comes_before_what_closes_the_word(writer, text):
+    assert writer.picked(text)[0] == text.replace("$0", "y")
+
+
 def test_that_ghost_stays_while_it_is_typed_through(writer):
     name, place = writer.open("She left immedi$0after lunch.")
     ghosts = []
