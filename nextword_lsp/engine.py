@@ -50,7 +50,7 @@ class Engine:
         self._models = Models(self._lexicon, lambda error: observer.warn(_explain(error)))
         self._completer = Completer(self._models, ranker)
         self._network = NetworkWatch(self._lexicon, observer, self._report_status)
-        self._learner = Learner(self._lexicon.encode, observer)
+        self._learner = Learner(self._lexicon, observer)
         self._folders: Sequence[Path] = ()
         self._status: Status | None = None
         self._shown: dict[str, ShownGhost] = {}  # by document

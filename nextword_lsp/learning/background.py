@@ -2,14 +2,14 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import NamedTuple, Protocol
 
 from nextword_lsp.learning.document import Document
-from nextword_lsp.learning.packed import Tokens
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.shelf import Excerpt
 from nextword_lsp.learning.snapshot import NO_FILES, FileShelf, Snapshot
 from nextword_lsp.learning.workspace import Workspace
@@ -59,11 +59,11 @@ class _Step(NamedTuple):
 
 
 class Background:
-    def __init__(self, encode: Callable[[str], Tokens], observer: Observer) -> None:
+    def __init__(self, lexicon: Lexicon, observer: Observer) -> None:
         self.results = Results()  # written by the thread alone
         # Held during a request. numpy often lets go of the GIL, and would have to win it back each time.
         self.request_lock = Lock()
-        self._workspace, self._observer = Workspace(encode), observer
+        self._workspace, self._observer = Workspace(lexicon), observer
         self._orders = self._done = Orders()
         self._signals = SimpleQueue[None]()
         self._closed = Event()

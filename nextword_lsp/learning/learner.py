@@ -1,13 +1,12 @@
 """Holds the open documents, and puts together what the workspace teaches the one that is being written."""
 
 import time
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from nextword_lsp.learning.background import Background, Observer, Orders, Results, Scope
 from nextword_lsp.learning.document import Document
+from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.learning.snapshot import FileShelf
 
@@ -18,9 +17,9 @@ _NO_WORKSPACE = Library()
 class Learner:
     """It belongs to the requests' thread. Documents are named by their real path, as files are."""
 
-    def __init__(self, encode: Callable[[str], Tokens], observer: Observer) -> None:
+    def __init__(self, lexicon: Lexicon, observer: Observer) -> None:
         self.documents: dict[str, Document] = {}
-        self._background = Background(encode, observer)
+        self._background = Background(lexicon, observer)
         self._orders = Orders()
         self._current = ""
         self._workspace: tuple[Results, Library] | None = None

@@ -70,6 +70,10 @@ class Lexicon:
         """For text that is split into tokens already."""
         return Tokens.of(map(self._token, forms))
 
+    def free_memory(self) -> None:
+        """Forgets what only makes it quicker to encode much text."""
+        self._encoder = Encoder(self._token)
+
     def add_all(self, words: Sequence[str], keys: Sequence[str]) -> Ints:
         """Numbers many different folded words at once, given their search keys."""
         with self._lock:

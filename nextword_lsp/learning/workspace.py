@@ -1,10 +1,11 @@
 """Reads the workspace's files, and keeps an index of them that is cheap to bring up to date."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from nextword_lsp.learning.packed import NO_TOKENS, Tokens
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.packed import NO_TOKENS
 from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, name_in_workspace, scan_folders
 from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.learning.snapshot import FileShelf, Snapshot
@@ -21,8 +22,8 @@ _CHANGED_SHARE = 1 / 16  # of all tokens. Beyond it, indexing everything again i
 class Workspace:
     """It belongs to the background thread. Requests see only its snapshots."""
 
-    def __init__(self, encode: Callable[[str], Tokens]) -> None:
-        self._encode = encode
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._stamps: dict[str, Stamp] = {}
         self.snapshot = Snapshot()
         self.problems: list[str] = []
@@ -52,6 +53,8 @@ class Workspace:
                 fresh[name] = Excerpt.joined(parts)
             stamps[name] = stamp
             room -= len(fresh[name].tokens) if name in fresh else self.snapshot.size_of(name)
+        if len(fresh) > 1:
+            self._lexicon.free_memory()
         if stamps != self._stamps:
             self.snapshot = self._updated(stamps, fresh, roots, MOST_TOKENS - room)
         self._stamps, self.problems = stamps, problems
@@ -63,7 +66,7 @@ class Workspace:
             return
         lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, name_in_workspace(path, roots))
         while some := list(islice(lines, _LINES_IN_A_STEP)):
-            tokens = self._encode(" ".join([line.prose for line in some]))
+            tokens = self._lexicon.encode(" ".join([line.prose for line in some]))
             yield Excerpt.of(tokens, "\n".join([line.verbatim for line in some]) + "\n" if is_echoed else "")
 
     def _updated(
