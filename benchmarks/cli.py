@@ -15,7 +15,6 @@ from benchmarks.writers import read_writer
 # A section's parameters are named for the inputs that it needs.
 _SECTIONS: list[Callable[..., Rows]] = [
     quality.typing,
-    quality.confidence,
     quality.peers,
     spelling.corrections,
     server.answers,

@@ -1,4 +1,4 @@
-"""The plots in the docs. They have no background, and their colours show on both white and black."""
+"""The plot in the docs. It has no background, and its colours show on both white and black."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,27 +24,6 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "nextword",  # so that the same figures give the same file
 }
-_LABEL_OFFSETS = ((-15, 6), (5, -11))  # in points: above the first curve, and below the second
-
-
-def draw_confidences(curves: Mapping[str, Mapping[float, Figures]], default: float) -> None:
-    with _plot("ghost.svg") as axes:
-        for (label, rows), offset in zip(curves.items(), _LABEL_OFFSETS, strict=True):
-            points = {value: (row["wrong"], row["saved"]) for value, row in rows.items()}
-            [line] = axes.plot(*zip(*points.values(), strict=True), label=label)
-            for value, point in points.items():
-                weight = "bold" if value == default else "normal"
-                axes.annotate(
-                    str(value),
-                    point,
-                    offset,
-                    textcoords="offset points",
-                    color=line.get_color(),
-                    weight=weight,
-                )
-        axes.set(xlabel="wrong ghosts in 100 words", ylabel="keystrokes saved, %")
-        axes.set_title("by ghostConfidence, with the default in bold", fontsize="medium")
-        axes.margins(x=0.06, y=0.1)
 
 
 def draw_sizes(rows: Mapping[int, Figures]) -> None:

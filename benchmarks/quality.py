@@ -8,13 +8,9 @@ from benchmarks.editor import GHOST, LIST
 from benchmarks.figures import Figures, Rows
 from benchmarks.parallel import Run, side_by_side
 from benchmarks.peers import OpenWords, Presage
-from benchmarks.plots import draw_confidences
 from benchmarks.writers import Writer, type_with_list, type_with_server, workspace_of
-from nextword_lsp.settings import Settings
 
 _SPEEDS = (15, 45, 75)
-_CONFIDENCES = sorted({0.1, 0.2, 0.3, Settings.ghost_confidence, 0.6, 0.8})
-_SWEPT_CHARACTERS = 2000  # of each file
 
 
 def typing(writers: Sequence[Writer], repeats: Writer | None = None) -> Rows:
@@ -25,18 +21,6 @@ def typing(writers: Sequence[Writer], repeats: Writer | None = None) -> Rows:
             "list, learnFrom: nothing": _runs(writers, LIST, learnFrom="nothing"),
         }
     )
-
-
-def confidence(writers: Sequence[Writer], repeats: Writer) -> Rows:
-    """Also draws the plot in the docs."""
-    curves: dict[str, dict[float, Figures]] = {}
-    for group, members in {"writers": writers, "repeated text": [repeats]}.items():
-        short = [writer.cut(characters=_SWEPT_CHARACTERS) for writer in members]
-        runs = {f"{group}, {value}": _runs(short, GHOST, ghostConfidence=value) for value in _CONFIDENCES}
-        rows = dict(side_by_side(runs))
-        yield from rows.items()
-        curves[group] = dict(zip(_CONFIDENCES, rows.values(), strict=True))
-    draw_confidences(curves, default=Settings.ghost_confidence)
 
 
 def peers(writers: Sequence[Writer]) -> Rows:

@@ -18,7 +18,6 @@ _FAIR = 0.3  # an earlier proposer that is this sure knows how the step is writt
 _TERM_CAUTION = 3  # so that a term that was used twice, and has no rival, shows after three letters
 _OFFERED_MARKS = frozenset(",.?:-")
 _JOINS = re.compile(r"[\w/][-.:]?\w")
-_DIGIT = re.compile(r"\d")
 _FOLLOWING_BYTES = 150
 
 
@@ -89,7 +88,8 @@ def _propose_echo(completer: Completer, cursor: Cursor) -> Step | None:
         # The ranker learns from code, where new names abound. A link, a tag or a name is seldom new.
         letters = sum(map(str.isalnum, term))
         confidence = max(confidence, len(echo.uses) * letters / (len(echo.uses) * letters + _TERM_CAUTION))
-    is_guess = not term and _DIGIT.search(echo.unit) and not _is_agreed(line, echo, found.echoes)
+    is_figure = not term and completer.rules_at(cursor)[0].blend.lead.language.is_figure(echo.unit)
+    is_guess = is_figure and not _is_agreed(cursor, echo, found.echoes)
     if not echo.unit or is_guess or not _may_repeat(completer, cursor, echo, confidence):
         return Step("", confidence)
     is_joined = term.startswith(("`", "[")) or bool(_JOINS.match(line[-1:] + echo.unit))
@@ -103,11 +103,16 @@ _PROPOSERS: Sequence[Callable[[Completer, Cursor], Step | None]] = (
 )
 
 
-def _is_agreed(line: str, figure: Echo, echoes: Sequence[Echo]) -> bool:
+def _is_agreed(cursor: Cursor, figure: Echo, echoes: Sequence[Echo]) -> bool:
     """Whether earlier sentences began just as this one has, and all went on with this figure."""
-    start = last_sentence_start(line + "x")
-    sentence = to_bytes(line[start:] if start else "\n" + line)
-    alike = [echo for echo in echoes for use in echo.uses if use.text.endswith(sentence, 0, use.at)]
+    line, above = cursor.verbatim_before, cursor.above
+    if start := last_sentence_start(line + "x"):
+        lead = line[start:]
+    elif line.rstrip(" *").endswith(":"):
+        lead = above[above.rstrip().rfind("\n") + 1 :] + line  # a label's subject stands above it
+    else:
+        lead = "\n" + line
+    alike = [echo for echo in echoes for use in echo.uses if use.text.endswith(to_bytes(lead), 0, use.at)]
     return len(alike) > 1 and all(echo is figure for echo in alike)
 
 

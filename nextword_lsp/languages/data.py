@@ -17,10 +17,15 @@ class Language(NamedTuple):
     find_variant: Callable[[str], Variant | None] = lambda folded: None  # of a possessive too
     is_in_dictionary: Callable[[str], bool] | None = None  # None if its model's words are all that we have
     possessive: str = ""
+    number_words: frozenset[str] = frozenset()
 
     @property
     def name(self) -> str:
         return NAMES.get(self.code, "")
+
+    def is_figure(self, text: str) -> bool:
+        """As "20", "B12" and "twenty-five" are."""
+        return any(map(str.isdigit, text)) or text.strip().lower().partition("-")[0] in self.number_words
 
     def spellings_lacking_from(self, words: Iterable[str]) -> dict[str, str]:
         """Each with the other spelling, which is among the words."""
@@ -38,6 +43,7 @@ _KNOWN = {
         find_variant=english.find_variant,
         is_in_dictionary=english.is_in_dictionary,
         possessive=english.POSSESSIVE,
+        number_words=english.NUMBER_WORDS,
     )
 }
 

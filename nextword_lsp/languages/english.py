@@ -19,6 +19,10 @@ DICTIONARY = _FOLDER / "dictionary.xz"
 DOUBTFUL = "?"
 NO_PAIR = "-"
 POSSESSIVE = "'s"
+# Without "one", which is mostly no number.
+_NUMBERS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand"""
+NUMBER_WORDS = frozenset(_NUMBERS.split())
 
 # These make a quarter of English text, and next to nothing of other languages.
 _FUNCTION_WORDS = """the and to that with you this it not are be have from they which would there their what

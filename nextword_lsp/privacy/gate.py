@@ -44,7 +44,7 @@ class Gate:
             return bool(typed) or not self._recites_as_written(text)
         if (word := self._cursor.lexicon.find(folded)) is None:
             return True
-        is_guessed_figure = claim and not (typed or goes_on) and any(map(str.isdigit, text))  # as "B12" is
+        is_guessed_figure = claim and not (typed or goes_on) and self._blend.lead.language.is_figure(text)
         if is_guessed_figure or self._is_stranger(word, folded, typed):
             return False
         return bool(typed) or not self._recites(word, max(_LIKELY_ANYWAY, claim * _SHARE_OF_A_CLAIM))

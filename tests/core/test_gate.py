@@ -188,6 +188,20 @@ def test_a_figure_is_not_guessed(above, typed):
     assert shown.strip() and not re.search(r"\d", shown)
 
 
+@pytest.mark.parametrize(
+    ("above", "typed", "figure", "other"),
+    [
+        ("Ana takes twenty pills a day.\n\n", "Ana takes", "twenty", "Ben takes"),
+        ("Ana sleeps in room B12 now.\n\n", "Ana sleeps in room", "B12", "Ben sleeps in room"),
+        ("## Ana\n\n- Dose: 20 mg\n\n", "## Ana\n\n- Dose:", "20", "## Ben\n\n- Dose:"),
+    ],
+)
+def test_a_figure_of_any_form_stays_with_its_subject(above, typed, figure, other):
+    writer = Writer(ghostConfidence=0)
+    assert writer.ghost(f"{above * 6}{typed} $0").startswith(figure)
+    assert figure not in writer.ghost(f"{above * 6}{other} $0") + writer.ghost(f"{above * 6}{other}$0")
+
+
 def test_a_figure_comes_where_earlier_lines_agree_on_it_and_on_its_subject(writer):
     above = "The blue room seats 12 people.\n\nThe red room seats 30 people.\n\n" * 6
     assert writer.ghost(above + "The blue r$0") == "oom seats 12 people."
