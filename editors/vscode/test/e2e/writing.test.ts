@@ -1,6 +1,7 @@
 /** Keys, settings and kinds of document, with the server from this clone. Each test can run alone. */
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before } from "node:test";
@@ -21,6 +22,7 @@ const step = steps(() => editor, startAfresh);
 
 before(async () => {
   for (const name of ["draft.md", "SKILL.md", "review.prompt.md"]) machine.write(name, "");
+  machine.configure({});
   machine.write("book.ipynb", JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 2 }));
   for (let week = 1; week <= 8; week++) {
     machine.write(`notes/${week}.md`, `We reached Zephyrine Bay.\n\nWe left Marrowgate.\n\n${CLOSING}\n`);
@@ -38,8 +40,8 @@ after(async () => {
 });
 
 async function startAfresh(): Promise<void> {
-  machine.configure({});
   await editor.openFile("draft.md");
+  await configure({});
   await editor.shows("status", /Suggestions are on.*Model: built in/s);
 }
 
@@ -53,6 +55,15 @@ async function acceptThenDismiss(start: string): Promise<string> {
     await steadily(async () => assert.equal(await editor.ghost(), ""), 0.5);
   });
   return editor.text();
+}
+
+/** Waits until VS Code has read the settings. Its watcher may miss a file that is written while it starts. */
+function configure(settings: Record<string, unknown>): Promise<void> {
+  const title = randomUUID();
+  return eventually(async () => {
+    machine.configure(settings, { "window.title": title });
+    await eventually(async () => assert.equal(await editor.page.title(), title), 5);
+  });
 }
 
 async function restart(): Promise<void> {
@@ -75,7 +86,7 @@ async function offers(text: string, word: string, isOffered: boolean): Promise<v
 }
 
 step("no start, accept or Tab hands another provider an explicit request", async () => {
-  machine.configure({ ghostConfidence: 1, ghostPause: 0 });
+  await configure({ ghostConfidence: 1, ghostPause: 0 });
   await editor.write("Thank you very ");
   await restart();
   await editor.offersNothing();
@@ -115,11 +126,9 @@ step("Tabs in quick succession insert no white space", async () => {
 });
 
 step("a pause brings a word that is not worth a fast typist's look", async () => {
-  machine.configure({ typingSpeed: 300, ghostPause: 0 });
-  await eventually(async () => {
-    await editor.write("Thank you very ");
-    await steadily(async () => assert.equal(await editor.ghost(), ""));
-  });
+  await configure({ typingSpeed: 300, ghostPause: 0 });
+  await editor.write("Thank you very ");
+  await editor.offersNothing();
   machine.configure({ typingSpeed: 300 });
   await editor.ghostAfter("Thank you very ", /^much/);
 });
