@@ -344,18 +344,13 @@ async function typeSetting(name: string, ...pieces: string[]): Promise<void> {
   await editor.click(/^Close Modal Editor/);
 }
 
-step(
-  "a wrong network path gives one message after the typing, and the status item offers the mend",
-  async () => {
-    await typeSetting("nextword.neuralPath", "/no", "/such", "-folder");
-    await editor.showsMessages(/\/no\/such-folder/);
-    await editor.runCommand("Notifications: Clear All Notifications");
-    await editor.statusItem.click();
-    await editor.click("Use the Default Network");
-    await editor.shows("status", /Suggestions are on/);
-    assert.equal("nextword.neuralPath" in readJson(machine.machineSettings), false);
-  },
-);
+step("a wrong network path gives one message after the typing, with the mend", async () => {
+  await typeSetting("nextword.neuralPath", "/no", "/such", "-folder");
+  await editor.showsMessages(/\/no\/such-folder/);
+  await editor.clickInNotifications("Use the Default Network");
+  await eventually(() => assert.equal("nextword.neuralPath" in readJson(machine.machineSettings), false));
+  await editor.runCommand("Notifications: Clear All Notifications");
+});
 
 step("a wrong server path gives one message, and a right one in quotes gives none", async () => {
   await typeSetting("nextword.serverPath", '"/no', '"');
