@@ -333,12 +333,14 @@ async function typeSetting(name: string, ...pieces: string[]): Promise<void> {
   await editor.type(`@id:${name}`);
   const field = editor.page.locator(`.setting-item-contents[data-key="${name}"] input[type="text"]`);
   await eventually(async () => assert.equal(await editor.page.locator(".setting-item-contents").count(), 1));
-  await field.fill("");
   let typed = "";
   for (const piece of pieces) {
-    await field.pressSequentially(piece);
     typed += piece;
-    await eventually(() => assert.equal(readJson(machine.machineSettings)[name], typed));
+    // The screen may redraw the field with its old value.
+    await eventually(async () => {
+      await field.fill(typed);
+      await eventually(() => assert.equal(readJson(machine.machineSettings)[name], typed), 10);
+    });
     await editor.showsMessages();
   }
   await editor.click(/^Close Modal Editor/);
