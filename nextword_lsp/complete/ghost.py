@@ -39,7 +39,8 @@ def ghost_text(completer: Completer, cursor: Cursor, settings: Settings, occasio
     if is_in_number or WORD_GOES_ON.match(cursor.after):
         return ""
     text = ""
-    if _may_volunteer(cursor) and (prices := prices_for(settings, is_paused=occasion is not Occasion.TYPING)):
+    is_paused, has_network = occasion is not Occasion.TYPING, completer.network is not None
+    if _may_volunteer(cursor) and (prices := prices_for(settings, is_paused, has_network)):
         text = worth_showing(draft(completer, cursor, prices), prices)
     if occasion is not Occasion.ASKED:
         return text

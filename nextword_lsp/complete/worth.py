@@ -17,6 +17,7 @@ _LOOK_SECONDS = 0.45
 _KEYS_A_WORD = 5
 _SLOW = 15  # words a minute
 _ANNOYANCE = 0.55  # looks: what a wrong ghost costs beyond its own
+_ANNOYANCE_WITH_NETWORK = 0.95  # it brings far more words near the mark, and so would show more wrong ones
 _MOST_ANNOYANCE = 0.85  # keys. A fast typist gets so few that they matter less
 _LEAST_CONFIDENCE = 0.2  # less likely text is so seldom worth showing that it is not drafted
 _LEAST_IN_A_PAUSE = 0.5
@@ -35,7 +36,7 @@ class Prices(NamedTuple):
     least_confidence: float
 
 
-def prices_for(settings: Settings, is_paused: bool) -> Prices | None:
+def prices_for(settings: Settings, is_paused: bool, has_network: bool = False) -> Prices | None:
     """None if nothing is worth showing."""
     if settings.ghost_confidence >= 1:
         return None
@@ -43,8 +44,9 @@ def prices_for(settings: Settings, is_paused: bool) -> Prices | None:
     speed = min(settings.typing_speed, _SLOW) if is_paused else settings.typing_speed
     least = strictness * _odds(_LEAST_IN_A_PAUSE if is_paused else _LEAST_CONFIDENCE)
     look = _LOOK_SECONDS * speed * _KEYS_A_WORD / 60
+    annoyance = (_ANNOYANCE_WITH_NETWORK if has_network else _ANNOYANCE) * look
     return Prices(
-        look * min(strictness, 1), min(_ANNOYANCE * look, _MOST_ANNOYANCE) * strictness, least / (least + 1)
+        look * min(strictness, 1), min(annoyance, _MOST_ANNOYANCE) * strictness, least / (least + 1)
     )
 
 

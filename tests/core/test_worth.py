@@ -38,6 +38,14 @@ def test_the_confidence_setting_runs_from_everything_to_nothing(is_paused):
     assert counts == [3, 2, 1, 0]
 
 
+def test_the_network_raises_the_bar_for_a_slow_typist():
+    steps, slow = [Step("ting", 0.36, rivals=[("tings", 0.64)])], Settings(typing_speed=20)
+    assert [worth_showing(steps, prices_for(slow, False, has_network)) for has_network in (False, True)] == [
+        "ting",
+        "",
+    ]
+
+
 def test_two_short_words_are_worth_one_look_together():
     assert shown(Step("s", 0.99)) == ""
     assert shown(Step("s", 0.99), Step(" well", 0.9)) == "s well"

@@ -249,6 +249,8 @@ def test_weights_are_saved_packed_for_processes_to_share(tiny):
 
 def test_weights_that_were_never_packed_give_the_same_answers(tiny, tmp_path, monkeypatch):
     """As the first networks of format 1 were installed."""
-    monkeypatch.setattr(convert, "write_packed", partial(shutil.copytree, dirs_exist_ok=True))
+    monkeypatch.setattr(
+        convert, "write_packed", partial(shutil.copytree, copy_function=shutil.copy, dirs_exist_ok=True)
+    )
     plain = make_network(tmp_path / "a", num_hidden_layers=1)
     assert np.array_equal(Answerer(plain).answer([SENTENCE]), Answerer(tiny).answer([SENTENCE]))
