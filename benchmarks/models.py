@@ -11,7 +11,6 @@ import numpy as np
 from benchmarks.editor import NEXTWORD
 from benchmarks.figures import Figures, Rows
 from benchmarks.parallel import side_by_side
-from benchmarks.plots import draw_sizes
 from benchmarks.writers import Writer
 from model_build.corpus.read import Passage, find_sources, read_documents
 from model_build.evaluate.measure import Trial, measure, sample_words
@@ -38,17 +37,14 @@ def methods(lines: Path) -> Rows:
 
 
 def sizes(corpus: Path, writers: Sequence[Writer]) -> Rows:
-    """Also draws the plot in the docs."""
-    texts, rows = [sample_words(_read(writer.folder), 4000) for writer in writers], {}
+    texts = [sample_words(_read(writer.folder), 4000) for writer in writers]
     with TemporaryDirectory() as folder:
         model = Path(folder, "model")
         for size in _SIZES:
             _build(model, corpus, "--max-size", f"{size}MB")
-            rows[size] = _with_learning(model, texts)
-            yield f"{size} MB", rows[size]
+            yield f"{size} MB", _with_learning(model, texts)
         _build(model, corpus, "--max-size", "10MB", "--smoothing", "stupid")
         yield "10 MB, stupid backoff", _with_learning(model, texts)
-    draw_sizes(rows)
 
 
 def languages(corpora: Path) -> Rows:

@@ -28,9 +28,9 @@ def user_path(text: str) -> Path:
 def output_path(text: str) -> Path:
     """Looks at the text, because a `Path` forgets a closing slash."""
     if text == "-":
-        raise ValueError("expected the name of a file; this cannot be written to standard output")
+        raise click.BadParameter("expected the name of a file; this cannot be written to standard output")
     if os.path.basename(text) in ("", ".", ".."):  # noqa: PTH119
-        raise ValueError("expected the name of a file, not of a folder")
+        raise click.BadParameter("expected the name of a file, not of a folder")
     return user_path(text)
 
 

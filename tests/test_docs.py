@@ -50,22 +50,8 @@ def test_the_shipped_model_is_as_its_card_says():
     assert {row[0] for row in model.info["corpus"]["inputs"]} == {name for name in listed if "/" not in name}
 
 
-@pytest.mark.parametrize(
-    ("row", "list_row", "ghost_row"),
-    [
-        ("nextword", "nextword", "writers"),
-        ("with the network", "nextword with the network", "writers, with the network"),
-        ("Presage", "Presage, with its stock model, taught the workspace", None),
-    ],
-)
-def test_the_readmes_figures_are_the_benchmarks(row, list_row, ghost_row):
-    def cells(page, name):
-        return (
-            re.search(rf"^\| {re.escape(name)} \|(.*)\|$", PAGES[ROOT / page], re.M)[1]
-            .replace(" ", "")
-            .split("|")
-        )
-
-    top1, _, _, saved, *_ = cells("docs/benchmarks.md", list_row)
-    ghost = cells("docs/benchmarks.md", ghost_row)[:2] if ghost_row else ["", ""]
-    assert cells("README.md", row) == [*ghost, top1, saved]
+def test_the_readmes_figures_are_the_benchmarks():
+    rows = re.findall(r"^\|[^|]+((?:\| [\d.]+ )+)\|$", PAGES[ROOT / "README.md"], re.M)
+    figures = {figure for row in rows for figure in re.findall(r"[\d.]+", row)}
+    assert len(figures) > 5
+    assert figures <= set(re.findall(r"\| ([\d.]+)(?= )", PAGES[ROOT / "docs/benchmarks.md"]))

@@ -6,6 +6,7 @@ from nextword_lsp.languages.names import NAMES
 from nextword_lsp.model.location import SHIPPED_MODEL, SIGNS, shipped_model
 from nextword_lsp.model.reader import Model
 
+pytestmark = pytest.mark.shipped
 # For each language: words that are offered as spelled here, and words that are not offered.
 WORDS = {
     "de": ("Straße Vermieter Größe dass", "scheiße scheisse strasse daß the"),

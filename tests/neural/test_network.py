@@ -217,6 +217,7 @@ def test_a_child_that_waits_for_its_turn_is_not_slow(tiny, start, each_pass):
     assert network.is_in_use
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Wine does not report the CPU time of another process")
 def test_a_child_that_works_for_many_ticks_is_not_stopped(tiny, start, each_pass, monkeypatch):
     each_pass("while len(arguments[1]) > 1 and time.process_time() < end + 1: pass")
     network = start(tiny)
