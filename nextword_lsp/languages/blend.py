@@ -22,6 +22,7 @@ _UNKNOWN_WORD = 1e-8
 _ROUNDS = 3
 # A model of few words knows its subject's words well, and how they go together badly.
 _WORDS_FOR_HALF_A_SAY = 400_000
+_LEAST_TRUST = 0.02  # so that even a few pages are heard where they fit
 
 
 class Blend(NamedTuple):
@@ -62,7 +63,7 @@ def blend_for(models: Sequence[LinkedModel], tokens: Tokens, lexicon: Lexicon) -
     says = np.ones(len(models))
     for _ in range(_ROUNDS):  # of expectation and maximization
         says = says * (chances @ (heed / (says @ chances))) + _HEAD_START
-    says *= [model.size / (model.size + _WORDS_FOR_HALF_A_SAY) for model in models]
+    says *= [max(model.size / (model.size + _WORDS_FOR_HALF_A_SAY), _LEAST_TRUST) for model in models]
     order = (-says).argsort(kind="stable").tolist()
     return Blend([models[at] for at in order], (says[order] / says.sum()).tolist())
 

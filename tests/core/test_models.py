@@ -257,3 +257,10 @@ def test_python_follows_the_language_unless_a_model_is_named(herbs):
     assert [found.word for found in Predictor(herbs).complete(GERMAN + "Das ist ein Ga")] == ["Gallipot"]
     with pytest.raises(ModelError, match="gone"):
         Predictor(herbs + ".gone")
+
+
+def test_a_model_of_a_few_lines_is_heard_where_it_fits(build):
+    model = build("".join(f"Thank you very kindly on day {day}.\n\n" for day in range(30)))
+    writer = Writer(modelPath=str(model))
+    assert "kindly" in writer.words("Thank you very $0")
+    assert "kindly" not in writer.words("The weather in the north of the country was very $0")

@@ -229,10 +229,10 @@ step("in list mode, Enter makes a new line", async () => {
 step("in list mode, Enter does not take a snippet that outlasts the words", async () => {
   await editor.write("h");
   await eventually(async () => assert.notDeepEqual(await editor.rows(), []));
-  await editor.type("rzntlr");
+  await editor.type("rzntlrl");
   await editor.listsFirst("horizontal rule");
   await editor.press("Enter");
-  await editor.shows("text", "hrzntlr\n");
+  await editor.shows("text", "hrzntlrl\n");
 });
 
 step("in list mode, nothing opens in code", async () => {

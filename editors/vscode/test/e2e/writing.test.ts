@@ -217,7 +217,7 @@ step("in list mode, Tabs after a pick insert no white space of their own", async
 step("several cursors get ghost text only if they stand in the same word", async () => {
   await editor.ghostAfter("We reached Zeph", /^yrine/);
   for (const [below, ghost] of [
-    ["We reached Zep", /^yrine.*yrine/],
+    ["Now off to Zep", /^yrine.*yrine/],
     ["We reached gov", /^$/],
   ] as const) {
     await editor.write("We reached Zep");
