@@ -9,7 +9,7 @@ import { mirrorPython } from "../mirror";
 import { Editor } from "./editor";
 import { Machine, PROJECT, readJson } from "./machine";
 import { steps } from "./steps";
-import { eventually } from "./waiting";
+import { eventually, steadily } from "./waiting";
 
 const INSTALL_SECONDS = 300;
 const OFFER = /With a small neural network/;
@@ -229,7 +229,11 @@ step("in list mode, Enter makes a new line", async () => {
 step("in list mode, Enter does not take a snippet that outlasts the words", async () => {
   await editor.write("h");
   await eventually(async () => assert.notDeepEqual(await editor.rows(), []));
-  await editor.type("rzntlrl");
+  await editor.type("rzntlr"); // which still draws corrections
+  const hasSnippet = async () => assert.ok((await editor.rows()).includes("horizontal rule"));
+  await eventually(hasSnippet);
+  await steadily(hasSnippet);
+  await editor.type("l");
   await editor.listsFirst("horizontal rule");
   await editor.press("Enter");
   await editor.shows("text", "hrzntlrl\n");
