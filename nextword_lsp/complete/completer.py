@@ -56,6 +56,9 @@ class Completer:
         self.last_blend = blend = self._models.blend(cursor.tokens)
         return Speller(cursor, blend, self._spelling), Gate(cursor, blend, self.blocklist)
 
+    def blend_at(self, cursor: Cursor) -> Blend:
+        return self.rules_at(cursor)[0].blend
+
     def words_at(self, cursor: Cursor) -> Words:
         """The cursor must take a word."""
         speller, gate = self.rules_at(cursor)

@@ -21,6 +21,7 @@ _WORTH_CHECKING = 0.2  # the confidence of a phrase without the network
 _HEADING_START = re.compile(r"\ufeff?[ >]*#{1,6} +")
 _OPEN_NUMBER = re.compile(r"\d[.,:]?\Z")
 _WORD = re.compile(r"\w+")
+_WORDS_TO_TRY = 3  # when asked, as the best may go round in a circle
 _CIRCLE_WORDS = 3
 _CIRCLE_REACH = 400  # characters
 
@@ -108,7 +109,7 @@ def _answers(completer: Completer, cursor: Cursor, worthwhile: str) -> Iterator[
     if cursor.typed and (step := finish_word(completer, cursor, 0)) and step.text:
         yield step.text
     if propose_word(completer, cursor) and (start := cursor.at_next_word):
-        for choice in completer.words_at(start).suggest("", _CIRCLE_WORDS):
+        for choice in completer.words_at(start).suggest("", _WORDS_TO_TRY):
             yield start.before[len(cursor.before) :] + start.restyle(choice.text)
 
 

@@ -45,7 +45,7 @@ def mend(completer: Completer, cursor: Cursor) -> Offer | None:
         return None
     space = "" if cursor.typed else " "
     if space and not (
-        cursor.before.endswith(space) and is_rare(cursor.last_words[-1], completer.rules_at(cursor)[0].blend)
+        cursor.before.endswith(space) and is_rare(cursor.last_words[-1], completer.blend_at(cursor))
     ):
         return None
     end = cursor.at(cursor.before.removesuffix(space), space + cursor.after)

@@ -88,7 +88,7 @@ def _propose_echo(completer: Completer, cursor: Cursor) -> Step | None:
         # The ranker learns from code, where new names abound. A link, a tag or a name is seldom new.
         letters = sum(map(str.isalnum, term))
         confidence = max(confidence, len(echo.uses) * letters / (len(echo.uses) * letters + _TERM_CAUTION))
-    is_figure = not term and completer.rules_at(cursor)[0].blend.lead.language.is_figure(echo.unit)
+    is_figure = not term and completer.blend_at(cursor).lead.language.is_figure(echo.unit)
     is_guess = is_figure and not _is_agreed(cursor, echo, found.echoes)
     if not echo.unit or is_guess or not _may_repeat(completer, cursor, echo, confidence):
         return Step("", confidence)
@@ -112,7 +112,8 @@ def _is_agreed(cursor: Cursor, figure: Echo, echoes: Sequence[Echo]) -> bool:
         lead = above[above.rstrip().rfind("\n") + 1 :] + line  # a label's subject stands above it
     else:
         lead = "\n" + line
-    alike = [echo for echo in echoes for use in echo.uses if use.text.endswith(to_bytes(lead), 0, use.at)]
+    written = to_bytes(lead)
+    alike = [echo for echo in echoes for use in echo.uses if use.text.endswith(written, 0, use.at)]
     return len(alike) > 1 and all(echo is figure for echo in alike)
 
 

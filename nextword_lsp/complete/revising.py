@@ -25,16 +25,16 @@ def parted_from_old_word(completer: Completer, cursor: Cursor) -> Cursor | None:
     if found["opener"]:
         return parted
     old = normalize(rest_of_word(cursor.after) or found[0])
-    blend = completer.rules_at(parted)[0].blend
+    blend = completer.blend_at(parted)
 
-    def is_word(text: str, least: float) -> bool:
+    def is_known(text: str, least: float) -> bool:
         word = cursor.lexicon.find(fold(text))
         return word is not None and (blend.probability([], word) > least or parted.uses(word) > 1)
 
-    if parted.typed and is_word(parted.typed + old, 0):
+    if parted.typed and is_known(parted.typed + old, 0):
         return None
     starts_anew = old[0].isdigit() or (old[0].isupper() and not parted.typed[-1:].isupper())
-    if not (starts_anew or is_word(old, _COMMON if parted.typed else 0)):
+    if not (starts_anew or is_known(old, _COMMON if parted.typed else 0)):
         return None
     return None if is_misspelled_across(parted.typed, old, blend, cursor.lexicon) else parted
 
@@ -59,7 +59,7 @@ def spoils_what_follows(completer: Completer, start: Cursor, end: Cursor) -> boo
     without, with_them = start.at_next_word, end.at_next_word
     if not (without and with_them):
         return False
-    blend = completer.rules_at(without)[0].blend
+    blend = completer.blend_at(without)
     following = start.lexicon.encode(start.prose_after[first.start(1) :])[:_WORDS_JUDGED].words().tolist()
     if not following or (first[1].istitle() and blend.lower_share(following[0]) > 0.5):
         return False  # it starts a sentence of its own

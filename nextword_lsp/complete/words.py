@@ -92,10 +92,12 @@ class Words:
 
     def likeliest(self, typed: str, least_confidence: float) -> Choice | None:
         """The word that `typed` will become, for ghost text. It may be finished already."""
+        if not self.gate.lets_models_volunteer:
+            return None
         candidates, confidences = self._for_ghost(typed)
         choice = next(self._choose(candidates, confidences, typed, least_confidence), None)
         # Ghost text only adds letters, so it cannot mend "wednes" or "postg".
-        if not (choice and choice.text.startswith(typed) and self.gate.lets_models_volunteer):
+        if not (choice and choice.text.startswith(typed)):
             return None
         return self._with_rivals(choice, candidates, confidences)
 

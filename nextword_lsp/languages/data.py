@@ -50,12 +50,15 @@ _KNOWN = {
 
 def language_of(model: Model) -> Language:
     """Models of earlier releases do not record it, and among those only English is told from the rest."""
+    code = str(model.info.get("language") or (ENGLISH if _is_english(model) else ""))
+    return _KNOWN.get(code, Language(code))
+
+
+def _is_english(model: Model) -> bool:
     counts, vocabulary = model.unigrams.counts, model.vocabulary
 
     def count(folded: str) -> float:
         word = vocabulary.find(folded)
         return 0 if word is None else counts.item(word)
 
-    is_english = english.is_english(count, float(counts[vocabulary.first_word :].sum()))
-    code = model.info.get("language") or (ENGLISH if is_english else "")
-    return _KNOWN.get(str(code), Language(str(code)))
+    return english.is_english(count, float(counts[vocabulary.first_word :].sum()))

@@ -61,8 +61,10 @@ class Models:
 
     def blend(self, tokens: Tokens) -> Blend:
         """There must be a model that is always open."""
-        words = list(map(self._lexicon.folded, tokens[-TOKENS_ASKED:].words().tolist()))
-        written = sorted(languages_in(words) & self._shipped.keys()) if len(self._shipped) > 1 else []
+        written = []
+        if len(self._shipped) > 1:
+            words = list(map(self._lexicon.folded, tokens[-TOKENS_ASKED:].words().tolist()))
+            written = sorted(languages_in(words) & self._shipped.keys())
         models = [*self.always_open, *filter(None, [self._get(self._shipped[code]) for code in written])]
         return blend_for(list(dict.fromkeys(models)), tokens, self._lexicon)
 

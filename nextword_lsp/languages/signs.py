@@ -34,12 +34,11 @@ def languages_in(words: list[str]) -> set[str]:
 @lru_cache(maxsize=2048)
 def _evidence(word: str) -> bytes:
     """For each language."""
-    text, wanted, evidence = (
-        _signs(),
-        f"\t{word}\t".encode(errors="replace"),
-        np.zeros(len(_CODES), np.float32),
-    )
-    at, most = text.find(wanted), _MOST_BY_LENGTH.get(len(word.encode(errors="replace")), _MOST_FROM_A_WORD)
+    letters = word.encode(errors="replace")
+    most = _MOST_BY_LENGTH.get(len(letters), _MOST_FROM_A_WORD)
+    evidence = np.zeros(len(_CODES), np.float32)
+    text, wanted = _signs(), b"\t" + letters + b"\t"
+    at = text.find(wanted)
     while at >= 0:
         code, _, uses = text[text.rfind(b"\n", 0, at) + 1 : text.index(b"\n", at)].decode().split()
         evidence[_CODES.index(code)] = min(log(max(1, float(uses) / _RAREST)), most)

@@ -120,9 +120,9 @@ class Lexicon:
     def starting_with(self, key: str) -> Ints:
         """The words whose search key starts with `key`."""
         first, end = prefix_range(self.sorted_keys, key)
-        return np.concatenate([self.sorted_words[first:end], self.unsorted_starting_with(key)])
+        return np.concatenate([self.sorted_words[first:end], self._unsorted_starting_with(key)])
 
-    def unsorted_starting_with(self, key: str) -> Ints:
+    def _unsorted_starting_with(self, key: str) -> Ints:
         """The same, of the words that `sorted_words` lacks."""
         count, start = len(self._folded) - self._first_met, key.encode()
         lowest, spare = _head(start), max(0, _HEAD_BYTES - len(start))
