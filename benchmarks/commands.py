@@ -15,7 +15,7 @@ from benchmarks.editor import EMPTY_SERVER, NEXTWORD
 from benchmarks.figures import MEGABYTE, Figures, Rows, seconds_of
 from benchmarks.inputs import document, keys_to_type
 from nextword_lsp import Predictor
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.languages.location import SHIPPED_MODEL
 
 _LAUNCHES = 5
 _SECONDS_BETWEEN_SAMPLES = 0.05

@@ -21,7 +21,7 @@ from model_build.options import Options
 from model_build.output import ARPA, REPORT, TABLES, replacing
 from model_build.sizes import format_size
 from model_build.train.command import train
-from nextword_lsp.model.location import default_model
+from nextword_lsp.languages.location import default_model
 from nextword_lsp.model.reader import Model
 
 __all__ = ["build", "evaluate", "export", "inspect", "train"]

@@ -9,6 +9,7 @@ from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.ghost import Occasion, ghost_text
 from nextword_lsp.complete.offers import Offer, list_words, mend
 from nextword_lsp.complete.recent_keys import Keypress, ShownGhost, are_in_different_words
+from nextword_lsp.languages.location import is_shipped
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning import background
 from nextword_lsp.learning.cursor import Cursor
@@ -16,7 +17,6 @@ from nextword_lsp.learning.document import LONGEST_DOCUMENT, Document
 from nextword_lsp.learning.learner import Learner
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.scan import name_in_workspace
-from nextword_lsp.model.location import is_shipped
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.watch import NetworkWatch
 from nextword_lsp.ranking.ranker import Ranker

@@ -30,8 +30,8 @@ def _fixture_models(request):
 
     with pytest.MonkeyPatch.context() as patch:
         if not request.node.get_closest_marker("shipped"):
-            patch.setattr("nextword_lsp.model.location.SHIPPED_MODEL", FIXTURE_MODELS / "en.sqlite")
-            patch.setattr("nextword_lsp.model.location.LANGUAGES", FIXTURE_MODELS)
+            patch.setattr("nextword_lsp.languages.location.SHIPPED_MODEL", FIXTURE_MODELS / "en.sqlite")
+            patch.setattr("nextword_lsp.languages.location.LANGUAGES", FIXTURE_MODELS)
             patch.setattr("nextword_lsp.complete.completer.shipped_ranker", FixtureRanker)
         yield
 

@@ -8,8 +8,8 @@ with setting_up():
     from fixture_ranker import FixtureRanker
 
     from nextword_lsp.complete import completer
+    from nextword_lsp.languages import location
     from nextword_lsp.lsp.server import run_server
-    from nextword_lsp.model import location
 
 location.LANGUAGES = Path(__file__).parent / "data" / "models"
 location.SHIPPED_MODEL = location.LANGUAGES / "en.sqlite"

@@ -56,7 +56,7 @@ def test_a_bad_model_is_an_error(nextword, tmp_path):
 
 def test_the_users_own_model_joins_the_shipped_one(build, monkeypatch, tmp_path):
     build("Ask Orvenna.")
-    monkeypatch.setattr("nextword_lsp.model.location.user_data_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr("nextword_lsp.languages.location.user_data_path", lambda *_, **__: tmp_path)
     assert "Orvenna" in [suggestion.word for suggestion in Predictor().complete("Ask Orv")]
     assert Predictor().predict("Thank you very")[0].word == "much"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from nextword_lsp.cli import BUILDER_COMMANDS, main
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.languages.location import SHIPPED_MODEL
 from nextword_lsp.model.reader import Model
 from nextword_lsp.settings import RULES, Settings
 

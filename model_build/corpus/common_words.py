@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from pathlib import Path
 
 import nextword_lsp
-from nextword_lsp.privacy.strange import SHORTEST_STRANGE_WORD
+from nextword_lsp.text.masking.strange import SHORTEST_STRANGE_WORD
 from nextword_lsp.text.tokens import search_key
 
 _ENGLISH_WORDS = 14_000

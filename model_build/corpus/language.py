@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from nextword_lsp.model.location import SIGNS
+from nextword_lsp.languages.location import SIGNS
 
 # Of the share that a language's commonest words have in its own text. Most neighbours stay below this.
 _LEAST_OF_USUAL = 0.6

@@ -6,8 +6,8 @@ from model_build.corpus.read import Passage
 from model_build.evaluate.typist import place_after
 from model_build.options import BuildError
 from nextword_lsp.engine import Engine, Status
+from nextword_lsp.languages.location import shipped_model
 from nextword_lsp.languages.names import NAMES
-from nextword_lsp.model.location import shipped_model
 from nextword_lsp.ranking.ranker import Ranker
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.buffer import Place

@@ -16,7 +16,7 @@ from model_build.evaluate.typed import prose_words
 from model_build.evaluate.typist import GhostTypist, ListTypist
 from model_build.options import BuildError
 from model_build.workers import call_in_child
-from nextword_lsp.model.location import default_model
+from nextword_lsp.languages.location import default_model
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
 from nextword_lsp.ranking.ranker import RankerError, load_ranker

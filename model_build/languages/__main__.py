@@ -9,8 +9,8 @@ from model_build.corpus.read import find_sources
 from model_build.languages.recipe import RECIPES, build_language
 from model_build.languages.signs import write_signs
 from model_build.sizes import format_size
+from nextword_lsp.languages.location import LANGUAGES, SHIPPED_MODEL, SIGNS
 from nextword_lsp.languages.names import ENGLISH
-from nextword_lsp.model.location import LANGUAGES, SHIPPED_MODEL, SIGNS
 
 
 @builder_command

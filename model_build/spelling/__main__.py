@@ -8,7 +8,7 @@ import numpy as np
 from model_build.spelling.fit import Fitter
 from model_build.spelling.mistakes import read_mistakes, read_pronunciations
 from nextword_lsp.languages.english import MISSPELLINGS
-from nextword_lsp.model.location import SHIPPED_MODEL
+from nextword_lsp.languages.location import SHIPPED_MODEL
 from nextword_lsp.model.reader import Model
 from nextword_lsp.spelling.channel import CHANNEL
 

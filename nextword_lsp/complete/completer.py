@@ -5,13 +5,13 @@ from functools import partial
 from itertools import tee
 from typing import Any, TypeVar
 
+from nextword_lsp.complete.blocklist import Blocklist
+from nextword_lsp.complete.filter import Gate
 from nextword_lsp.complete.words import Words
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.neural.source import NetworkAdviser
-from nextword_lsp.privacy.blocking import Blocklist
-from nextword_lsp.privacy.gate import Gate
 from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE
 from nextword_lsp.ranking.prediction import Prediction, Source
 from nextword_lsp.ranking.ranker import Ranker, shipped_ranker

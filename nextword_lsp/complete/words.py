@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword_lsp.complete.filter import Gate
 from nextword_lsp.complete.fitting import candidates_for, has_accents_of
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.model.format import Floats
-from nextword_lsp.privacy.gate import Gate
 from nextword_lsp.ranking.mix import CANDIDATES, Candidates
 from nextword_lsp.ranking.prediction import Prediction
 from nextword_lsp.ranking.ranker import Ranker

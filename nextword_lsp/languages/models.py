@@ -6,11 +6,11 @@ from pathlib import Path
 
 from nextword_lsp.languages.blend import Blend, blend_for
 from nextword_lsp.languages.linked import LinkedModel
+from nextword_lsp.languages.location import shipped_model, user_model
 from nextword_lsp.languages.names import ENGLISH
 from nextword_lsp.languages.signs import TOKENS_ASKED, languages_in
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import Tokens
-from nextword_lsp.model.location import shipped_model, user_model
 from nextword_lsp.model.reader import Model, ModelError
 
 Stamp = tuple[int, ...] | None

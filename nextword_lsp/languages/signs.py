@@ -5,8 +5,8 @@ from math import log
 
 import numpy as np
 
+from nextword_lsp.languages import location
 from nextword_lsp.languages.names import NAMES
-from nextword_lsp.model import location
 from nextword_lsp.model.format import Floats
 
 TOKENS_ASKED = 120

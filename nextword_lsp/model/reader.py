@@ -16,6 +16,7 @@ from urllib.parse import quote
 
 import numpy as np
 
+from nextword_lsp.languages.location import is_shipped
 from nextword_lsp.model.copies import copying, delete_unused_copies
 from nextword_lsp.model.format import (
     APPLICATION_ID,
@@ -30,7 +31,6 @@ from nextword_lsp.model.format import (
     from_steps,
     unpack_columns,
 )
-from nextword_lsp.model.location import is_shipped
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary, place_in
 
 _DAMAGE = (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError, ArithmeticError, RecursionError)

@@ -20,10 +20,10 @@ from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
 from nextword_lsp.neural.first_pieces import FirstPieces, PiecePredictor
-from nextword_lsp.privacy.strings import without_secrets
 from nextword_lsp.ranking.evidence import NETWORK, PROBABILITY_SCALE, Evidence, Table
 from nextword_lsp.ranking.mix import Mix
 from nextword_lsp.ranking.prediction import Source
+from nextword_lsp.text.masking.strings import without_secrets
 
 _SHARE = 0.65  # of the mix
 # How often a word that is usually in lower case has a capital: after another capital, and after lower case.

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.privacy.nouns import find_nouns
-from nextword_lsp.privacy.scopes import scopes_of_file
-from nextword_lsp.privacy.secrets import NO_HIDING, Hiding, find_secrets
-from nextword_lsp.privacy.strange import Stretch
 from nextword_lsp.text.markdown.blocks import Block, Line, Syntax, read_line, simple_margin, skip_margin
 from nextword_lsp.text.markdown.constructs import CITATION, Construct
 from nextword_lsp.text.markdown.inline import Span, find_spans, may_hold_markup
 from nextword_lsp.text.markdown.leaves import Kind
 from nextword_lsp.text.markdown.patterns import compiled
 from nextword_lsp.text.markdown.render import as_prose, as_written, for_labels, hide, without_notes
+from nextword_lsp.text.masking.nouns import find_nouns
+from nextword_lsp.text.masking.scopes import scopes_of_file
+from nextword_lsp.text.masking.secrets import NO_HIDING, Hiding, find_secrets
+from nextword_lsp.text.masking.strange import Stretch
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK
 
 LINE_END = re.compile(r"\r\n?|\n")

@@ -11,7 +11,7 @@ from itertools import islice
 
 import regex
 
-from nextword_lsp.privacy.passwords import is_secret
+from nextword_lsp.text.masking.passwords import is_secret
 
 # Tokens that are context only. Counts ignore case, so ITEM counts as BOUNDARY: the difference
 # only tells which capitals to expect next.

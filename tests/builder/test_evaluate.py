@@ -6,7 +6,7 @@ import pytest
 
 from model_build.corpus.read import Passage
 from model_build.evaluate.measure import measure
-from nextword_lsp.model.location import shipped_model
+from nextword_lsp.languages.location import shipped_model
 from nextword_lsp.text.markdown.blocks import Syntax
 
 

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
+from nextword_lsp.languages.location import SHIPPED_MODEL, SIGNS, shipped_model
 from nextword_lsp.languages.names import NAMES
-from nextword_lsp.model.location import SHIPPED_MODEL, SIGNS, shipped_model
 from nextword_lsp.model.reader import Model
 
 pytestmark = pytest.mark.shipped

@@ -11,8 +11,7 @@ from model_build.corpus.read import Source
 from model_build.ngram.pipeline import build_model
 from model_build.options import Options
 from nextword_lsp import ModelError, Predictor
-from nextword_lsp.languages import models
-from nextword_lsp.model import location
+from nextword_lsp.languages import location, models
 from nextword_lsp.text.tokens import Encoder
 
 ENGLISH = "We had a long talk about the house, and they will call us again. "

@@ -1,6 +1,6 @@
 import pytest
 
-from nextword_lsp.privacy.passwords import is_secret
+from nextword_lsp.text.masking.passwords import is_secret
 from nextword_lsp.text.tokens import CODE, split_chunk
 
 SECRETS = """

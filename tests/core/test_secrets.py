@@ -4,11 +4,11 @@ import unicodedata
 
 import pytest
 
-from nextword_lsp.privacy.strings import without_secrets
-from nextword_lsp.privacy.word_list import read_list
 from nextword_lsp.text.markdown.blocks import Syntax
+from nextword_lsp.text.masking.strings import without_secrets
 from nextword_lsp.text.prose import extract_prose, initial_state, read_lines, read_prose, split_prose
 from nextword_lsp.text.tokens import CODE_MARK
+from nextword_lsp.text.word_lists import read_list
 
 
 def check(text, file_name="", syntax=Syntax.MARKDOWN):

@@ -8,8 +8,8 @@ from support import FIXTURE_MODELS, Writer
 from model_build.corpus.read import Passage
 from model_build.evaluate.measure import Trial, measure
 from nextword_lsp.complete.ghost import Occasion
+from nextword_lsp.languages.location import SHIPPED_MODEL, shipped_model
 from nextword_lsp.languages.names import NAMES
-from nextword_lsp.model.location import SHIPPED_MODEL, shipped_model
 from nextword_lsp.ranking.ranker import Ranker, shipped_ranker
 from nextword_lsp.text.markdown.blocks import Syntax
 

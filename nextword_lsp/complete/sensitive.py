@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from nextword_lsp.privacy.word_list import read_list
 from nextword_lsp.text.sentences import last_sentence_start
 from nextword_lsp.text.tokens import BOUNDARY_MARK, ITEM_MARK, fold, normalize
+from nextword_lsp.text.word_lists import read_list
 
 _LONGEST_CLAUSE = 300  # characters
 _ENTRIES = frozenset(read_list("harm") + read_list("groups"))

@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
+from nextword_lsp.complete.blocklist import Blocklist
+from nextword_lsp.complete.sensitive import follows_sensitive_word
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.shelf import to_bytes
-from nextword_lsp.privacy.blocking import Blocklist
-from nextword_lsp.privacy.hurt import follows_sensitive_word
-from nextword_lsp.privacy.strings import secret_spans
+from nextword_lsp.text.masking.strings import secret_spans
 from nextword_lsp.text.tokens import fold, is_term, is_word, normalize
 
 HABIT = 3  # places in other files. What stands in fewer is not recited

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from nextword_lsp.privacy.passwords import is_secret
+from nextword_lsp.text.masking.passwords import is_secret
 from nextword_lsp.text.tokens import CODE_MARK
 
 # Most runs of text are plain words, and need no closer look.

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from nextword_lsp.privacy.word_list import read_data
 from nextword_lsp.text.tokens import normalize, search_key
+from nextword_lsp.text.word_lists import read_data
 
 Stretch = tuple[int, int]
 

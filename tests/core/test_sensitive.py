@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from nextword_lsp.privacy.hurt import follows_sensitive_word
+from nextword_lsp.complete.sensitive import follows_sensitive_word
 from nextword_lsp.text.sentences import last_sentence_start
 
 

@@ -7,8 +7,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from nextword_lsp.privacy.word_list import read_list
 from nextword_lsp.text.tokens import search_key
+from nextword_lsp.text.word_lists import read_list
 
 
 class Hides(IntEnum):

@@ -6,10 +6,10 @@ Each line has a depth. A heading's is its level, and blocks lie deeper the more 
 import re
 from typing import NamedTuple
 
-from nextword_lsp.privacy.labels import is_sentence, read_label
-from nextword_lsp.privacy.nouns import Hides, Noun, find_nouns
 from nextword_lsp.text.markdown.blocks import Line
 from nextword_lsp.text.markdown.leaves import Kind
+from nextword_lsp.text.masking.labels import is_sentence, read_label
+from nextword_lsp.text.masking.nouns import Hides, Noun, find_nouns
 
 
 class Scope(NamedTuple):

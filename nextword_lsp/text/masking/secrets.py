@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from nextword_lsp.privacy.labels import REACH, is_sentence, read_label
-from nextword_lsp.privacy.nouns import Hides, Noun, find_nouns
-from nextword_lsp.privacy.scopes import Scopes, enter_line, scopes_below, title_hides
-from nextword_lsp.privacy.strange import Stretch, find_numbers, find_strange
 from nextword_lsp.text.markdown.blocks import Line
 from nextword_lsp.text.markdown.leaves import Kind
+from nextword_lsp.text.masking.labels import REACH, is_sentence, read_label
+from nextword_lsp.text.masking.nouns import Hides, Noun, find_nouns
+from nextword_lsp.text.masking.scopes import Scopes, enter_line, scopes_below, title_hides
+from nextword_lsp.text.masking.strange import Stretch, find_numbers, find_strange
 from nextword_lsp.text.sentences import SENTENCE_END
 
 Columns = tuple[tuple[int, Hides], ...]

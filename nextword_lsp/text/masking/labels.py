@@ -4,10 +4,10 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from nextword_lsp.privacy.nouns import Hides, Noun
-from nextword_lsp.privacy.word_list import read_list
+from nextword_lsp.text.masking.nouns import Hides, Noun
 from nextword_lsp.text.sentences import SENTENCE_END
 from nextword_lsp.text.tokens import search_key
+from nextword_lsp.text.word_lists import read_list
 
 
 class Label(NamedTuple):
