@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from nextword_lsp.complete.blocklist import Blocklist
-from nextword_lsp.complete.sensitive import follows_sensitive_word
+from nextword_lsp.complete.sensitive import is_in_generalization
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.shelf import to_bytes
@@ -29,7 +29,7 @@ class Gate:
     def lets_models_volunteer(self) -> bool:
         """After a word of harm, or the name of a group of people, the likely guess may be hurtful."""
         cursor = self._cursor
-        return not follows_sensitive_word(f"{cursor.above[-_REACH:]}{cursor.lead} {' '.join(cursor.joined)}")
+        return not is_in_generalization(f"{cursor.above[-_REACH:]}{cursor.lead} {' '.join(cursor.joined)}")
 
     def allows(self, text: str, typed: str = "", claim: float = 0, goes_on: str = "") -> bool:
         """`text` finishes or mends the `typed` letters. Ghost text gives its confidence as a `claim`.

@@ -7,13 +7,17 @@ from itertools import product
 _BRACES = re.compile(r"\{([^}]*)\}")
 
 
-def read_data(name: str) -> str:
-    return files("nextword_lsp").joinpath(f"data/privacy/{name}.txt").read_text("utf-8")
+def read_data(name: str, extension: str = "txt") -> str:
+    return files("nextword_lsp").joinpath(f"data/privacy/{name}.{extension}").read_text("utf-8")
 
 
 def read_list(name: str) -> list[str]:
-    """The entries, with their braces written out."""
-    entries = re.sub(r"(?m)^#.*", "", read_data(name)).split(",")
+    return parse_list(read_data(name))
+
+
+def parse_list(text: str) -> list[str]:
+    """The comma-separated entries of a list, after brace expansion."""
+    entries = re.sub(r"(?m)^#.*", "", text).split(",")
     return [" ".join(form.split()) for entry in entries if entry.strip() for form in _forms(entry)]
 
 
