@@ -111,12 +111,3 @@ def test_a_model_in_format_1_opens_whole(nextword):
     assert (first.word, first.ngram, first.times_seen) == ("kindly", "<s> thank you very kindly", 2)
     assert Predictor(model).complete("Dear zo")[0].word == "Zoë"
     assert "9 words in 2 lines" in nextword("inspect", model)
-
-
-def test_the_server_does_without_openssl():
-    program = (
-        "import os, sys; from nextword_lsp.cli import main; os.dup2(os.open(os.devnull, os.O_RDONLY), 0);"
-        "main(['serve'], standalone_mode=False); print(*sys.modules, file=sys.stderr)"
-    )
-    loaded = python(program).stderr.split()
-    assert "pygls" in loaded and "_ssl" not in loaded

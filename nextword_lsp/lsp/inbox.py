@@ -8,7 +8,8 @@ import sys
 import time
 from collections import deque
 from collections.abc import Container
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+from threading import Thread
 from typing import Any
 
 from lsprotocol import types
@@ -34,7 +35,6 @@ class Inbox:
         self._has_just_drained = False
         self._waiting: deque[tuple[Json, Subject | None]] = deque()
         self._outdated: dict[Subject, Json] = {}  # with the last waiting message that outdates each
-        self._reader = ThreadPoolExecutor(1)
         self._reading: Future[bytes] | None = None
 
     def take(self) -> tuple[Json, Subject | None] | None:
@@ -52,7 +52,7 @@ class Inbox:
     def stays_empty_until(self, deadline: float) -> bool:
         """Waits for a message, or for that time. Windows has no timed wait for a pipe, so a thread reads."""
         while not (self._waiting or self._has_ended):
-            self._reading = self._reading or self._reader.submit(os.read, self._descriptor, _CHUNK_BYTES)
+            self._reading = self._reading or _read_in_background(self._descriptor)
             if not wait([self._reading], deadline - time.monotonic()).done:
                 return True
             self._read()
@@ -91,6 +91,20 @@ class Inbox:
             _log.exception("A message could not be read")
         else:
             self._waiting.append((message, subject))
+
+
+def _read_in_background(descriptor: int) -> Future[bytes]:
+    """Reads one chunk in a daemon thread. Python would wait at exit for a pool's thread, even on SIGINT."""
+    chunk = Future[bytes]()
+
+    def read() -> None:
+        try:
+            chunk.set_result(os.read(descriptor, _CHUNK_BYTES))
+        except OSError as error:
+            chunk.set_exception(error)
+
+    Thread(target=read, name="inbox", daemon=True).start()
+    return chunk
 
 
 def _subject_outdated_by(message: Json) -> Subject | None:

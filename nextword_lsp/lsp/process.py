@@ -2,17 +2,12 @@
 
 import ctypes
 import gc
-import linecache
 import logging
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from importlib import import_module
 from typing import Any
-
-import attrs
 
 # How long a request may wait for the background thread. Windows counts this in whole milliseconds, and at
 # zero the two threads would do little but take turns.
@@ -24,25 +19,13 @@ _M_ARENA_MAX = -8  # from glibc's malloc.h
 
 @contextmanager
 def setting_up() -> Iterator[None]:
-    """The server is to be imported within the block."""
+    """Import the server within the block, so that the garbage collector never scans its modules again."""
     _log_without_text()
     _share_one_heap()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # pygls imports asyncio, which loads 5 MB of OpenSSL if it can. The server opens no connection.
-    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
-    _import_lean_protocol_types()
     yield
     gc.freeze()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-
-
-def _import_lean_protocol_types() -> None:
-    """Saves 3 MB of methods for hundreds of classes that are never printed, compared or pickled."""
-    define = attrs.define
-    attrs.define = partial(define, repr=False, eq=False, getstate_setstate=False, match_args=False)
-    import_module("lsprotocol.types")
-    attrs.define = define
-    linecache.clearcache()  # the source of the other methods
 
 
 def _share_one_heap() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -130,6 +131,26 @@ def test_a_held_request_is_answered_before_a_shutdown(converse):
         program=[Path(__file__).with_name("scripted_server.py")],
     )
     assert list(replies.items()) == [(1, []), (2, None)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send SIGINT to one process")
+def test_sigint_ends_the_server_after_a_held_answer():
+    with subprocess.Popen(
+        [sys.executable, Path(__file__).with_name("scripted_server.py")],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
+        # A test run that was started in the background ignores SIGINT, and its children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
+        request = asking(1, "inlineCompletion", {"line": 0, "character": 1}, trigger=2)
+        server.stdin.write(START + opening("a") + request)
+        replies = b""
+        while b'"id":1,"result"' not in replies:
+            replies += (chunk := server.stdout.read(4096))
+            assert chunk
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) != 0
 
 
 def test_requests_before_initialize_and_after_shutdown(converse):
