@@ -16,7 +16,7 @@ from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.document import LONGEST_DOCUMENT, Document
 from nextword_lsp.learning.learner import Learner
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.scan import name_in_workspace
+from nextword_lsp.learning.scan import name_for_masking
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.watch import NetworkWatch
 from nextword_lsp.ranking.ranker import Ranker
@@ -57,7 +57,10 @@ class Engine:
         self._with_stray_cursors: set[str] = set()  # documents
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
-        self.settings, self._folders = settings, folders
+        old_folders, self.settings, self._folders = self._folders, settings, folders
+        for name, document in list(self._learner.documents.items()):
+            if name_for_masking(name, folders) != name_for_masking(name, old_folders):
+                self._read(name, document.buffer.text(), document.syntax)
         self._models.choose(settings.resolve_model_paths(folders), settings.built_in_models)
         self._forget_answers()
         for entry in self._completer.blocklist.unusable:
@@ -93,7 +96,8 @@ class Engine:
                 self._read(name, text, document.syntax)
                 continue
             if len(changes) > 1:
-                keypresses.append(Keypress(span[0], text, document.buffer.row_before(span[0]) + text))
+                before, with_removed = map(document.buffer.row_before, span)
+                keypresses.append(Keypress(span[0], text, before + text, with_removed[len(before) :]))
             document.edit(*span, text)
         self._with_stray_cursors.discard(name)
         if keypresses and are_in_different_words(keypresses):
@@ -183,7 +187,7 @@ class Engine:
         return cursor
 
     def _read(self, name: str, text: str, syntax: Syntax) -> None:
-        file_name = name_in_workspace(name, self._folders)
+        file_name = name_for_masking(name, self._folders)
         self._learner.add(name, Document(text, syntax, self._lexicon, self._width, file_name))
 
     def _forget_keys(self, name: str) -> None:

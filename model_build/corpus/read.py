@@ -7,14 +7,14 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import click
 
 from model_build.corpus.folders import expand, files_in
 from model_build.options import BuildError, Options
-from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES
+from nextword_lsp.learning.scan import MARKDOWN_SUFFIXES, name_for_masking
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import LINE_END, read_lines
 
@@ -36,17 +36,27 @@ class Passage(NamedTuple):
 class Source:
     path: Path
     name: str  # relative to its input, so that a model does not record the user's folders
+    roots: tuple[Path, ...] = ()  # the absolute paths of all the folders that were given as inputs
 
     @property
     def suffix(self) -> str:
         """The suffix that tells the format, under any compression."""
-        return Path(self.file_name).suffix.lower()
+        return Path(_without_compression(self.path.name)).suffix.lower()
 
     @property
     def file_name(self) -> str:
         """With its folders, whose names may speak of secrets, and without any compression's suffix."""
-        name = PurePosixPath(self.name).with_name(self.path.name)
-        return str(name.with_suffix("") if name.suffix.lower() in _DECOMPRESSORS else name)
+        return _without_compression(name_for_masking(str(_absolute(self.path)), self.roots))
+
+
+def _without_compression(name: str) -> str:
+    stem, _, suffix = name.rpartition(".")
+    return stem if f".{suffix.lower()}" in _DECOMPRESSORS else name
+
+
+def _absolute(path: Path) -> Path:
+    """Links are kept, so that a folder has the name that the user knows it by."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def input_paths(sources: Iterable[Source], options: Options) -> list[Path]:
@@ -58,12 +68,13 @@ def input_paths(sources: Iterable[Source], options: Options) -> list[Path]:
 def find_sources(inputs: Sequence[Path]) -> list[Source]:
     """A file that is named is always read. In a folder, the server's rules decide."""
     sources: dict[str, Source] = {}
-    for given in inputs:
-        for path in expand(given):
-            is_folder = path.is_dir()
-            for file in files_in(path, _is_corpus_file) if is_folder else [path]:
-                name = file.relative_to(path).as_posix() if is_folder else file.name
-                sources.setdefault(os.path.realpath(file), Source(file, click.format_filename(name)))
+    paths = [path for given in inputs for path in expand(given)]
+    roots = tuple(_absolute(path) for path in paths if path.is_dir())
+    for path in paths:
+        is_folder = path.is_dir()
+        for file in files_in(path, _is_corpus_file) if is_folder else [path]:
+            name = file.relative_to(path).as_posix() if is_folder else file.name
+            sources.setdefault(os.path.realpath(file), Source(file, click.format_filename(name), roots))
     if not sources:
         raise BuildError(f"found no Markdown, .txt or .jsonl files in {', '.join(map(str, inputs))}")
     return list(sources.values())

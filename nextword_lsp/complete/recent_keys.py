@@ -34,10 +34,13 @@ class Keypress(NamedTuple):
     place: Place
     text: str
     before: str  # the row up to the end of `text`
+    removed: str  # the text that it replaced
 
 
 def are_in_different_words(keypresses: Sequence[Keypress]) -> bool:
     """Whether several cursors typed the same key, so that ghost text for one would garble the others."""
+    # An editor that trims white space on save also changes many rows at once, but no key was pressed.
+    keypresses = [keypress for keypress in keypresses if keypress.text or keypress.removed.strip()]
     if len(keypresses) < 2 or len({keypress.text for keypress in keypresses}) > 1:
         return False
     (line, column), (next_line, next_column) = keypresses[0].place, keypresses[1].place

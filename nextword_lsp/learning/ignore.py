@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _LARGEST_FILE = 1_000_000
 _FALSE = (b"false", b"no", b"off", b"0", b"")  # as git spells it
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_AROUND_A_NAME = re.compile(r"^\*\*/|/\**$")  # as in "**/journal/**"
 
 
 class UnreadableRules(Exception):
@@ -51,6 +52,10 @@ class Rules:
                 if pattern.matches(path, is_folder):
                     return pattern.is_exclude
         return False
+
+    def ignores_path(self, names: Sequence[str]) -> bool:
+        """Whether a file, or any folder on the way down to it, is ignored."""
+        return any(self.ignores("/".join(names[:n]), n < len(names)) for n in range(1, len(names) + 1))
 
     def inside(self, name: str) -> "Rules":
         """The same rules, as seen from a subfolder."""
@@ -117,6 +122,9 @@ def _expand_braces(glob: str) -> Iterator[str]:
 
 
 def _relative_to(root: Path, glob: str) -> str:
+    """Rewrites a glob as a .gitignore line in `root`. One that names the root itself excludes all of it."""
+    if _encode(_AROUND_A_NAME.sub("", glob).lower()) == _encode(root.name.lower()):
+        return "*"
     if glob.startswith("./"):
         return glob[1:]
     path = Path(os.path.expanduser(glob))  # noqa: PTH111 (Path.expanduser raises for "~draft.md")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nextword_lsp.learning.ignore import Rules, UnreadableRules, exclude_rules, rules_above, with_own_rules
+from nextword_lsp.text.masking.scopes import names_passwords
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
 MOST_ENTRIES = 500_000
@@ -60,13 +61,23 @@ def is_skipped_folder(name: str) -> bool:
 def name_in_workspace(path: str, roots: Iterable[Path]) -> str:
     """With the folders that it is in, but none from the workspace's own upwards. Strings are quicker here."""
     for root in roots:
-        if path.startswith(start := str(root).rstrip(os.sep) + os.sep):
+        if path.startswith(start := _as_prefix(root)):
             return path.removeprefix(start).replace(os.sep, "/")
     return os.path.basename(path)  # noqa: PTH119
 
 
-def scan_folders(roots: Iterable[Path], exclude: Sequence[str] = ()) -> Scan:
-    """The Markdown files of a workspace."""
+def name_for_masking(path: str, roots: Iterable[Path]) -> str:
+    """The part of a file's path whose names decide what is masked in it.
+
+    It starts in the outermost root that holds the file, so it includes the path in every other root.
+    A root's own name counts only if it names passwords: a whole novel may be in a folder called "Secrets".
+    """
+    top = min((root for root in roots if path.startswith(_as_prefix(root))), default=None)
+    return name_in_workspace(path, [top.parent if names_passwords(top.name) else top] if top else [])
+
+
+def scan_folders(roots: Sequence[Path], exclude: Sequence[str] = ()) -> Scan:
+    """The Markdown files of a workspace, without those that `exclude` names in any root that holds them."""
     walk = Walk(lambda name: name.lower().endswith(MARKDOWN_SUFFIXES))
     files, is_complete = {}, True
     for entries in walk.folders(roots, exclude):
@@ -77,6 +88,13 @@ def scan_folders(roots: Iterable[Path], exclude: Sequence[str] = ()) -> Scan:
         if walk.entries_seen > MOST_ENTRIES:
             is_complete = False
             break
+    # A walk applies `exclude` as seen from its own root, so another root's walk may have found the file.
+    for root in roots:
+        if any(root in other.parents or other in root.parents for other in roots):
+            rules, start = exclude_rules(exclude, root), _as_prefix(root)
+            for path in [path for path in files if path.startswith(start)]:
+                if rules.ignores_path(path.removeprefix(start).split(os.sep)):  # noqa: PTH206
+                    del files[path]
     return Scan(files, is_complete, walk.problems[:_MOST_PROBLEMS])
 
 
@@ -143,6 +161,10 @@ class Walk:
         if any(each.ignores(entry.name, is_folder) for each in rules):
             return Skip.IGNORED
         return None
+
+
+def _as_prefix(folder: Path) -> str:
+    return str(folder).rstrip(os.sep) + os.sep
 
 
 def _leads_to_folder(entry: Entry) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import NO_TOKENS
-from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, name_in_workspace, scan_folders
+from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, name_for_masking, name_in_workspace, scan_folders
 from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.learning.snapshot import FileShelf, Snapshot
 from nextword_lsp.text.markdown.blocks import Syntax
@@ -24,12 +24,15 @@ class Workspace:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._roots: Sequence[Path] = ()
         self._stamps: dict[str, Stamp] = {}
         self.snapshot = Snapshot()
         self.problems: list[str] = []
 
     def read_files(self, roots: Sequence[Path], exclude: Sequence[str] = ()) -> Iterator[float]:
         """Reads what changed, newest first. Yields the share done between short steps."""
+        if roots != self._roots:  # What is masked in a file depends on the roots that hold it.
+            self._roots, self._stamps, self.snapshot = roots, {}, Snapshot()
         scan = scan_folders(roots, exclude)
         problems = list(scan.problems)
         if not scan.is_complete:
@@ -64,7 +67,7 @@ class Workspace:
             text = Path(path).read_text("utf-8-sig")
         except (OSError, UnicodeError):
             return
-        lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, name_in_workspace(path, roots))
+        lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, name_for_masking(path, roots))
         while some := list(islice(lines, _LINES_IN_A_STEP)):
             tokens = self._lexicon.encode(" ".join([line.prose for line in some]))
             yield Excerpt.of(tokens, "\n".join([line.verbatim for line in some]) + "\n" if is_echoed else "")

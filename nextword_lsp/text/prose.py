@@ -11,9 +11,14 @@ from nextword_lsp.text.markdown.inline import Span, find_spans, may_hold_markup
 from nextword_lsp.text.markdown.leaves import Kind
 from nextword_lsp.text.markdown.patterns import compiled
 from nextword_lsp.text.markdown.render import as_prose, as_written, for_labels, hide, without_notes
-from nextword_lsp.text.masking.nouns import find_nouns
 from nextword_lsp.text.masking.scopes import scopes_of_file
-from nextword_lsp.text.masking.secrets import NO_HIDING, Hiding, find_secrets
+from nextword_lsp.text.masking.secrets import (
+    NO_HIDING,
+    Hiding,
+    find_login_passwords,
+    find_secrets,
+    may_hold_secret,
+)
 from nextword_lsp.text.masking.strange import Stretch
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK
 
@@ -84,7 +89,7 @@ def read_prose(text: str, state: State, ends_line: bool = True) -> Reading:
     block, awaited, hiding, mid_line = state
     if not text:
         return _read_common(text, state, ends_line)
-    is_private = hiding != NO_HIDING or bool(not block.raw and find_nouns(text))
+    is_private = hiding != NO_HIDING or (not block.raw and may_hold_secret(text))
     margin = (
         None if is_private or awaited or mid_line or may_hold_markup(text) else simple_margin(text, block)
     )
@@ -136,7 +141,7 @@ def _read(text: str, state: State, ends_line: bool, is_private: bool = True) -> 
     awaited = _left_open(spans, ends_line) if spans else None
     if is_private or state.block.raw:
         values, strings, hiding = find_secrets(for_labels(text, spans), line, hiding)
-        spans = hide(text, start, spans, values + strings)
+        spans = hide(text, start, spans, values + strings + find_login_passwords(text))
     after = _shared_state(line.after, awaited, hiding, mid_line)
     if not spans:
         return Reading(f"{_MARKS[line.kind]} {text[start:]}", text, after)
@@ -158,7 +163,7 @@ def split_prose(text: str, column: int, state: State) -> Split | None:
         return None
 
     spans = find_spans(text, start, awaited) if awaited or may_hold_markup(text) else []
-    is_private = state.hiding != NO_HIDING or bool(find_nouns(text))
+    is_private = state.hiding != NO_HIDING or may_hold_secret(text)
     if not (spans or is_private or "@" in text or "#" in text):
         return Split(f"{_MARKS[line.kind]} {text[start:column]}", text[column:], text[:column], text[column:])
     if awaited and (column < spans[0].end or spans[0].is_open):
@@ -240,11 +245,12 @@ def _secrets_around(
     """The line's values and strings, as they will be once a letter is typed at the cursor."""
     masked = for_labels(text, spans)
     added = "" if masked[column - 1 : column].isalpha() else "x"
-    masked = masked[:column] + added + masked[column:]
+    values, strings, _ = find_secrets(masked[:column] + added + masked[column:], line, hiding)
+    values += find_login_passwords(text[:column] + added + text[column:])
     return [
         [
             (first - len(added) * (first > column), last - len(added) * (last > column))
             for first, last in found
         ]
-        for found in find_secrets(masked, line, hiding)[:2]
+        for found in (values, strings)
     ]

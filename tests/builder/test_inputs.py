@@ -118,8 +118,9 @@ def test_a_file_whose_name_labels_secrets_is_not_learned(tmp_path, nextword):
 def test_a_document_is_named_with_its_folders_below_the_input(tmp_path):
     (tmp_path / "Passwords").mkdir()
     (tmp_path / "Passwords" / "bank.md.gz").write_bytes(gzip.compress(b"The zone."))
-    [source] = find_sources([tmp_path])
-    assert [document.file_name for document in read_documents(source)] == ["Passwords/bank.md"]
+    for inputs in ([tmp_path], [tmp_path / "Passwords"], [tmp_path / "Passwords" / "bank.md.gz", tmp_path]):
+        [source] = find_sources(inputs)
+        assert [document.file_name for document in read_documents(source)] == ["Passwords/bank.md"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

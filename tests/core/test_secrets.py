@@ -7,7 +7,7 @@ import pytest
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.masking.strings import without_secrets
 from nextword_lsp.text.prose import extract_prose, initial_state, read_lines, read_prose, split_prose
-from nextword_lsp.text.tokens import CODE_MARK
+from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK
 from nextword_lsp.text.word_lists import read_list
 
 
@@ -116,7 +116,7 @@ def test_labels_as_people_write_them(line):
 
 
 def test_every_listed_noun_is_found():
-    for noun in read_list("clear-nouns") + read_list("vague-nouns"):
+    for noun in read_list("password-nouns") + read_list("clear-nouns") + read_list("vague-nouns"):
         check(f"{noun}: quorvex")
         check(f"{noun.upper().replace(' ', '_')}=quorvex")
 
@@ -327,6 +327,62 @@ def test_a_file_is_hidden_by_its_name(name):
     check("# Bank\n\nIt is quorvex.\n\n# Mail\n\nquorvex", name)
 
 
+@pytest.mark.parametrize("name", ["passwords.md", "Wifi-Passwords/a.md", "seed_phrase.md", "密码.md"])
+def test_a_name_that_can_only_mean_passwords_hides_sentences_too(name):
+    assert extract_prose("For the bank I use Rosebud.", Syntax.MARKDOWN, name).split() == [
+        BOUNDARY_MARK,
+        CODE_MARK,
+    ]
+
+
+@pytest.mark.parametrize("name", ["api-keys", "SSH keys", "access_tokens", "passkeys", "secrets"])
+def test_any_other_name_of_a_secret_counts_as_a_heading(name):
+    text = "bank: sunshine\n\nYou can ask Ysmerelda for one. It is quorvex.\n\n- mail: moonlight"
+    check(text, f"{name}.md")
+    below_heading = extract_prose(f"# {name.replace('-', ' ')}\n{text}", Syntax.MARKDOWN).partition("\n")[2]
+    assert extract_prose(text, Syntax.MARKDOWN, f"{name}/a.md") == below_heading
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The key finding is that thermoflaxin slows the decay.",
+        "The key finding, after all those years of work, is\nthat thermoflaxin is unstable in xylene.",
+        "- A key result is that we need more thermoflaxin",
+        "We pass the samples through thermoflaxin.",
+        "Thermoflaxinase breaks the seed down into thermoflaxin.",
+        "The secret is to add thermoflaxin early.",
+        "Use either xylene / thermoflaxin, and see admin/thermoflaxin.",
+    ],
+)
+def test_prose_with_an_everyday_noun_keeps_its_technical_words(text):
+    assert CODE_MARK not in extract_prose(text, Syntax.MARKDOWN)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use the token quorvex to get in.",
+        "I changed the wifi to quorvex today.",
+        "The login is jo with quorvex.",
+        "The token that we got from them is\nquorvex.",
+        "Wifi at the cabin quorvex",
+    ],
+)
+def test_an_everyday_noun_still_hides_what_could_be_its_value(text):
+    check(text)
+
+
+@pytest.mark.parametrize(
+    "user", ["admin", "Root", "jo@example.com", "`admin`", "**root**", "<jo@a.org>", "jo@a.org / admin"]
+)
+@pytest.mark.parametrize("line", ["Router\n{} / Rosebud", "- Films: {} / `Rosebud`", "| {} / Rosebud |"])
+def test_a_password_after_a_user_name_and_a_slash(user, line):
+    for reading in read_lines(line.format(user) + " Ysmerelda", Syntax.MARKDOWN):
+        assert "Rosebud" not in reading.prose + reading.verbatim
+    assert "Ysmerelda" in reading.prose
+
+
 def test_a_file_is_hidden_by_its_title():
     check("---\ntitle: My passwords\n---\n\n# Bank\n\nIt is quorvex.")
 
@@ -417,7 +473,9 @@ def test_the_model_may_go_on_in_hidden_text(text):
     assert "thank" not in found.verbatim_before
 
 
-@pytest.mark.parametrize("text", ["Password: $0", "Password:\n$0", "Password:\n\n$0", "wifi password $0"])
+@pytest.mark.parametrize(
+    "text", ["Password: $0", "Password:\n$0", "Password:\n\n$0", "wifi password $0", "root / $0"]
+)
 def test_a_value_is_hidden_before_its_first_letter(text):
     assert split(text).is_hidden
 

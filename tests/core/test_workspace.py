@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -175,3 +176,49 @@ def test_one_changed_file_among_many_is_followed(tmp_path):
         writer.engine.rescan()
         eventually(lambda: knows(writer, known))  # noqa: B023
         assert not knows(writer, gone)
+
+
+@pytest.mark.parametrize("roots", [["passwords"], ["passwords", "."], ["passwords/old", "."]])
+def test_a_file_is_masked_by_its_path_in_every_folder(tmp_path, roots):
+    write(tmp_path / "passwords" / "old" / "bank.md")
+    assert not knows(Writer(*(tmp_path / root for root in roots)))
+
+
+@pytest.mark.parametrize("root", ["Secrets", "password-manager", "api-keys", "passwords/novel"])
+def test_other_names_of_a_workspace_folder_mask_nothing(tmp_path, root):
+    write(tmp_path / root / "a.md", "We like thermoflaxin.")
+    (tmp_path / "My passwords").mkdir()
+    assert knows(Writer(tmp_path / "My passwords", tmp_path / root), "thermoflaxin")
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+def test_files_are_masked_again_when_the_folders_change(tmp_path, is_open):
+    note = write(tmp_path / "passwords" / "old" / "bank.md")
+    write(tmp_path / "a.md", "We like Zellix.")
+    writer = Writer(note.parent)
+    if is_open:
+        writer.open(NOTE, name=note)
+    assert knows(writer)
+    writer.folders = (note.parent, tmp_path)
+    writer.configure()
+    eventually(lambda: knows(writer, "Zellix"))
+    assert not knows(writer)
+
+
+@pytest.mark.parametrize(
+    ("roots", "glob", "left"),
+    [
+        ([".", "journal"], "journal", {"post"}),
+        (["journal/old", "."], "/journal", {"post"}),
+        (["journal", "."], "journal/old/*.md", {"post", "day"}),
+        ([".", "journal"], "/old", {"post", "day"}),
+        (["journal", "blog"], "journal", {"post"}),
+        (["journal", "blog"], "**/Journal/**", {"post"}),
+        (["journal", "blog"], "/journal", {"post", "day", "year"}),
+    ],
+)
+def test_exclude_holds_in_every_folder(tmp_path, roots, glob, left):
+    for name in ("blog/post.md", "journal/day.md", "journal/old/year.md"):
+        write(tmp_path / name)
+    files = workspace.scan_folders([tmp_path / root for root in roots], [glob]).files
+    assert {Path(name).stem for name in files} == left

@@ -29,17 +29,20 @@ _SMALL_WORDS = _LINKS | _TALK
 _WORD = re.compile(r"[^\W\d_]+")
 _CHUNK = re.compile(r"[^\s,;|]++|[,;|]")
 _CLAUSE_END = re.compile(r"[;,:|(，：]")
+_VERB = r"""(?: ['’]s | \ (?:is|was|are|will\ be|has\ been|ist|lautet|est|es|é|è|jest|e[\u0300\u0301]) )
+    (?: \ now | \ (?:set|reset|changed)\ to )? :? (?=\ ) | [是为為は]"""
 _BRIDGE = re.compile(
     rf"""(?: _\w++ | \s?\#?\d\d?\b | \s?\([^()]{{0,{REACH}}}+\) )?   # "TOKEN_PROD", "Key 2", "PIN (bank)"
     (?P<between> (?: [^:=：＝.!?;,。，|] | \.(?=\w) ){{0,{REACH}}}? )
     (?: (?P<colon> [:=：＝]++ (?!//|(?<=\d:)\d\d\b) >? ) | (?P<dash> \s[-–]++\s | -> | [—→⇒] ) | (?P<end> $ )
-      | (?P<verb> (?: ['’]s | \ (?:is|was|are|will\ be|has\ been|ist|lautet|est|es|é|è|jest|e[\u0300\u0301]) )
-                  (?: \ now | \ (?:set|reset|changed)\ to )? :? (?=\ ) | [是为為は] ) )
+      | (?P<verb> {_VERB} ) )
     (?: [*_`]++ (?=\s|$) )?""",
     re.VERBOSE,
 )
 _NO_VALUE = re.compile(r"[\W_]*+$")
 _NEXT_WORD = re.compile(r"""(?: to)?\s++(?=[\w"“'`])""")
+_WORD_AFTER = re.compile(r"(?: to\b)?\W*+\S*+")
+_VALUE_SIGN = re.compile(rf"(?: [:=：＝] | {_VERB} ) \W*+ (?P<first> \S*+ )", re.VERBOSE)
 _SHORT_LABEL = re.compile(r"\W*+(?:[^\s:]++ ?){1,3}+:")
 
 
@@ -66,6 +69,22 @@ def read_label(text: str, noun: Noun, start: int) -> Label | None:
     end = _sentence_end(text, start)
     is_value = (bridge["colon"] and (is_clear or not lead)) or _value_end(text, start) == end
     return Label(start, end) if is_value and (is_clear or bridge["colon"]) else None
+
+
+def possible_values(text: str, noun: Noun, start: int, end: int) -> list[tuple[int, int]]:
+    """Where the value of an everyday noun such as "key" could stand, in the sentence from `start` to `end`.
+
+    In a terse note, that is anywhere. In prose, it is the next word, and what follows the first "is" or
+    colon, unless a small word shows that the sentence just goes on: "The key finding is that ...".
+    """
+    near = text[max(start, noun.start - REACH) : min(end, noun.end + REACH)]
+    if end > len(text) and _TALK.isdisjoint(_words(near)):
+        return [(start, end)]
+    limit = min(end, noun.end + _LONGEST_SENTENCE)
+    places = [word.span()] if (word := _WORD_AFTER.match(text, noun.end, limit)) else []
+    if (sign := _VALUE_SIGN.search(text, noun.end, limit)) and not _ends_value(sign["first"]):
+        places.append((sign.start("first"), end))
+    return places
 
 
 def _title(text: str, noun: Noun, bridge: re.Match[str], is_sure: bool) -> Label | None:

@@ -23,13 +23,19 @@ class Noun(NamedTuple):
     start: int
     end: int
     hides: Hides  # below it, as a title. NOTHING for the first half of a noun, at a line's end
+    is_password: bool = False  # it can mean nothing else, whereas an API key is also a subject to write about
 
 
 _FOREIGN = re.compile(r"[^\x00-\x7f\u2000-\u206f]")
 _ASCII_LETTERS = bytes(byte | 32 if bytes([byte]).isalpha() else 32 for byte in range(256))
 _HUMP = re.compile(r"[A-Z](?<=[a-zA-Z].)(?:[a-z]++|(?<=[a-z].)[A-Z]+(?![a-z]))")  # in "DBPass" or "bankPIN"
 _LOGIN_OPTION = re.compile(r" -(?=p\S{6}|(?:u|-user)[ =]?[^\s:]{1,40}+(?::\S| -p))")  # of a command
-_LISTS = {"clear-nouns": Hides.ALL, "vague-nouns": Hides.VALUES, "number-nouns": Hides.NUMBERS}
+_LISTS = {
+    "password-nouns": Hides.ALL,
+    "clear-nouns": Hides.ALL,
+    "vague-nouns": Hides.VALUES,
+    "number-nouns": Hides.NUMBERS,
+}
 _STEM = 5  # letters
 
 
@@ -51,12 +57,16 @@ def _letter(character: str) -> str:
     )
 
 
-def _read_nouns() -> dict[str, Hides]:
-    """As `_letters` has them: composed or not, and with their spaces or without. A "*" becomes a space."""
-    entries = [(entry, hides) for name, hides in _LISTS.items() for entry in read_list(name)]
+def _read_nouns() -> dict[str, str]:
+    """Maps each noun to the name of its list.
+
+    Nouns are keyed as `_letters` writes them, composed or not, with their spaces or without. The "*" that
+    lets a noun end a compound thus becomes a leading space.
+    """
     return {
-        _letters(form): hides
-        for entry, hides in entries
+        _letters(form): name
+        for name in _LISTS
+        for entry in read_list(name)
         for form in {entry, entry.replace(" ", ""), unicodedata.normalize("NFD", entry)}
     }
 
@@ -66,7 +76,9 @@ _BY_LAST_WORD: dict[str, tuple[str, ...]] = {}
 for _noun in sorted(_NOUNS, key=len, reverse=True):
     _BY_LAST_WORD[_noun.split()[-1]] = (*_BY_LAST_WORD.get(_noun.split()[-1], ()), _noun.lstrip())
 _LAST_WORDS = frozenset(_BY_LAST_WORD)
-_FIRST_WORDS = frozenset(word for noun in _NOUNS if _NOUNS[noun] is Hides.ALL for word in noun.split()[:-1])
+_FIRST_WORDS = frozenset(
+    word for noun, name in _NOUNS.items() if _LISTS[name] is Hides.ALL for word in noun.split()[:-1]
+)
 # Those that may end a compound are searched for by their first letters.
 _ENDINGS = frozenset(noun.lstrip() for noun in _NOUNS if noun.startswith(" "))
 _STEMS = {ending[:_STEM] for ending in _ENDINGS}
@@ -104,8 +116,9 @@ def _nouns_ending_in(word: str, text: str, letters: str) -> Iterator[Noun]:
         for noun in nouns:
             start = end - len(noun)
             if letters.endswith(noun, 0, end) and (noun in _ENDINGS or _starts_word(text, start)):
-                is_clear = noun in _ENDINGS or text.startswith("PIN", start) or text.endswith("--", 0, start)
-                yield Noun(start, end, Hides.ALL if is_clear else _NOUNS[noun])
+                name = _NOUNS[f" {noun}" if noun in _ENDINGS else noun]
+                is_clear = text.startswith("PIN", start) or text.endswith("--", 0, start)
+                yield Noun(start, end, Hides.ALL if is_clear else _LISTS[name], name == "password-nouns")
                 break
 
 

@@ -4,6 +4,7 @@ Each line has a depth. A heading's is its level, and blocks lie deeper the more 
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from nextword_lsp.text.markdown.blocks import Line
@@ -20,7 +21,7 @@ class Scope(NamedTuple):
 
 Scopes = tuple[Scope, ...]
 
-_FILE = 0
+_FILE = 0  # a file's name is a heading above all others
 _BELOW_HEADINGS = 7
 _TOP_PARAGRAPH = 8
 _PARAGRAPHS = (Kind.PARAGRAPH, Kind.WRAPPED, Kind.TITLE, Kind.DIRECTIVE)
@@ -29,9 +30,23 @@ _NAME = re.compile(r"(?:^|[/\\])\.?([^./\\(]*)")  # without ".md", ".sync-confli
 
 
 def scopes_of_file(path: str) -> Scopes:
-    """The names of a file and of its folders are titles above all of it."""
-    hides = max([title_hides(re.sub(r"[-_]+", " ", name)) for name in _NAME.findall(path)])
-    return (Scope(_FILE, hides),) if hides else ()
+    """The names of a file and of its folders count as headings, but one that names passwords hides it all."""
+    if names_passwords(path):
+        return (Scope(_FILE, Hides.ALL),)
+    return _section(_FILE, max(map(title_hides, _titles_in(path))))
+
+
+@lru_cache(maxsize=64)  # The workspace's folders are judged again for each file.
+def names_passwords(path: str) -> bool:
+    """Whether a name in the path can only mean passwords, as "wifi-passwords.md" does."""
+    return any(
+        title_hides(title) is Hides.ALL and any(noun.is_password for noun in find_nouns(title))
+        for title in _titles_in(path)
+    )
+
+
+def _titles_in(path: str) -> list[str]:
+    return [re.sub(r"[-_]+", " ", name) for name in _NAME.findall(path)]
 
 
 def title_hides(title: str) -> Hides:
@@ -86,7 +101,7 @@ def _depth_of(line: Line) -> int:
 
 
 def _section(level: int, hides: Hides) -> Scopes:
-    """A chapter may be headed "Secrets", so a heading hides less than a file's name does."""
+    """The scopes that a heading opens. None hides whole sentences: a chapter may be headed "Secrets"."""
     if hides is Hides.VALUES:
         return Scope(level + 1, Hides.STRANGE), Scope(_TOP_PARAGRAPH, hides)
     return (Scope(level + 1, min(hides, Hides.VALUES)),) if hides else ()

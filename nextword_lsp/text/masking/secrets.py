@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nextword_lsp.text.markdown.blocks import Line
 from nextword_lsp.text.markdown.leaves import Kind
-from nextword_lsp.text.masking.labels import REACH, is_sentence, read_label
+from nextword_lsp.text.masking.labels import REACH, is_sentence, possible_values, read_label
 from nextword_lsp.text.masking.nouns import Hides, Noun, find_nouns
 from nextword_lsp.text.masking.scopes import Scopes, enter_line, scopes_below, title_hides
 from nextword_lsp.text.masking.strange import Stretch, find_numbers, find_strange
@@ -35,6 +35,22 @@ NO_HIDING = Hiding()
 _LONGEST_TAIL = 4 * REACH
 _LONGEST_LATE_HEAD = 2  # words
 _CODE = re.compile(r"`++[^`\s=:]*+(?P<value>[\s=:]++[^`]++)?[^`]*+`*+")
+# A user name and a password, as in "admin / ..." or "jo@example.com / ...".
+_LOGIN_PAIR = re.compile(
+    r"""(?: \b(?:admin|administrator|root) | \w@[\w-]++\.[\w.-]++ )
+        [\s*_`"'”’>)]{0,8}\ /\ ++ (?= (?P<password>[^\s|]++) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def may_hold_secret(text: str) -> bool:
+    """A quick test that lets most lines skip `find_secrets`."""
+    return " / " in text or bool(find_nouns(text))
+
+
+def find_login_passwords(text: str) -> list[Stretch]:
+    """This needs the line as written, because `find_secrets` sees an e-mail link blanked out."""
+    return [pair.span("password") for pair in _LOGIN_PAIR.finditer(text)]
 
 
 def find_secrets(text: str, line: Line, hiding: Hiding) -> Secrets:
@@ -71,7 +87,11 @@ def _read_nouns(text: str, nouns: tuple[Noun, ...], is_one_unit: bool) -> tuple[
     for noun in nouns:
         at = bisect_right(sentences, noun.start, 1)
         first, last = sentences[at - 1 : at + 1]
-        findings.add((first, last, min(noun.hides, Hides.STRANGE)))
+        if noun.hides is Hides.VALUES:
+            findings.add((first, last, Hides.NUMBERS))
+            findings.update((*place, Hides.STRANGE) for place in possible_values(text, noun, first, last))
+        else:
+            findings.add((first, last, min(noun.hides, Hides.STRANGE)))
         weight = noun.hides if last > len(text) else -1
         code = bisect_right(codes, (noun.start, 0)) - 1
         if noun.hides is Hides.ALL and code >= 0 and noun.start < codes[code][1]:
