@@ -26,7 +26,7 @@ _LEXICONS = [
     for table in tomllib.loads(read_data("groups", "toml")).values()
 ]
 
-# A chunk grammar: a regular expression over the tags of a clause. `groups.toml` explains each tag.
+# A chunk grammar: a regular expression over the tags of a clause. `groups.toml` lists the words of each tag.
 _GENERALIZATION = regex.compile(
     r"""
     (?(DEFINE)
@@ -35,15 +35,15 @@ _GENERALIZATION = regex.compile(
                                        | (?:<adjective>)* <everyday_group> )    # women
                | <people> (?:<preposition>|<of>) <trait>                        # people of colour
                | (?:<the>|<all>) (?:<adjective>)+ )                             # the French
-      (?<singular> <any> (?:<adjective>)* (?:<adjective>|<person>) )            # a woman
+      (?<singular> (?:<any>|<no>) (?:<adjective>)* (?:<adjective>|<person>) )   # a woman
       (?<aside> (?:<preposition>|<of>) (?:(?!<comma>)<\w+>){1,3}                # from abroad
               | <relative> (?:(?!<comma>)<\w+>){1,6}                            # who work
               | <comma> (?:<\w+>){1,8} <comma> )                                # , as we know,
     )
     # The group is the subject, and is taken whole: neither "my children" nor "the rights of women".
-    (?<! <particular> | <preposition> | <of> | <the> | <all> | <adjective> )
+    (?<! <particular> | <s> | <preposition> | <of> | <the> | <all> | <adjective> )
     (?: (?&plural) (?&aside)? (?:<filler>|<all>)* (?:<predicate>|<norm>)        # women are
-      | (?&plural) <filler> <any>                                               # women have no
+      | (?&plural) <filler> <no>                                                # women have no
       | (?&singular) (?&aside)? (?:<filler>)* <norm>                            # a man should
       | (?:(?&plural)|(?&singular)) (?:<s>)? <role> (?:<is>|<predicate>|<norm>) # a woman's place is
       | <creed> (?:<filler>)* (?:<is>|<norm>)                                   # Islam is
