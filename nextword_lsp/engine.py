@@ -1,14 +1,15 @@
 """All that the server does, without the protocol: settings, models, documents, and what to offer."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from nextword_lsp.complete.completer import Completer
-from nextword_lsp.complete.ghost import Occasion, ghost_text
+from nextword_lsp.complete.context import Context
+from nextword_lsp.complete.ghost import GhostWriter, Occasion
 from nextword_lsp.complete.offers import Offer, list_words, mend
 from nextword_lsp.complete.recent_keys import Keypress, ShownGhost, are_in_different_words
+from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.location import is_shipped
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning import background
@@ -26,6 +27,7 @@ from nextword_lsp.text.markdown.blocks import Syntax
 
 T = TypeVar("T")
 Change = tuple[tuple[Place, Place] | None, str]  # without a span, the text is the whole document
+_NO_MODEL = "There is no model: nextword.builtInModels is empty, and nextword.modelPath names none."
 
 
 class Status(NamedTuple):
@@ -53,7 +55,9 @@ class Engine:
         self._learner = Learner(self._lexicon, observer)
         self._folders: Sequence[Path] = ()
         self._status: Status | None = None
-        self._shown: dict[str, ShownGhost] = {}  # by document
+        self._ghost_writer = GhostWriter()
+        self._shown: ShownGhost | None = None
+        self._blend: Blend | None = None  # at the last word that was asked about
         self._with_stray_cursors: set[str] = set()  # documents
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
@@ -62,12 +66,14 @@ class Engine:
             if name_for_masking(name, folders) != name_for_masking(name, old_folders):
                 self._read(name, document.buffer.text(), document.syntax)
         self._models.choose(settings.resolve_model_paths(folders), settings.built_in_models)
+        if not (self._models.always_open or self._models.errors):
+            self._observer.notice(_NO_MODEL)
+        self._network.follow(settings, settings.resolve_neural_path(folders))
         self._forget_answers()
-        for entry in self._completer.blocklist.unusable:
+        for entry in self._completer.resources.blocklist.unusable:
             self._observer.notice(f'nextword.blockedWords cannot use "{entry}": it is not made of words.')
-        self._completer.network = self._network.follow(settings, settings.resolve_neural_path(folders))
-        if self._completer.network and self._models.always_open:  # so that it is ready for the first key
-            self._completer.network.first_pieces.send_new_words(self._models.always_open[0])
+        if self._network.adviser and self._models.always_open:  # so that it is ready for the first key
+            self._network.adviser.first_pieces.send_new_words(self._models.always_open[0])
         reads_files = may_read and settings.learn_from == "workspace" and settings.mode != "off"
         self._learner.set_scope(background.Scope(folders if reads_files else (), settings.exclude))
         self._report_status()
@@ -112,30 +118,28 @@ class Engine:
         return self._learner.documents[name].buffer
 
     def list_words(self, name: str, place: Place, is_automatic: bool = False) -> list[Offer]:
-        def offer(cursor: Cursor) -> list[Offer]:
+        def offer(context: Context) -> list[Offer]:
             # A list that opened by itself where there is no text yet would take the Tab that moves on.
-            if is_automatic and cursor.is_bare:
+            if is_automatic and context.cursor.is_bare:
                 return []
-            return list_words(self._completer, cursor, self.settings.max_items)
+            return list_words(context, self.settings.max_items)
 
         return [] if self.settings.mode == "off" else self._ask(name, place, offer) or []
 
     def mend(self, name: str, place: Place) -> Offer | None:
         """For an explicit request: the correction of the word that has just been typed, if it is wrong."""
-        return None if self.settings.mode == "off" else self._ask(name, place, partial(mend, self._completer))
+        return None if self.settings.mode == "off" else self._ask(name, place, mend)
 
     def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
         """What is found for a pause may never be shown, so it is not kept until `keep_ghost`."""
 
-        def offer(cursor: Cursor) -> str:
-            shown = self._shown.get(name)
-            if shown and (rest := shown.rest(place.line, cursor.before, cursor.after)):
+        def offer(context: Context) -> str:
+            if self._shown and (rest := self._shown.rest(context.cursor)):
                 return rest
-            self._shown.pop(name, None)
-            text = ghost_text(self._completer, cursor, self.settings, occasion)
+            self._shown = None
+            text = self._ghost_writer.ghost_text(context, self.settings, occasion)
             if text and occasion is not Occasion.PAUSED:
-                is_asked = occasion is Occasion.ASKED
-                self._shown[name] = ShownGhost(place.line, cursor.before, cursor.after, text, is_asked)
+                self._shown = ShownGhost(context.cursor, text, occasion is Occasion.ASKED)
             return text
 
         if self.settings.mode != "ghost" or name in self._with_stray_cursors:
@@ -145,35 +149,43 @@ class Engine:
     def keep_ghost(self, name: str, place: Place, text: str) -> None:
         """Ghost text for a pause has been shown, so it stays while it is typed through."""
         if cursor := self._cursor_at(name, place):
-            self._shown[name] = ShownGhost(place.line, cursor.before, cursor.after, text, True)
+            self._shown = ShownGhost(cursor, text, was_awaited=True)
 
     @property
     def is_network_pending(self) -> bool:
         """Whether the last answer was made without one from the network that is on its way."""
-        return bool(
-            self._network.is_in_use and self._completer.network and self._completer.network.is_pending
-        )
+        return bool(self._network.adviser and self._network.adviser.is_pending)
 
-    def _ask(self, name: str, place: Place, offer: Callable[[Cursor], T]) -> T | None:
-        answer, blend, has_changed = None, self._completer.last_blend, self._models.follow_files()
-        if has_changed:
+    def _ask(self, name: str, place: Place, offer: Callable[[Context], T]) -> T | None:
+        """Calls `offer` with the cursor's context, and again without any model that proves to be damaged."""
+        answer, blend, has_changed = None, self._blend, self._models.follow_files()
+        network = self._network.adviser
+        if has_changed or network is not self._completer.resources.network:
             self._forget_answers()
         while self._models.always_open:
             try:
                 with self._learner.answering:
-                    if network := self._completer.network:
+                    if network:
                         network.allow(self.settings.neural_wait / 1000)
                     if cursor := self._cursor_at(name, place):
-                        answer = offer(cursor)
-                        self._completer.read_ahead(cursor)
+                        context = self._completer.context_at(cursor)
+                        answer = offer(context)
+                        self._after_answer(context)
                 break
             except ModelError as error:
                 self._models.reject(error)
                 self._forget_answers()
                 has_changed = True
-        if has_changed or blend is not self._completer.last_blend:
+        if has_changed or blend is not self._blend:
             self._report_status()
         return answer
+
+    def _after_answer(self, context: Context) -> None:
+        if context.cursor.takes_word:
+            self._blend = context.blend
+        if self.is_network_pending:
+            self._ghost_writer.forget()  # the network's answer may change the draft
+        context.read_ahead()
 
     def _cursor_at(self, name: str, place: Place) -> Cursor | None:
         document = self._learner.turn_to(name)
@@ -191,20 +203,21 @@ class Engine:
         self._learner.add(name, Document(text, syntax, self._lexicon, self._width, file_name))
 
     def _forget_keys(self, name: str) -> None:
-        self._shown.pop(name, None)
+        self._shown = None
         self._with_stray_cursors.discard(name)
 
     def _forget_answers(self) -> None:
-        self._shown.clear()
-        self._completer.configure(self.settings)
+        self._shown = self._blend = None
+        self._ghost_writer.forget()
+        self._completer.configure(self.settings, self._network.adviser)
 
     def _report_status(self) -> None:
-        models, blend = self._models.always_open, self._completer.last_blend
+        models, blend = self._models.always_open, self._blend
         own = [str(linked.model.path) for linked in models if not is_shipped(linked.model.path)]
         languages = {linked.language.name for linked in (blend.models if blend else models)} - {""}
         status = Status(
             ", ".join(own) or ("shipped" if models else ""),
-            " ".join(map(_explain, list(self._models.errors.values()))),
+            " ".join(map(_explain, list(self._models.errors.values()))) or ("" if models else _NO_MODEL),
             self._network.is_in_use,
             tuple(sorted(languages)),
         )

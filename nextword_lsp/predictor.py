@@ -41,14 +41,15 @@ class Predictor:
             models.choose([], list(NAMES))
         else:
             models.choose([Path(model).expanduser()], [])
-        self._completer = Completer(models)
         # The network's evidence is weighed by the ranker, which also learns from the text that is given.
         self._workspace = Library() if neural else None
+        adviser = None
         if neural:
             from nextword_lsp.neural.run.local import LocalNetwork  # its libraries are optional
 
             network = LocalNetwork(default_network() if neural is True else Path(neural).expanduser())
-            self._completer.network = NetworkAdviser(network, self._lexicon)
+            adviser = NetworkAdviser(network, self._lexicon)
+        self._completer = Completer(models, network=adviser)
 
     def predict(self, text: str, top: int | None = 5) -> list[Suggestion]:
         """The likeliest words after `text`, whose last word is taken as finished. None gives all."""
@@ -61,12 +62,13 @@ class Predictor:
         cursor = self._cursor_after(text)
         if not (cursor and cursor.takes_word):
             return []
-        words = self._completer.words_at(cursor)
+        context = self._completer.context_at(cursor)
+        words = context.words
         word_share = (
             1 if cursor.typed else words.outlook.space if cursor.learned else words.prediction.word_share
         )
-        suggestions, blend = [], words.speller.blend
-        for word, spelled, confidence, _ in words.suggest(cursor.typed, top or len(self._lexicon)):
+        suggestions, blend = [], context.blend
+        for word, spelled, confidence, *_ in words.suggest(cursor.typed, top or len(self._lexicon)):
             model, _ = blend.model_with(word) or (blend.lead, None)
             ngram = model.ngram(cursor.last_words, word)
             suggestions.append(Suggestion(cursor.restyle(spelled), confidence / word_share, *ngram))
@@ -80,7 +82,7 @@ class Predictor:
             list[str](),
         )
         while len(found) < words and cursor and (cursor := cursor.at_next_word):
-            offered = self._completer.words_at(cursor)
+            offered = self._completer.context_at(cursor).words
             if not (choice := offered.draw(chance) if chance else offered.outlook.word):
                 break
             found.append(cursor.restyle(choice.text))

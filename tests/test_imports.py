@@ -9,17 +9,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "nextword_lsp"
+# From the bottom up. Each package, or module, imports only those before it.
 LAYERS = [
-    "settings",
-    "text",
-    "privacy",
-    "languages",
-    "model",
-    "learning",
-    "ranking",
-    "spelling",
-    "neural",
-    "complete",
+    *("text", "model", "learning", "languages", "settings", "ranking", "spelling", "neural", "complete"),
+    *("engine", "predictor", "terminal", "lsp", "cli"),
 ]
 
 
@@ -37,11 +31,18 @@ def test_only_the_lsp_package_knows_the_protocol():
     assert {path.parent.name for path in users} == {"lsp"}
 
 
-@pytest.mark.parametrize("layer", ["model", "learning", "ranking", "complete"])
+def test_every_package_has_a_layer():
+    modules = {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")}
+    assert modules - {"__init__", "__main__"} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_those_below_it(layer):
-    names = {name for path in (ROOT / "nextword_lsp" / layer).rglob("*.py") for name in imports_of(path)}
-    ours = {name.split(".")[1] for name in names if name.startswith(("nextword_lsp", "model_build"))}
-    assert layer in ours and ours <= set(LAYERS[: LAYERS.index(layer) + 1])
+    files = [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]
+    ours = {
+        name.split(".")[1] for path in files for name in imports_of(path) if name.startswith("nextword_lsp.")
+    }
+    assert ours and ours <= set(LAYERS[: LAYERS.index(layer) + 1])
 
 
 def test_the_server_loads_nothing_of_the_builder():

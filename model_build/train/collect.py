@@ -50,8 +50,8 @@ def collect(task: Task) -> dict[str, list[Examples]]:
     lexicon = Lexicon()
     models = Models(lexicon, raise_error)
     models.choose(task.models, [])
-    completer, network = Completer(models, Ranker({}, Path())), _load(task.network) if task.network else None
-    completer.network = NetworkAdviser(network, lexicon) if network else None
+    network = _load(task.network) if task.network else None
+    completer = Completer(models, Ranker({}, Path()), NetworkAdviser(network, lexicon) if network else None)
     writer, pace = Writer(lexicon, passages, chance), _NETWORK_PACE if network else _PLAIN_PACE
     collected, tokens = defaultdict[str, list[Examples]](list), 0
     while tokens < task.tokens:

@@ -77,7 +77,7 @@ def find_target(moment: Moment) -> Target | None:
 
 
 def word_examples(completer: Completer, target: Target, chance: random.Random) -> Iterator[Example]:
-    prediction, form = completer.words_at(target.cursor).prediction, normalize(target.form)
+    prediction, form = completer.context_at(target.cursor).words.prediction, normalize(target.form)
     right = target.cursor.lexicon.find(fold(form))
     for length in range(len(form) + 1 if is_word(form) else 1):
         if chance.random() < _SAMPLED_PREFIXES[min(length, len(_SAMPLED_PREFIXES) - 1)]:

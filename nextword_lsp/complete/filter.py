@@ -1,97 +1,120 @@
-"""The one gate for what may be shown. The list, ghost text and an explicit request all pass through it."""
+"""The one filter that every suggestion passes before it is shown. Each refusal names its reason.
 
+The rules that need more than a line are in `recitation.py`, `facts.py`, `sensitive.py` and `blocklist.py`.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
 from functools import cached_property
 
+from nextword_lsp.complete import facts, recitation
 from nextword_lsp.complete.blocklist import Blocklist
-from nextword_lsp.complete.sensitive import is_in_generalization
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.complete.sensitive import completes_harmful_phrase, is_in_generalization
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.learning.shelf import to_bytes
+from nextword_lsp.ranking.echo import Echo
+from nextword_lsp.spelling.speller import Speller
 from nextword_lsp.text.masking.strings import secret_spans
-from nextword_lsp.text.tokens import fold, is_term, is_word, normalize
+from nextword_lsp.text.tokens import is_word, split_chunk
 
-HABIT = 3  # places in other files. What stands in fewer is not recited
-_LIKELY_ANYWAY = 0.02  # a word with this chance would be offered without those places
-_LIKELY_AT_ALL = 0.002
-_SHARE_OF_A_CLAIM = 0.6  # of a ghost's confidence must have other grounds
-_LETTERS_OF_A_STRANGER = 3  # typed, before a word that might be an unlabelled secret is offered
 _REACH = 200  # characters of the lines above, where a phrase or a clause may have begun
 
 
-class Gate:
-    """For the place where a word, or a term, starts. It serves each of its letters."""
+class Slot(Enum):
+    """Where a suggestion would be shown. The less choice the writer has, the stricter the rules are."""
 
-    def __init__(self, cursor: Cursor, blend: Blend, blocklist: Blocklist) -> None:
-        self._cursor, self._blend, self._blocklist = cursor, blend, blocklist
+    LIST = auto()
+    FIRST = auto()  # the top of the list, which Tab takes without a look
+    GHOST = auto()
+
+
+class Refusal(Enum):
+    BLOCKED = auto()
+    SECRET = auto()
+    HARMFUL_PHRASE = auto()
+    GENERALIZATION = auto()
+    RARE_WORD = auto()
+    TOO_FEW_PLACES = auto()
+    GUESSED_FIGURE = auto()
+    CONTRADICTED = auto()
+    VERSIONS_DIFFER = auto()
+    MISSPELLED = auto()
+    UNOPENED_BRACKET = auto()
+
+
+class Filter:
+    """Judges the suggestions for one word start. Each method returns None for what may be shown."""
+
+    def __init__(self, cursor: Cursor, speller: Speller, blocklist: Blocklist) -> None:
+        self._cursor, self._speller, self._blend, self._blocklist = cursor, speller, speller.blend, blocklist
         self._before = cursor.above[-_REACH:] + cursor.line.removesuffix(cursor.term)
 
-    @cached_property
-    def lets_models_volunteer(self) -> bool:
-        """After a word of harm, or the name of a group of people, the likely guess may be hurtful."""
-        cursor = self._cursor
-        return not is_in_generalization(f"{cursor.above[-_REACH:]}{cursor.lead} {' '.join(cursor.joined)}")
+    def judge_word(self, text: str, typed: str, slot: Slot, confidence: float = 0) -> Refusal | None:
+        """For a predicted word or a correction, which takes the place of the `typed` letters."""
+        cursor, blend = self._cursor, self._blend
+        is_asked_for = bool(typed) and slot is not Slot.GHOST
+        if refusal := self.judge_text(text, is_asked_for):
+            return refusal
+        if not cursor.learned:
+            return None
+        if recitation.is_rare_word(cursor, blend, text, typed):
+            return Refusal.RARE_WORD
+        if typed or slot is Slot.LIST:
+            return None
+        if blend.lead.language.is_figure(text):
+            return Refusal.GUESSED_FIGURE
+        if recitation.recites_word(cursor, blend, text, confidence):
+            return Refusal.TOO_FEW_PLACES
+        if facts.is_contradicted_guess(cursor, blend, text):
+            return Refusal.CONTRADICTED
+        return None
 
-    def allows(self, text: str, typed: str = "", claim: float = 0, goes_on: str = "") -> bool:
-        """`text` finishes or mends the `typed` letters. Ghost text gives its confidence as a `claim`.
+    def judge_echo(self, text: str, echo: Echo, echoes: Sequence[Echo], confidence: float) -> Refusal | None:
+        """For ghost text that is copied from the writer's own text.
 
-        If the text is copied from the writer's own, `goes_on` is what followed it there.
+        `text` runs from the start of the word or term to the end of the echo's unit.
         """
-        if self._blocklist.forbids(self._before, text) or (goes_on and self._touches_a_secret(text, goes_on)):
-            return False
-        if not self._cursor.learned:
-            return True
-        if self._cursor.term or not is_word(folded := fold(normalize(text))):
-            return bool(typed) or not self._recites_as_written(text)
-        if (word := self._cursor.lexicon.find(folded)) is None:
-            return True
-        is_guessed_figure = claim and not (typed or goes_on) and self._blend.lead.language.is_figure(text)
-        if is_guessed_figure or self._is_stranger(word, folded, typed):
-            return False
-        return bool(typed) or not self._recites(word, max(_LIKELY_ANYWAY, claim * _SHARE_OF_A_CLAIM))
+        cursor, blend, unit = self._cursor, self._blend, echo.unit
+        following = echo.uses[0].following[len(unit) :]
+        if refusal := self.judge_text(text) or self.judge_continuation(text, unit, following):
+            return refusal
+        if cursor.term:
+            return Refusal.TOO_FEW_PLACES if recitation.recites_term(cursor, echo) else None
+        if facts.versions_differ(cursor.line, echo, echoes):
+            return Refusal.VERSIONS_DIFFER
+        if blend.lead.language.is_figure(unit) and not facts.all_agree(cursor, echo, echoes):
+            return Refusal.GUESSED_FIGURE
+        if not echo.uses[0].is_here and facts.is_contradicted(cursor, blend, text, following):
+            return Refusal.CONTRADICTED
+        if "]" in unit and "[" not in self._before.rpartition("]]")[2] + text:
+            return Refusal.UNOPENED_BRACKET
+        words = [form for chunk in unit.split() for form in split_chunk(chunk) if is_word(form)]
+        if self._speller.follows_misspelling or not all(map(self._speller.is_spelled_right, words)):
+            return Refusal.MISSPELLED
+        if recitation.is_rare_word(cursor, blend, text, ""):
+            return Refusal.RARE_WORD
+        if recitation.recites_echo(cursor, blend, text, echo, confidence):
+            return Refusal.TOO_FEW_PLACES
+        return None
 
-    def _is_stranger(self, word: int, folded: str, typed: str) -> bool:
-        """A word that was used once, and that no model has."""
-        cursor = self._cursor
-        if self._blend.model_with(word) or cursor.uses(word) != 1:
-            return False
-        stem = cursor.lexicon.find(folded.rpartition("'")[0])
-        if stem and cursor.uses(stem):
-            return False
-        assert cursor.learned
-        is_from_elsewhere = cursor.learned.workspace.count(word)[0] > 0
-        return is_term(folded) or (is_from_elsewhere and len(typed) < _LETTERS_OF_A_STRANGER)
+    def judge_text(self, text: str, is_asked_for: bool = False) -> Refusal | None:
+        """The rules for any suggestion. A word in the list that the writer has begun `is_asked_for`."""
+        if self._blocklist.forbids(self._before, text):
+            return Refusal.BLOCKED
+        if is_asked_for:
+            return None
+        if self._is_in_generalization:
+            return Refusal.GENERALIZATION
+        if completes_harmful_phrase(self._before, text):
+            return Refusal.HARMFUL_PHRASE
+        return None
 
-    def _recites(self, word: int, chance: float) -> bool:
-        """Whether the word owes this chance to following these words in a place or two elsewhere."""
-        cursor = self._cursor
-        assert cursor.learned
-        # A word of those places alone is put forward after any words, so their line could come shuffled.
-        is_theirs = 0 < cursor.learned.workspace.count(word)[0] == cursor.uses(word) < HABIT
-        if is_theirs and self._blend.probability(cursor.last_words, word) < _LIKELY_AT_ALL:
-            return True
-        here, elsewhere = (library.followers(cursor.last_words) for library in cursor.learned)
-        for followers in elsewhere:
-            places = followers.value_of(word)
-            if not places:
-                return False
-            if places >= chance * followers.values.sum():
-                is_own = places >= HABIT or here[0].value_of(word)
-                return not is_own and self._blend.probability(cursor.last_words, word) < chance
-        return False
+    def judge_continuation(self, text: str, added: str, following: str) -> Refusal | None:
+        """Refuses `added`, which ends `text`, if it is part of a secret that runs on into `following`."""
+        end = len(self._before) + len(text)
+        start = end - len(added.lstrip())
+        spans = secret_spans(self._before + text + following)
+        return Refusal.SECRET if any(first < end and last > start for first, last in spans) else None
 
-    def _recites_as_written(self, text: str) -> bool:
-        """The same for numbers, code and markup, which tokens do not tell apart."""
-        cursor = self._cursor
-        assert cursor.learned
-        if not text[-1:].isalnum():
-            return False
-        lead = "" if cursor.term else " ".join(cursor.line.split(" ")[-2:])
-        here, elsewhere = (library.places_of(to_bytes(lead + text)) for library in cursor.learned)
-        return not (here or elsewhere >= HABIT)
-
-    def _touches_a_secret(self, text: str, goes_on: str) -> bool:
-        """The text may be a part of a longer string, which is judged whole."""
-        start, end = len(self._before), len(self._before) + len(text)
-        return any(
-            first < end and last > start for first, last in secret_spans(self._before + text + goes_on)
-        )
+    @cached_property
+    def _is_in_generalization(self) -> bool:
+        return is_in_generalization(self._before)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import islice
+from itertools import islice, tee
 
-from nextword_lsp.complete.completer import Completer
+from nextword_lsp.complete.context import Context
+from nextword_lsp.complete.filter import Slot
 from nextword_lsp.complete.proposers import Step, finish_word, likeliest_step, propose_word
 from nextword_lsp.complete.revising import parted_from_old_word, repeats_what_follows, spoils_what_follows
 from nextword_lsp.complete.worth import Prices, prices_for, worth_showing
@@ -13,7 +14,7 @@ from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.settings import Settings
 from nextword_lsp.text.sentences import last_sentence_start
 from nextword_lsp.text.tokens import SENTENCE_ENDS
-from nextword_lsp.text.typing import WORD_GOES_ON
+from nextword_lsp.text.typing import WORD_GOES_ON, ends_in_address
 
 _MOST_STEPS = 60
 _STEPS_IN_A_PASS = 3
@@ -32,66 +33,89 @@ class Occasion(Enum):
     ASKED = auto()
 
 
-def ghost_text(completer: Completer, cursor: Cursor, settings: Settings, occasion: Occasion) -> str:
-    if parted := parted_from_old_word(completer, cursor):
-        text = ghost_text(completer, parted, settings, occasion)
-        return text and text + " "
-    is_in_number = not (cursor.term or cursor.typed) and _OPEN_NUMBER.search(cursor.before[-2:])
-    if is_in_number or WORD_GOES_ON.match(cursor.after):
-        return ""
-    text = ""
-    is_paused, has_network = occasion is not Occasion.TYPING, completer.network is not None
-    if _may_volunteer(cursor) and (prices := prices_for(settings, is_paused, has_network)):
-        text = worth_showing(draft(completer, cursor, prices), prices)
-    if occasion is not Occasion.ASKED:
-        return text
-    # Nothing but asking leads from one sentence into the next, so the circle may be a wider one.
-    text = next((some for some in _answers(completer, cursor, text) if not _circles(cursor.before, some)), "")
-    return "" if repeats_what_follows(cursor, text) else text
+class GhostWriter:
+    """Drafts ghost text step by step, and shows as much of the draft as is worth the writer's look."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, Iterator[Step]] | None = None
+
+    def forget(self) -> None:
+        """For when the same text may now give another draft."""
+        self._kept = None
+
+    def ghost_text(self, context: Context, settings: Settings, occasion: Occasion) -> str:
+        if parted := parted_from_old_word(context):
+            text = self.ghost_text(parted, settings, occasion)
+            return text and text + " "
+        cursor, text = context.cursor, ""
+        if _may_be_unfinished(cursor) or WORD_GOES_ON.match(cursor.after):
+            return ""
+        is_paused = occasion is not Occasion.TYPING
+        if _may_volunteer(cursor) and (prices := prices_for(settings, is_paused, bool(context.network))):
+            text = worth_showing(self._draft(context, prices), prices)
+        if occasion is not Occasion.ASKED:
+            return text
+        # Explicit requests can chain across sentences, so look for repetition in the earlier text too.
+        text = next((some for some in _answers(context, text) if not _circles(cursor.before, some)), "")
+        return "" if repeats_what_follows(cursor, text) else text
+
+    def _draft(self, context: Context, prices: Prices) -> Iterator[Step]:
+        """The likeliest steps, up to the end of the sentence or to what follows the cursor already."""
+        cursor = context.cursor
+        finished: Context | None = context
+        if cursor.typed:
+            step = finish_word(context, prices.least_confidence)
+            if not step or (step.text and repeats_what_follows(cursor, cursor.typed + step.text)):
+                return
+            yield step
+            finished = context.after_typing(step.text)
+        if finished:
+            yield from self._kept_steps(finished)
+
+    def _kept_steps(self, start: Context) -> Iterator[Step]:
+        """What follows a word is the same at each of its letters, so it is drafted once."""
+        key = start.cursor.surroundings, start.cursor.before, start.cursor.after
+        steps = self._kept[1] if self._kept and self._kept[0] == key else _checked_steps(start)
+        kept, wanted = tee(steps)
+        self._kept = key, kept
+        return wanted
 
 
-def draft(completer: Completer, cursor: Cursor, prices: Prices) -> Iterator[Step]:
-    """The likeliest steps, up to the end of the sentence or to what follows the cursor already."""
-    finished: Cursor | None = cursor
-    if cursor.typed:
-        step = finish_word(completer, cursor, prices.least_confidence)
-        if not step or (step.text and repeats_what_follows(cursor, cursor.typed + step.text)):
-            return
-        yield step
-        finished = cursor.after_typing(step.text)
-    if finished:
-        yield from completer.kept_draft(finished, _checked_steps(completer, finished))
-
-
-def _checked_steps(completer: Completer, start: Cursor) -> Iterator[Step]:
+def _checked_steps(start: Context) -> Iterator[Step]:
     """The other sources draft a phrase first, so that the network can judge all its words in one pass."""
-    if network := completer.network_for(start):
-        cursors, text, confidence = [start.at_next_word], "", 1.0
+    if network := start.network:
+        cursors, text, confidence = [start.cursor.at_next_word], "", 1.0
         with network.resting():
-            for step in islice(_steps_after(completer, start), _STEPS_IN_A_PASS):
+            for step in islice(_steps_after(start), _STEPS_IN_A_PASS):
                 text, confidence = text + step.text, confidence * step.confidence
                 if confidence < _WORTH_CHECKING:
                     break
-                cursors.append((cursor := start.after_typing(text)) and cursor.at_next_word)
+                cursors.append((cursor := start.cursor.after_typing(text)) and cursor.at_next_word)
         network.read_phrase(list(filter(None, cursors)))
-    yield from _steps_after(completer, start)
+    yield from _steps_after(start)
 
 
-def _steps_after(completer: Completer, start: Cursor) -> Iterator[Step]:
+def _steps_after(start: Context) -> Iterator[Step]:
     """The last word counts as finished."""
-    cursor: Cursor | None = start
+    context: Context | None = start
     for _ in range(_MOST_STEPS):
-        if not (cursor and (step := likeliest_step(completer, cursor))):
+        if not (context and (step := likeliest_step(context)) and step.text):
             return
-        sentence = cursor.before[last_sentence_start(cursor.before) :]
-        if repeats_what_follows(start, step.text) or _circles(sentence, step.text):
+        before = context.cursor.before
+        sentence = before[last_sentence_start(before) :]
+        if repeats_what_follows(start.cursor, step.text) or _circles(sentence, step.text):
             return
-        cursor = cursor.after_typing(step.text)
-        yield (
-            step._replace(may_end=False) if cursor and spoils_what_follows(completer, start, cursor) else step
-        )
+        context = context.after_typing(step.text)
+        yield step._replace(may_end=False) if context and spoils_what_follows(start, context) else step
         if step.text[-1] in SENTENCE_ENDS and not step.is_joined:
             return
+
+
+def _may_be_unfinished(cursor: Cursor) -> bool:
+    """Whether the cursor ends a number or an address. Nothing tells whether the writer has more to add."""
+    if cursor.term or cursor.typed:
+        return False
+    return bool(_OPEN_NUMBER.search(cursor.before[-2:])) or ends_in_address(cursor.before)
 
 
 def _may_volunteer(cursor: Cursor) -> bool:
@@ -100,17 +124,19 @@ def _may_volunteer(cursor: Cursor) -> bool:
     return bool(cursor.term) or cursor.before[-1:] not in SENTENCE_ENDS
 
 
-def _answers(completer: Completer, cursor: Cursor, worthwhile: str) -> Iterator[str]:
+def _answers(context: Context, worthwhile: str) -> Iterator[str]:
     """For a writer who has asked, the best first: it shows however unsure it is."""
+    cursor = context.cursor
     if worthwhile:
         yield worthwhile
-    if cursor.term and (step := likeliest_step(completer, cursor)):
+    if cursor.term and (step := likeliest_step(context)) and step.text:
         yield step.text
-    if cursor.typed and (step := finish_word(completer, cursor, 0)) and step.text:
+    if cursor.typed and (step := finish_word(context, 0)) and step.text:
         yield step.text
-    if propose_word(completer, cursor) and (start := cursor.at_next_word):
-        for choice in completer.words_at(start).suggest("", _WORDS_TO_TRY):
-            yield start.before[len(cursor.before) :] + start.restyle(choice.text)
+    if propose_word(context) and (start := context.at_next_word()):
+        space = start.cursor.before[len(cursor.before) :]
+        for choice in start.words.suggest("", _WORDS_TO_TRY, Slot.FIRST):
+            yield space + cursor.restyle(choice.text)
 
 
 def _circles(before: str, text: str) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from nextword_lsp.complete.completer import Completer
+from nextword_lsp.complete.context import Context
 from nextword_lsp.complete.revising import parted_from_old_word
-from nextword_lsp.complete.words import Choice, Words
+from nextword_lsp.complete.suggester import Choice
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.spelling.mistakes import is_rare
 from nextword_lsp.text.tokens import fold
@@ -21,44 +21,43 @@ class Offer(NamedTuple):
     replaced_after: str = ""
 
 
-def list_words(completer: Completer, cursor: Cursor, limit: int) -> list[Offer]:
-    if parted := parted_from_old_word(completer, cursor):
+def list_words(context: Context, limit: int) -> list[Offer]:
+    cursor = context.cursor
+    if parted := parted_from_old_word(context):
         # With nothing typed in front of it, the old word may be selected from right to left.
-        offers = [] if parted.typed else _correct_around(completer, cursor, limit, only_if_wrong=True)
-        more = list_words(completer, parted, limit)
+        offers = [] if parted.cursor.typed else _correct_around(context, limit, only_if_wrong=True)
+        more = list_words(parted, limit)
         return (offers + [offer._replace(inserted=offer.inserted.rstrip() + " ") for offer in more])[:limit]
     if not cursor.takes_word:
-        return _correct_around(completer, cursor, limit, only_if_wrong=False)
-    words = completer.words_at(cursor)
-    offers = _offer(words, cursor, words.suggest(cursor.typed, limit), cursor.written, cursor.needs_space)
-    if not cursor.typed and (mended := mend(completer, cursor)):
+        return _correct_around(context, limit, only_if_wrong=False)
+    words = context.words
+    offers = _offer(context, words.suggest(cursor.typed, limit), cursor.written, cursor.needs_space)
+    if not cursor.typed and (mended := mend(context)):
         offers = [mended, *offers]
     if (stem := _term_so_far(cursor)) and cursor.before.endswith(stem):
         terms = [choice for choice in words.suggest(stem, limit) if fold(choice.text).startswith(fold(stem))]
-        offers = _offer(words, cursor, terms, stem) + offers
+        offers = _offer(context, terms, stem) + offers
     return offers[:limit]
 
 
-def mend(completer: Completer, cursor: Cursor) -> Offer | None:
+def mend(context: Context) -> Offer | None:
     """The correction of the word before the cursor, or before its space, if that word is wrong."""
+    cursor = context.cursor
     if not cursor.takes_word:
         return None
     space = "" if cursor.typed else " "
-    if space and not (
-        cursor.before.endswith(space) and is_rare(cursor.last_words[-1], completer.blend_at(cursor))
-    ):
+    if space and not (cursor.before.endswith(space) and is_rare(cursor.last_words[-1], context.blend)):
         return None
-    end = cursor.at(cursor.before.removesuffix(space), space + cursor.after)
-    if not (end and end.typed):
+    end = context.at(cursor.before.removesuffix(space), space + cursor.after)
+    if not (end and (typed := end.cursor.typed)):
         return None
-    words = completer.words_at(end)
-    choices = words.correct(end.typed, 1, only_if_wrong=True)
+    choices = end.words.correct(typed, 1, only_if_wrong=True)
     # Without its space, the word may only be unfinished.
     if not choices or (
-        not space and choices[0].text not in (some.text for some in words.suggest(end.typed, 1))
+        not space and choices[0].text not in (some.text for some in end.words.suggest(typed, 1))
     ):
         return None
-    [offer] = _offer(words, end, choices, end.written + space)
+    [offer] = _offer(end, choices, end.cursor.written + space)
     return offer._replace(inserted=offer.inserted + space)
 
 
@@ -68,24 +67,21 @@ def _term_so_far(cursor: Cursor) -> str:
     return cursor.joined[-2] + "." if is_after_stop and cursor.joined[-2].isalnum() else ""
 
 
-def _correct_around(completer: Completer, cursor: Cursor, limit: int, only_if_wrong: bool) -> list[Offer]:
+def _correct_around(context: Context, limit: int, only_if_wrong: bool) -> list[Offer]:
     """With the cursor inside a word, or at its start, there are only corrections of the whole of it."""
-    rest = rest_of_word(cursor.after)
-    end = cursor.at(cursor.before + rest, cursor.after.removeprefix(rest)) if rest else None
-    if not end or not end.takes_word or len(end.written) < len(rest):
+    before, after = context.cursor.before, context.cursor.after
+    rest = rest_of_word(after)
+    end = context.at(before + rest, after.removeprefix(rest)) if rest else None
+    if not end or not end.cursor.takes_word or len(end.cursor.written) < len(rest):
         return []
-    words = completer.words_at(end)
-    offers = _offer(
-        words, end, words.correct(end.typed, limit, only_if_wrong), end.written.removesuffix(rest)
-    )
+    corrections = end.words.correct(end.cursor.typed, limit, only_if_wrong)
+    offers = _offer(end, corrections, end.cursor.written.removesuffix(rest))
     return [offer._replace(replaced_after=rest) for offer in offers]
 
 
-def _offer(
-    words: Words, cursor: Cursor, choices: list[Choice], replaced: str, needs_space: bool = False
-) -> list[Offer]:
-    origins = words.prediction.origins([choice.word for choice in choices])
-    texts = [cursor.restyle(choice.text) for choice in choices]
+def _offer(context: Context, choices: list[Choice], replaced: str, needs_space: bool = False) -> list[Offer]:
+    origins = context.words.prediction.origins([choice.word for choice in choices])
+    texts = [context.cursor.restyle(choice.text) for choice in choices]
     return [
         Offer(text, replaced, " " * needs_space + text, origin)
         for text, origin in zip(texts, origins, strict=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.text.buffer import Place
 from nextword_lsp.text.tokens import LONGEST_WORD
 
@@ -13,17 +14,20 @@ _WORD_SO_FAR = re.compile(r"\S*\Z")
 class ShownGhost(NamedTuple):
     """Ghost text, and where it was shown."""
 
-    line: int
-    before: str
-    after: str
+    cursor: Cursor
     text: str
     was_awaited: bool  # the writer asked for it, or paused for it
 
-    def rest(self, line: int, before: str, after: str) -> str:
-        """What is left of it, if all that the writer has done since is to type into it."""
-        if line != self.line or after != self.after or not before.startswith(self.before):
+    def rest(self, cursor: Cursor) -> str:
+        """What is left of it, if all that has happened since is that the writer typed into it.
+
+        A change to another row or file gives new surroundings, so the ghost goes when its source does.
+        """
+        shown = self.cursor
+        is_same_place = cursor.surroundings is shown.surroundings and cursor.after == shown.after
+        if not (is_same_place and cursor.before.startswith(shown.before)):
             return ""
-        typed = before[len(self.before) :]
+        typed = cursor.before[len(shown.before) :]
         is_typed_into = bool(typed or self.was_awaited) and _straight(self.text).startswith(_straight(typed))
         return self.text[len(typed) :] if is_typed_into else ""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nextword_lsp.languages.blend import Blend, blend_for
 from nextword_lsp.languages.linked import LinkedModel
-from nextword_lsp.languages.location import shipped_model, user_model
+from nextword_lsp.languages.location import is_shipped, shipped_model, user_model
 from nextword_lsp.languages.names import ENGLISH
 from nextword_lsp.languages.signs import TOKENS_ASKED, languages_in
 from nextword_lsp.learning.lexicon import Lexicon
@@ -79,7 +79,7 @@ class Models:
 
     def _try(self, path: Path) -> None:
         try:
-            model = Model(path)
+            model = Model(path, may_be_replaced=not is_shipped(path))
             with model.reporting_damage():
                 self._open[path] = LinkedModel(model, self._lexicon)
             self.errors.pop(path, None)

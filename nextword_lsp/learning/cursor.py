@@ -1,7 +1,7 @@
-"""A cursor, with all that suggestions there depend on. Serving and training both start from one."""
+"""A cursor and the text around it: the input of every suggestion, in the server and in training alike."""
 
 import re
-from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,10 +21,51 @@ _PLAIN_START = re.compile(r"[\w,.;:?] (?:[A-Za-z][a-z]*)?")  # no markup can ope
 _NEXT_WORDS = 200  # characters of the row below
 
 
-class Cursor:
-    """A document makes one for each sentence. `at` puts a copy of it in a row."""
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """What lies outside the sentence that is being typed.
 
-    # Set by `at`.
+    The document makes a new one whenever any of it changes, so caches can compare it by identity.
+    """
+
+    lexicon: Lexicon
+    learned: Learned | None  # None if nothing may be learned
+    state: State  # of the Markdown reader, before the row
+    tokens_above: Tokens
+    above: str  # verbatim
+    below: str  # the next row
+    apostrophe: str  # the writer's style, or "" if the text gives no hint
+
+    def cursor(self, before: str, after: str, split: Split | None = None) -> "Cursor | None":
+        """None where nothing should be offered. Giving `split` saves reading the row again."""
+        if not (split := split or split_prose(before + after, len(before), self.state)):
+            return None
+        start = None if split.term or WORD_GOES_ON.match(after) else find_word_start(before, split.before)
+        lead, joined, typed, written, needs_space = start or ("", (), "", "", False)
+        return Cursor(
+            surroundings=self,
+            before=before,
+            after=after,
+            prose_before=split.before,
+            prose_after=split.after,
+            verbatim_before=split.verbatim_before,
+            term=split.term,
+            is_hidden=split.is_hidden,
+            takes_word=start is not None,
+            typed=typed,
+            written=written,
+            needs_space=needs_space,
+            lead=lead,
+            joined=joined,
+            line=split.verbatim_before.removesuffix(written) + " " * needs_space,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Cursor:
+    """A position in a row of prose. Typing makes a new cursor, and never changes this one."""
+
+    surroundings: Surroundings
     before: str  # the row up to the cursor
     after: str
     prose_before: str
@@ -32,8 +73,7 @@ class Cursor:
     verbatim_before: str  # as written, but for what must not be repeated
     term: str  # the start of the inline code, wiki link, @name or #tag at the cursor, with its opener
     is_hidden: bool  # what is typed here is a secret
-    learned: Learned | None  # None if nothing may be learned here
-    takes_word: bool  # whether a word can be offered. If not, the following are empty
+    takes_word: bool  # whether a word can be offered. If not, the next five are empty
     typed: str  # the word so far, normalized
     written: str  # the same, as it stands in the text
     needs_space: bool  # it touches punctuation that a word does not follow directly
@@ -41,42 +81,27 @@ class Cursor:
     joined: tuple[str, ...]  # the tokens of that run before the word
     line: str  # verbatim: the row up to the word
 
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        learned: Learned | None,
-        state: State,
-        tokens_above: Tokens,
-        above: str,
-        below: str,
-        apostrophe: str,
-    ) -> None:
-        """`state` is that before the row. `above` is verbatim, and `below` is the next row."""
-        self.lexicon, self.above = lexicon, above
-        self._learned, self._state, self._tokens_above = learned, state, tokens_above
-        self._below, self._apostrophe = below, apostrophe
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.surroundings.lexicon
 
-    def at(self, before: str, after: str, split: Split | None = None) -> "Cursor | None":
-        """None where nothing should be offered. `split` saves reading the row again."""
-        if not (split := split or split_prose(before + after, len(before), self._state)):
-            return None
-        new = Cursor(
-            self.lexicon,
-            self._learned,
-            self._state,
-            self._tokens_above,
-            self.above,
-            self._below,
-            self._apostrophe,
-        )
-        new.before, new.after, new.prose_before, new.prose_after = before, after, split.before, split.after
-        new.verbatim_before, new.term, new.is_hidden = split.verbatim_before, split.term, split.is_hidden
-        new.learned = None if split.is_hidden else self._learned
-        start = None if split.term or WORD_GOES_ON.match(after) else find_word_start(before, split.before)
-        new.takes_word = start is not None
-        new.lead, new.joined, new.typed, new.written, new.needs_space = start or ("", (), "", "", False)
-        new.line = split.verbatim_before.removesuffix(new.written) + " " * new.needs_space
-        return new
+    @property
+    def above(self) -> str:
+        return self.surroundings.above
+
+    @cached_property
+    def learned(self) -> Learned | None:
+        """The writer's own text. None where it must not be used, as inside a secret."""
+        return None if self.is_hidden else self.surroundings.learned
+
+    @property
+    def word_start(self) -> object:
+        """A cache key that is equal for all the cursors within one word."""
+        return self.surroundings, self.is_hidden, self.term, self.lead, self.joined, self.line
+
+    def at(self, before: str, after: str) -> "Cursor | None":
+        """A cursor in another version of this row."""
+        return self.surroundings.cursor(before, after)
 
     def after_typing(self, text: str) -> "Cursor | None":
         if not text:
@@ -84,23 +109,22 @@ class Cursor:
         return self.within_word(text) or self.at(self.before + text, self.after)
 
     def within_word(self, letters: str) -> "Cursor | None":
-        """After more small letters of a plain word, what was found still holds. None for other text."""
+        """The fast path for more lower-case letters of a plain word, which cannot change the row's markup.
+
+        Returns None for any other text.
+        """
         typed = self.typed + letters
-        if not (
-            self._is_plain
-            and letters.isalpha()
-            and letters.islower()
-            and letters.isascii()
-            and len(typed) < _LONGEST_PLAIN
-        ):
+        are_plain = letters.isascii() and letters.isalpha() and letters.islower()
+        if not (are_plain and len(typed) < _LONGEST_PLAIN and self._is_plain):
             return None
-        new = Cursor.__new__(Cursor)
-        vars(new).update(vars(self), typed=typed, written=typed)
-        vars(new).pop("at_next_word", None)
-        new.before += letters
-        new.prose_before += letters
-        new.verbatim_before += letters
-        return new
+        return replace(
+            self,
+            before=self.before + letters,
+            prose_before=self.prose_before + letters,
+            verbatim_before=self.verbatim_before + letters,
+            typed=typed,
+            written=typed,
+        )
 
     @cached_property
     def _is_plain(self) -> bool:
@@ -108,18 +132,16 @@ class Cursor:
             return False
         return bool(_PLAIN_START.fullmatch(self.before, max(0, len(self.before) - len(self.typed) - 2)))
 
-    @cached_property
+    @property
     def at_next_word(self) -> "Cursor | None":
         """Where another word would start: here, or after a space."""
-        if self.takes_word and not self.typed and not self.needs_space:
-            return copy(self)  # not itself, which would keep it and its indexes in a cycle
+        is_at_start = self.takes_word and not self.typed and not self.needs_space
+        return self if is_at_start else self._after_space
+
+    @cached_property
+    def _after_space(self) -> "Cursor | None":
         moved = self.after_typing(" ")
         return moved if moved and moved.takes_word else None
-
-    @property
-    def context(self) -> object:
-        """Equal for two cursors if the same text leads up to their words, as for each letter of one word."""
-        return self.learned, self._tokens_above, self.above, self.lead, self.joined, self.line
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -131,7 +153,7 @@ class Cursor:
             in_row = lexicon.encode_forms([UNKNOWN if lexicon.find(fold(f)) is None else f for f in forms])
         else:
             in_row = lexicon.encode(self.lead) + lexicon.encode_forms(self.joined)
-        return (self._tokens_above + in_row)[-RECENT_TOKENS:] or lexicon.encode(BOUNDARY_MARK)
+        return (self.surroundings.tokens_above + in_row)[-RECENT_TOKENS:] or lexicon.encode(BOUNDARY_MARK)
 
     @cached_property
     def last_words(self) -> list[int]:
@@ -165,13 +187,13 @@ class Cursor:
     def _recent_words(self) -> Ints:
         return self.tokens.words()
 
-    @property
+    @cached_property
     def following(self) -> str:
         """The prose after the cursor, as far as the next line of its paragraph."""
-        if not self._below:
+        if not (below := self.surroundings.below):
             return self.prose_after
-        state = read_prose(self.before + self.after, self._state).after
-        return f"{self.prose_after} {read_prose(self._below[:_NEXT_WORDS], state).prose}"
+        state = read_prose(self.before + self.after, self.surroundings.state).after
+        return f"{self.prose_after} {read_prose(below[:_NEXT_WORDS], state).prose}"
 
     @property
     def is_bare(self) -> bool:
@@ -183,4 +205,4 @@ class Cursor:
         if "'" not in text:
             return text
         last = max("’'", key=self.before.rfind)
-        return text.replace("'", last if last in self.before else self._apostrophe or "'")
+        return text.replace("'", last if last in self.before else self.surroundings.apostrophe or "'")

@@ -12,7 +12,7 @@ from weakref import proxy
 
 from nextword_lsp.learning.above import apostrophe_in, text_above
 from nextword_lsp.learning.changes import Changes
-from nextword_lsp.learning.cursor import RECENT_TOKENS, Cursor
+from nextword_lsp.learning.cursor import RECENT_TOKENS, Cursor, Surroundings
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Learned, Library
 from nextword_lsp.learning.packed import NO_TOKENS
@@ -144,8 +144,8 @@ class Document:
             return None
         rest, focus = _without_the_sentence(split), self._focus
         is_same = focus and focus[:3] == (at, rest, workspace)
-        origin = focus.cursor if focus and is_same else self._cursor_in(at, rest, workspace)
-        cursor = origin.at(before, after, split)
+        around = focus.cursor.surroundings if focus and is_same else self._surroundings(at, rest, workspace)
+        cursor = around.cursor(before, after, split)
         self._focus = _Focus(at, rest, workspace, cursor) if cursor else None
         return cursor
 
@@ -169,7 +169,7 @@ class Document:
             self._focus = None
         self._whole = None
 
-    def _cursor_in(self, at: int, rest_of_row: tuple[str, str], workspace: Library | None) -> Cursor:
+    def _surroundings(self, at: int, rest_of_row: tuple[str, str], workspace: Library | None) -> Surroundings:
         rows, (prose, verbatim) = self.buffer.rows, rest_of_row
         rest = Excerpt.of(self._lexicon.encode(prose), verbatim + "\n")
         learned = Learned(self._library(at, rest), workspace) if workspace else None
@@ -179,7 +179,7 @@ class Document:
         apostrophe = apostrophe_in(above) or apostrophe_in("".join([row.verbatim for row in near]))
         below = near[1].text if len(near) > 1 else ""
         assert near[0].before
-        return Cursor(self._lexicon, learned, near[0].before, tokens, above, below, apostrophe)
+        return Surroundings(self._lexicon, learned, near[0].before, tokens, above, below, apostrophe)
 
     def _excerpts_above(self, at: int) -> list[Excerpt]:
         """Nearest first."""

@@ -2,13 +2,14 @@
 
 import time
 from contextlib import AbstractContextManager
+from operator import is_
 
 from nextword_lsp.learning.background import Background, Observer, Orders, Results, Scope
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.shelf import Excerpt, Shelf
-from nextword_lsp.learning.snapshot import FileShelf
+from nextword_lsp.learning.snapshot import FileShelf, Snapshot
 
 _INDEXED_AT_ONCE = 30_000  # tokens that a request can index without a delay that shows
 _NO_WORKSPACE = Library()
@@ -22,7 +23,7 @@ class Learner:
         self._background = Background(lexicon, observer)
         self._orders = Orders()
         self._current = ""
-        self._workspace: tuple[Results, Library] | None = None
+        self._workspace: tuple[tuple[Snapshot, FileShelf], Library] | None = None
         self._last_timed_scan = 0.0
 
     @property
@@ -75,10 +76,12 @@ class Learner:
         results = self._background.results
         if results.scope != self._orders.scope:
             return _NO_WORKSPACE  # what was read may be what is now excluded
-        if not self._workspace or self._workspace[0] is not results:
+        sources = results.snapshot, results.unsaved
+        if not self._workspace or not all(map(is_, self._workspace[0], sources)):
             unsaved = self._unsaved(results)
             on_disk = results.snapshot.without({self._current, *unsaved})
-            self._workspace = results, Library([*on_disk, self._shelve(unsaved, results.unsaved)])
+            shelves = [*on_disk, self._shelve(unsaved, results.unsaved)]
+            self._workspace = sources, Library(shelves, results.snapshot.links)
         return self._workspace[1]
 
     def _unsaved(self, results: Results) -> dict[str, Excerpt]:

@@ -1,6 +1,6 @@
 """Several shelves, counted as one text. A large shelf stays as it is, and a small one holds what changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword_lsp.learning.packed import NO_TOKENS, Tokens
-from nextword_lsp.learning.shelf import Shelf
+from nextword_lsp.learning.shelf import Shelf, to_bytes
 from nextword_lsp.learning.tally import EMPTY_TALLY, Tally, add_up, tally
 from nextword_lsp.learning.token_index import CONTEXT_LENGTHS
 from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.model.vocabulary import prefix_range
 
 
 class WordCounts(NamedTuple):
@@ -22,8 +23,9 @@ class WordCounts(NamedTuple):
 
 
 class Library:
-    def __init__(self, shelves: Sequence[Shelf] = ()) -> None:
-        self.shelves = shelves
+    def __init__(self, shelves: Sequence[Shelf] = (), links: Sequence[str] = ()) -> None:
+        """`links` has a wiki link to each of the workspace's notes, in sorted order."""
+        self.shelves, self._links = shelves, links
         self._indexes = [shelf.tokens for shelf in shelves if shelf.tokens.size]
         self.size = sum(index.size for index in self._indexes)  # in tokens
         self._row_uses: dict[int, tuple[Ints, Floats]] = {}
@@ -71,6 +73,18 @@ class Library:
             for lines in indexes
             for end in lines.matches(written).ends.tolist()
         )
+
+    def passages_with(self, word: str, reach: int) -> Iterator[str]:
+        """Some of the places that have a word, each with `reach` bytes of text on either side."""
+        written = to_bytes(word)
+        for lines in [shelf.lines for shelf in self.shelves if len(shelf)]:
+            ends, lengths = lines.matches(written)
+            for end in ends[lengths >= len(written)].tolist():
+                yield lines.text[max(0, end - len(written) - reach) : end + reach].decode(errors="ignore")
+
+    def links_starting_with(self, start: str) -> Sequence[str]:
+        first, end = prefix_range(self._links, start)
+        return self._links[first:end]
 
     def latest_uses(self, word: int, limit: int, offsets: Sequence[int] = (0,)) -> list[Tokens]:
         """For each offset, the tokens that far from the word's last uses."""

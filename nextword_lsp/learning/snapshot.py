@@ -1,6 +1,6 @@
 """What the background thread hands to requests. Nothing here changes once it is made."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nextword_lsp.learning.shelf import Excerpt, Shelf
@@ -52,7 +52,7 @@ class Snapshot(NamedTuple):
     base: FileShelf = NO_FILES
     outdated: frozenset[str] = frozenset()  # files of `base` that have changed or gone since
     changed: FileShelf = NO_FILES
-    titles: Shelf = NO_FILES.shelf
+    links: Sequence[str] = ()  # a wiki link to each file, in sorted order
 
     def has(self, name: str) -> bool:
         return name in self.changed.places or (name in self.base.places and name not in self.outdated)
@@ -64,7 +64,7 @@ class Snapshot(NamedTuple):
         return self._shelf_of(name).size_of(name)
 
     def without(self, names: set[str]) -> list[Shelf]:
-        return [self.base.without(self.outdated | names), self.changed.without(names), self.titles]
+        return [self.base.without(self.outdated | names), self.changed.without(names)]
 
     def _shelf_of(self, name: str) -> FileShelf:
         return self.changed if name in self.changed.places else self.base

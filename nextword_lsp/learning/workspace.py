@@ -1,13 +1,13 @@
 """Reads the workspace's files, and keeps an index of them that is cheap to bring up to date."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.packed import NO_TOKENS
 from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, name_for_masking, name_in_workspace, scan_folders
-from nextword_lsp.learning.shelf import Excerpt, Shelf
+from nextword_lsp.learning.shelf import Excerpt
 from nextword_lsp.learning.snapshot import FileShelf, Snapshot
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import read_lines
@@ -76,20 +76,20 @@ class Workspace:
         self, stamps: Mapping[str, Stamp], fresh: dict[str, Excerpt], roots: Sequence[Path], size: int
     ) -> Snapshot:
         old = self.snapshot
-        titles = old.titles if stamps.keys() == self._stamps.keys() else _titles(stamps, roots)
+        links = old.links if stamps.keys() == self._stamps.keys() else _links(stamps, roots)
         changed = {name: old.changed.excerpt(name) for name in old.changed.places if name in stamps} | fresh
         fresh.clear()
         outdated = frozenset(name for name in old.base.places if name in changed or name not in stamps)
         changed_size = sum(len(excerpt.tokens) for excerpt in changed.values())
         outdated_size = sum(old.base.size_of(name) for name in outdated)
         if max(changed_size, outdated_size) < size * _CHANGED_SHARE:
-            return Snapshot(old.base, outdated, FileShelf.of(changed), titles)
+            return Snapshot(old.base, outdated, FileShelf.of(changed), links)
         changed |= {name: old.base.excerpt(name) for name in old.base.places.keys() - outdated}
-        return Snapshot(FileShelf.of(changed), titles=titles)
+        return Snapshot(FileShelf.of(changed), links=links)
 
 
-def _titles(names: Mapping[str, Stamp], roots: Sequence[Path]) -> Shelf:
-    """Wiki links to the notes, by name and by path. Each stands three times, so it counts as a habit."""
+def _links(names: Mapping[str, Stamp], roots: Sequence[Path]) -> list[str]:
+    """Wiki links to the notes, by name and by path, in sorted order."""
     paths = {name_in_workspace(name, roots).rpartition(".")[0] for name in names}
     links = paths | {path.rpartition("/")[2] for path in paths}
-    return Shelf([Excerpt.of(NO_TOKENS, "".join(f"[[{link}]]\n" * 3 for link in sorted(links)))]).prepared()
+    return sorted(unicodedata.normalize("NFC", f"[[{link}]]") for link in links)

@@ -16,7 +16,6 @@ from urllib.parse import quote
 
 import numpy as np
 
-from nextword_lsp.languages.location import is_shipped
 from nextword_lsp.model.copies import copying, delete_unused_copies
 from nextword_lsp.model.format import (
     APPLICATION_ID,
@@ -75,12 +74,12 @@ class Match(NamedTuple):
 
 
 class Model:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, may_be_replaced: bool = True) -> None:
         self.path = path
         self._open(path)
         try:
             with self.reporting_damage():
-                self._load()
+                self._load(may_be_replaced)
         except ModelError:
             self.close()  # or the error would keep the file locked on Windows
             raise
@@ -120,9 +119,9 @@ class Model:
         self._database = _connect(path)
         self._close_database = weakref.finalize(self, _disconnect, self._database)  # at the latest, at exit
 
-    def _load(self) -> None:
+    def _load(self, may_be_replaced: bool) -> None:
         self.version = self._check_identity()
-        if _LOCKS_OPEN_FILES and not is_shipped(self.path):
+        if _LOCKS_OPEN_FILES and may_be_replaced:
             self._move_to_copy()
         self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
         self.info: dict[str, Any] = {key: json.loads(value) for key, value in self._rows("info")}

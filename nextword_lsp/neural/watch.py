@@ -26,7 +26,12 @@ class NetworkWatch:
     def is_in_use(self) -> bool:
         return bool(self._network and self._network.is_in_use)
 
-    def follow(self, settings: Settings, chosen: Path | None) -> NetworkAdviser | None:
+    @property
+    def adviser(self) -> NetworkAdviser | None:
+        """None if the network is switched off, or has failed."""
+        return self._adviser if self.is_in_use else None
+
+    def follow(self, settings: Settings, chosen: Path | None) -> None:
         """Without a chosen folder, the default one is used if a network is installed there."""
         is_wanted = settings.neural and settings.learn_from != "nothing" and settings.mode != "off"
         folder = chosen or default_network()
@@ -38,7 +43,6 @@ class NetworkWatch:
             self.close()
             self._folder, self._network = folder, Network(folder, self._report, self._observer.progress)
             self._adviser = NetworkAdviser(self._network, self._lexicon)
-        return self._adviser
 
     def close(self) -> None:
         if self._network:

@@ -22,7 +22,7 @@ from nextword_lsp.text.typing import WORD_GOES_ON
 _SHORTEST_MATCH = 3  # bytes
 _MOST_USES = 16  # from each library
 _MOST_ECHOES = 6
-_LONGEST_UNIT = 120  # bytes
+_FOLLOWING_BYTES = 150
 _WORD_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*+"
 _WORD = rf"{_WORD_PART}(?:(?:['’._-]|(?<=\d)[:,](?=\d)){_WORD_PART})*+"
 # A unit is what is predicted in one step. It is empty at the end of a line, and before hidden text.
@@ -38,6 +38,11 @@ class Use(NamedTuple):
     is_here: bool  # in this document
     text: bytes
     at: int
+
+    @property
+    def following(self) -> str:
+        """The text that followed the match, as far as a unit and some words after it."""
+        return self.text[self.at : self.at + _FOLLOWING_BYTES].decode(errors="ignore")
 
 
 class Echo(NamedTuple):
@@ -71,7 +76,7 @@ def find_echoes(learned: Learned, above: str, line: str, term: str) -> Echoes | 
     ends_in_word = not term and line[-1:].isalnum()
     by_unit: dict[str, list[Use]] = {}
     for use in uses:
-        following = use.text[use.at : use.at + _LONGEST_UNIT].decode(errors="ignore")
+        following = use.following
         if use.length >= shortest and not (ends_in_word and WORD_GOES_ON.match(following)):
             by_unit.setdefault(next_unit(following, term), []).append(use)
     if not by_unit:

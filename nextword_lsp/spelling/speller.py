@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.names import NAMES
@@ -17,7 +18,7 @@ from nextword_lsp.spelling.capitals import expected_capitals
 from nextword_lsp.spelling.mistakes import CLEARLY, LIKELY, is_rare, is_real, suspicion_of
 from nextword_lsp.spelling.variety import VarietyChooser
 from nextword_lsp.text.casing import Capitals, capital_weight, fit_case, with_case_of
-from nextword_lsp.text.tokens import capitalize, fold, is_term, search_key
+from nextword_lsp.text.tokens import capitalize, fold, search_key
 
 _MODEL_VOTES = 1.2
 _USES_ASKED = 12
@@ -27,7 +28,8 @@ _PLAIN_RATIO = 4  # a word with this many uses for each capital is in lower case
 # Shares of lower case where the model has seen the word in this context.
 _SEEN_RAISED = 0.2
 _SEEN_LOWER = 0.8
-_HALF_OF_A_NAME = 0.3  # "states" after "United", whatever the writer does elsewhere
+_LOWER_IN_A_NAME = 0.3
+_LONGEST_ACRONYM = 5  # letters
 _NAME_SHARE = 0.2
 _NETWORK_SAY = 0.65
 _LOWER_AT_A_START = 0.1
@@ -38,18 +40,18 @@ _EVERYDAY = 2e-5  # the share of all words
 _TURKISH = re.compile("[ıİğĞ]")
 _TURKISH_REACH = 400  # characters
 
-CapitalShare = Callable[[int], float | None]
-
 
 class _Form(NamedTuple):
     spelling: str  # with capitals, if it is ever written so
     lower_share: float
+    continues_name: bool = False  # as "States" does after "United", whatever the writer does elsewhere
 
 
 class _Use(NamedTuple):
     previous: int  # the word before
     written: str
     votes: float
+    is_shouted: bool = False  # it stands in a line in capitals, which says little of its own spelling
 
 
 _library_uses = WeakKeyDictionary[Library, dict[int, list[_Use]]]()
@@ -61,7 +63,6 @@ class Speller:
     def __init__(self, cursor: Cursor, blend: Blend, spelling: str) -> None:
         """`spelling` is the setting."""
         self.blend, self._cursor, self._lexicon = blend, cursor, cursor.lexicon
-        self.capital_share: CapitalShare | None = None  # another source's chance of a capital, if it knows
         self._variety = VarietyChooser(cursor, blend.lead, None if spelling == "auto" else Variety(spelling))
         self._libraries = cursor.learned or ()
         [(self._previous, self._follows_capital)] = cursor.tokens[-1:].pairs()
@@ -99,18 +100,20 @@ class Speller:
         word = self._lexicon.find(folded)
         return word is not None and bool(self.blend.model_with(word) or self._cursor.uses(word))
 
-    def may_repeat(self, forms: Sequence[str], is_habit: bool) -> bool:
-        """Whether ghost text may copy these words from the writer's own text."""
-        for form in forms:
-            word = self._lexicon.find(folded := fold(form))
-            if (word is None or is_term(folded)) and not is_habit:
-                return False
-            if (word and self.is_misspelled(word)) or (form == folded and self._variety.is_unwanted(folded)):
-                return False
-        return not self.follows_misspelling
+    def is_spelled_right(self, form: str) -> bool:
+        """Whether a word of the writer's is neither a misspelling nor ruled out by the `spelling` setting."""
+        word = self._lexicon.find(folded := fold(form))
+        return not (
+            (word and self.is_misspelled(word)) or (form == folded and self._variety.is_unwanted(folded))
+        )
 
-    def spell(self, word: int, typed: str, is_slip: bool = False) -> str | None:
-        """None for a misspelling, and for a spelling of the other variety."""
+    def spell(
+        self, word: int, typed: str, is_slip: bool = False, capital_share: float | None = None
+    ) -> str | None:
+        """None for a misspelling, and for a spelling of the other variety.
+
+        `capital_share` is the network's probability that the word has a capital here.
+        """
         if typed.islower() and (plain := self._plain.get(word) or self._find_plain(word)):
             return plain
         if self.is_misspelled(word):
@@ -118,19 +121,19 @@ class Speller:
         folded, key = self._lexicon.folded(word), search_key(typed)
         # After a slip, only the case of the first letter is known to be meant.
         typed = typed[:1] if is_slip and not typed.isupper() else typed
-        (spelling, lower_share), capitals = self._form_before(word, typed)
+        (spelling, lower_share, _), capitals = self._form_before(word, None if typed else capital_share)
         is_turkish = "i" in folded and (self._is_in_turkish or bool(_TURKISH.search(typed + folded)))
         text = fit_case(spelling, lower_share, typed, capitals, is_turkish)
         if not (variant := self.blend.lead.language.find_variant(folded)) or self.is_foreign:
             return text
-        may_be_name = text != folded and capitals is Capitals.AS_SPELLED
-        name = self._name_among([folded, variant.other]) if may_be_name else None
+        may_be_name = text != folded and (capitals is Capitals.AS_SPELLED or text.isupper())
+        name = self._name_among([folded, variant.other], text.isupper()) if may_be_name else None
         chosen = self._variety.choose(folded, variant, key, name)
         return chosen and (text if chosen == folded else with_case_of(text, chosen))
 
-    def case_confidence(self, word: int) -> float:
+    def case_confidence(self, word: int, capital_share: float | None) -> float:
         """The chance that a word which is offered before any of its letters has the right capitals."""
-        form, capitals = self._form_before(word, "")
+        form, capitals = self._form_before(word, capital_share)
         if capitals is not Capitals.AS_SPELLED:
             return 1
         return 1 - _DOUBT * min(form.lower_share, 1 - form.lower_share)
@@ -165,12 +168,13 @@ class Speller:
         self._plain[word] = folded
         return folded
 
-    def _name_among(self, spellings: list[str]) -> str | None:
+    def _name_among(self, spellings: list[str], in_capitals: bool) -> str | None:
         """The one that is part of a name here: as the writer has had it, or else as the model has."""
         words = [word for word in map(self._lexicon.find, spellings) if word]
         uses = [use for word in words for use in self._writers_uses(word) if not use.written.islower()]
         for use in reversed(uses):
-            if use.previous == self._previous if self._follows_capital else use.votes == 1:
+            is_same_name = use.previous == self._previous if self._follows_capital else use.votes == 1
+            if is_same_name or (in_capitals and use.written.isupper()):
                 return fold(use.written)
         if self._follows_capital and (found := self.blend.model_with(words[0])):
             model, place = found
@@ -185,18 +189,18 @@ class Speller:
         is_possible = not near.isascii() and bool(_TURKISH.search(near))
         return is_possible and (self.is_foreign or self.blend.lead.language.code not in NAMES)
 
-    def _form_before(self, word: int, typed: str) -> tuple[_Form, Capitals]:
+    def _form_before(self, word: int, capital_share: float | None) -> tuple[_Form, Capitals]:
         if word not in self._forms:
             self._forms[word] = self._choose_form(word)
         form, capitals = self._forms[word], self.capitals
-        if typed or not self.capital_share or capitals is Capitals.ALL:
+        if capital_share is None or capitals is Capitals.ALL:
             return form, capitals
         raised = capitalize(self._lexicon.folded(word))
         has_both_cases = form.lower_share >= _NAME_SHARE and capitalize(form.spelling) == raised
-        if not has_both_cases or (share := self.capital_share(word)) is None:
+        if not has_both_cases:
             return form, capitals
         own = _LOWER_AT_A_START if capitals is Capitals.FIRST else form.lower_share
-        return _Form(raised, own + _NETWORK_SAY * (1 - share - own)), Capitals.AS_SPELLED
+        return _Form(raised, own + _NETWORK_SAY * (1 - capital_share - own)), Capitals.AS_SPELLED
 
     def _choose_form(self, word: int) -> _Form:
         uses = raised = 0
@@ -205,7 +209,7 @@ class Speller:
             uses, raised = uses + more_uses, raised + more_raised
         is_plain = uses >= _PLAIN_RATIO * max(1, raised)
         of_model = self._ask_model(word, trusts_context=not is_plain)
-        if of_model and of_model.lower_share == _HALF_OF_A_NAME:
+        if of_model and of_model.continues_name:
             return of_model
         may_be_in_a_name = raised and self._follows_capital
         if of_model and is_plain and of_model.lower_share >= 0.5 and not may_be_in_a_name:
@@ -230,9 +234,9 @@ class Speller:
         if share and follows_known_word and (trusts_context or self._follows_capital):
             match = model.look_up(self._cursor.last_words, word)
             if match.order > 1 and match.is_capital:
-                share = (
-                    _HALF_OF_A_NAME if self._follows_capital and share >= 0.5 else min(share, _SEEN_RAISED)
-                )
+                if self._follows_capital and share >= 0.5:
+                    return _Form(spelling, _LOWER_IN_A_NAME, continues_name=True)
+                share = min(share, _SEEN_RAISED)
             elif match.order > 1:
                 share = max(share, _SEEN_LOWER)
         return _Form(spelling, share)
@@ -243,9 +247,15 @@ class Speller:
             votes[of_model.spelling] += _MODEL_VOTES * (1 - of_model.lower_share)
             votes[self._lexicon.folded(word)] += _MODEL_VOTES * of_model.lower_share
         follows_word = self._lexicon.is_word(self._previous)
-        for use in self._writers_uses(word):
+        uses = self._writers_uses(word)
+        # Headings and a screenplay's cues are in capitals whatever the word, so they are the last resort.
+        if (of_model and of_model.lower_share < 0.5) or not all(use.is_shouted for use in uses):
+            uses = [use for use in uses if not use.is_shouted]
+        for use in uses:
             is_alike = follows_word and use.previous == self._previous
-            votes[use.written] += _SAME_NEIGHBOUR_VOTES if is_alike else use.votes
+            is_too_long_for_acronym = use.is_shouted and len(use.written) > _LONGEST_ACRONYM
+            written = capitalize(fold(use.written)) if is_too_long_for_acronym else use.written
+            votes[written] += _SAME_NEIGHBOUR_VOTES if is_alike else use.votes
         return votes
 
     def _writers_uses(self, word: int) -> list[_Use]:
@@ -255,22 +265,23 @@ class Speller:
             if raised:
                 known = _library_uses.setdefault(library, {})
                 if word not in known:
-                    known[word] = self._describe(*library.latest_uses(word, _USES_ASKED, offsets=(-1, 0)))
+                    known[word] = self._describe(*library.latest_uses(word, _USES_ASKED, offsets=(-1, 0, 1)))
                 found += known[word]
             elif uses:
                 found.append(_Use(-1, self._lexicon.folded(word), min(uses, _USES_ASKED)))
         if self._libraries and len(at := self._cursor.recent_uses(word)[-_RECENT_USES_ASKED:]):
-            found += self._describe(self._cursor.tokens.at(at - 1), self._cursor.tokens.at(at))
+            tokens = self._cursor.tokens
+            following = np.minimum(at + 1, len(tokens) - 1)
+            found += self._describe(tokens.at(at - 1), tokens.at(at), tokens.at(following))
         return found
 
-    def _describe(self, previous: Tokens, uses: Tokens) -> list[_Use]:
-        """No sentence's start explains more capitals than the first."""
-        form = self._lexicon.form
-        return [
-            _Use(
-                before[0],
-                form(word, spelling),
-                capital_weight(form(*before)) if spelling == CAPITALIZED else 1,
+    def _describe(self, previous: Tokens, uses: Tokens, following: Tokens) -> list[_Use]:
+        """A use has fewer votes where its position, and not the word itself, explains its capitals."""
+        form, described = self._lexicon.form, []
+        for before, use, after in zip(previous.pairs(), uses.pairs(), following.pairs(), strict=True):
+            written, votes = form(*use), capital_weight(form(*before)) if use[1] == CAPITALIZED else 1
+            is_in_lower_text = (self._lexicon.is_word(before[0]) and not form(*before).isupper()) or (
+                self._lexicon.is_word(after[0]) and form(*after).islower()
             )
-            for before, (word, spelling) in zip(previous.pairs(), uses.pairs(), strict=True)
-        ]
+            described.append(_Use(before[0], written, votes, written.isupper() and not is_in_lower_text))
+        return described

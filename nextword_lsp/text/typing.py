@@ -25,6 +25,9 @@ _MOST_CHARACTERS_A_LETTER = 4  # when accents or Korean syllables are decomposed
 WORD_GOES_ON = regex.compile(r"(?V1)['’·״]?[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]")
 ANY_TEXT = regex.compile(r"[\p{L}\p{N}\x01]")
 _REST_OF_WORD = regex.compile(r"(?:['’]?[\p{L}\p{M}]++)++")
+_LONGEST_ADDRESS = 300  # characters
+_OPEN_CHUNK = regex.compile(r"(?r)[^\s`)\]>*\"”,]+\Z")  # a closing mark would have ended the address
+_ADDRESS_MARK = regex.compile(r"[/@]|\.\w")
 
 
 def find_word_start(row: str, prose: str) -> tuple[str, tuple[str, ...], str, str, bool] | None:
@@ -39,6 +42,12 @@ def find_word_start(row: str, prose: str) -> tuple[str, tuple[str, ...], str, st
     if (written := _as_written(typed, row)) is None:
         return None
     return prose[: len(prose) - len(chunk)], tuple(joined), typed, written, needs_space
+
+
+def ends_in_address(before: str) -> bool:
+    """Whether the text ends inside a web address, an e-mail address or a path."""
+    chunk = _OPEN_CHUNK.search(before, max(0, len(before) - _LONGEST_ADDRESS))
+    return bool(chunk and CODE in split_chunk(chunk[0] + _NEXT_LETTER) and _ADDRESS_MARK.search(chunk[0]))
 
 
 def rest_of_word(after: str) -> str:

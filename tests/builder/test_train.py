@@ -94,7 +94,10 @@ def test_training_and_serving_give_equal_features(tmp_path):
             echoes += recorder.has_seen(example[0]) or pytest.fail(before)
         if target := find_target(moment):
             targets.append(target.form)
-            words, letters = completer.words_at(target.cursor), target.form[:2] * target.form.isalpha()
+            words, letters = (
+                completer.context_at(target.cursor).words,
+                target.form[:2] * target.form.isalpha(),
+            )
             space = " " * (not moment.token[0].isalpha() and not before.endswith(" "))
             server.words(f"{before}{space}{letters}$0{below}")
             candidates = words.prediction.mix.candidates(letters.lower())

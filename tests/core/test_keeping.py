@@ -1,10 +1,11 @@
 """What a word's first key found serves its other letters, and no longer than it is true."""
 
 import pytest
-from support import Writer
+from support import Writer, eventually
 
-from nextword_lsp.complete import completer, proposers
+from nextword_lsp.complete import analysis, proposers
 from nextword_lsp.complete.ghost import Occasion
+from nextword_lsp.text.buffer import Place
 
 HABIT = "The quarterly statement goes to the finance committee."
 
@@ -22,7 +23,7 @@ def calls(monkeypatch):
 
 
 def test_one_prediction_serves_each_letter_of_a_word(writer, calls):
-    predictions, (name, place) = calls(completer, "Prediction"), writer.open("We thank the $0")
+    predictions, (name, place) = calls(analysis, "Prediction"), writer.open("We thank the $0")
     for key in "governmen":
         assert writer.engine.list_words(name, place)
         place = writer.type(name, place, key)
@@ -62,3 +63,23 @@ def test_a_change_after_the_cursor_counts_at_once(source):
     assert writer.engine.ghost_text(*where, Occasion.PAUSED) == "e between"
     writer.type(*where, " in price?")
     assert "between" not in writer.engine.ghost_text(*where, Occasion.PAUSED)
+
+
+@pytest.mark.parametrize("source", ["nothing", "document"])
+def test_a_change_in_the_next_row_counts_at_once(source):
+    writer = Writer(learnFrom=source)
+    name, place = writer.open("What is the differenc$0\nthem?")
+    assert writer.engine.ghost_text(name, place, Occasion.PAUSED) == "e between"
+    writer.type(name, Place(1, 0), "between ")
+    assert "between" not in writer.engine.ghost_text(name, place, Occasion.PAUSED)
+
+
+def test_a_ghost_that_is_showing_goes_with_its_source_files(with_notes, tmp_path):
+    writer = with_notes(*[HABIT] * 6)
+    name, place = writer.open("The quar$0")
+    assert writer.engine.ghost_text(name, place).endswith("committee.")
+    place = writer.type(name, place, "t")
+    for note in tmp_path.glob("*.md"):
+        note.unlink()
+    writer.engine.rescan()
+    eventually(lambda: "committee" not in writer.engine.ghost_text(name, place))

@@ -30,7 +30,7 @@ HERBS = "".join(FIELD.format(herb) for herb in ["yarrow", "comfrey", "feverfew",
 def opened(monkeypatch):
     """The names of the model files that are opened, in their order."""
     names, model = [], models.Model
-    monkeypatch.setattr(models, "Model", lambda path: names.append(path.stem) or model(path))
+    monkeypatch.setattr(models, "Model", lambda path, **more: names.append(path.stem) or model(path, **more))
     return names
 
 
@@ -263,3 +263,9 @@ def test_a_model_of_a_few_lines_is_heard_where_it_fits(build):
     writer = Writer(modelPath=str(model))
     assert "kindly" in writer.words("Thank you very $0")
     assert "kindly" not in writer.words("The weather in the north of the country was very $0")
+
+
+def test_having_no_model_at_all_is_one_message():
+    writer = Writer(builtInModels=[])
+    assert writer.words("Thank you very $0") == []
+    assert writer.messages == [writer.last_status.error] and "builtInModels is empty" in writer.messages[0]

@@ -79,10 +79,10 @@ def test_it_has_no_say_outside_english(likes, asked, writer, text):
     assert guided.offers(text.replace("$0", "gut. And then we saw a $0"))[0].source == "network"
 
 
-def test_it_volunteers_nothing_after_a_word_of_harm(likes):
+def test_it_volunteers_nothing_in_a_generalization(likes):
     guided = start(neuralPath=likes("z"), ghostConfidence=0)
     assert guided.ghost("I want to see the $0").startswith("z")
-    assert (guided.words("I want to kill the $0"), guided.ghost("I want to kill the z$0")) == ([], "")
+    assert (guided.words("Men are the $0"), guided.ghost("Men are the z$0")) == ([], "")
 
 
 def test_it_starts_no_block_in_lower_case(likes):
@@ -167,6 +167,14 @@ def test_a_missing_network_is_one_message_and_suggestions_go_on(tmp_path):
     eventually(lambda: guided.messages)
     assert [guided.words("Thank you very $0")[0] for _ in range(2)] == ["much"] * 2
     assert len(guided.messages) == 1 and "gone" in guided.messages[0] and not guided.last_status.neural
+
+
+def test_a_failed_network_leaves_ghost_text_as_it_is_without_one(tmp_path):
+    failed, plain = start(neuralPath=str(tmp_path / "missing"), typingSpeed=20), Writer()
+    eventually(lambda: failed.messages)
+    sentence = "It is important to understand that the government was not particularly interested in it"
+    texts = [f"{sentence[:end]}$0" for end in range(1, len(sentence))]
+    assert [failed.ghost(text) for text in texts] == [plain.ghost(text) for text in texts]
 
 
 def test_python_has_the_same_choice(likes, tmp_path):

@@ -130,3 +130,15 @@ def test_the_writers_abbreviations_end_no_sentence(writer):
 
 def test_a_word_in_capitals_keeps_them_after_a_mark(writer):
     assert writer.words("Status: NOT READY\n\n" * 5 + "Status: N$0")[0] == "NOT"
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"), [("Ysa", "A dog barks at Ysa.\n\n"), ("Ysmerelda", ""), ("London", "")]
+)
+def test_lines_in_capitals_do_not_put_a_name_in_capitals(writer, name, sentence):
+    script = sentence + f"{name.upper()}\nWait for me.\n\n" * 5
+    assert name in writer.words(f"{script}A cart rolls towards {name[:2]}$0")
+
+
+def test_a_word_in_capitals_keeps_the_writers_spelling(writer):
+    assert writer.words("EXT. THEATRE DOOR\n\nRain.\n\nEXT. THEA$0")[0] == "THEATRE"

@@ -142,7 +142,7 @@ def test_a_strange_word_from_one_other_place_needs_three_letters(tmp_path, copie
         text = f"Home network {typed}$0"
         asked = writer.engine.ghost_text(*writer.open(text), Occasion.ASKED)
         is_offered = [
-            "monkey" in shown for shown in (" ".join(writer.words(text)), writer.ghost(text), asked)
+            "monkey" in shown for shown in (" ".join(writer.words(text)[:1]), writer.ghost(text), asked)
         ]
         assert is_offered == [len(typed) >= letters] * 3
     assert "monkey" not in writer.ghost("Home network$0") or not letters

@@ -1,13 +1,14 @@
-"""The words that are worth offering at one place, ranked and spelled. It serves each letter of the word."""
+"""Ranks, spells and filters the words for one word start. The list and ghost text both draw on it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import merge
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from nextword_lsp.complete.filter import Gate
+from nextword_lsp.complete.filter import Filter, Refusal, Slot
 from nextword_lsp.complete.fitting import candidates_for, has_accents_of
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.model.format import Floats
@@ -31,6 +32,7 @@ class Choice(NamedTuple):
     word: int
     text: str
     confidence: float  # with nothing typed, this also counts the chance that a mark comes first
+    refusal: Refusal | None = None
     rivals: Sequence[tuple[str, float]] = ()  # for ghost text: the other likely words, with their confidences
 
 
@@ -42,36 +44,29 @@ class Outlook(NamedTuple):
     space: float  # the chance that no mark does
 
 
-class Words:
+class WordSuggester:
+    """It is made at a word's first key, and serves each of its letters."""
+
     def __init__(
-        self,
-        cursor: Cursor,
-        prediction: Prediction,
-        ranker: Ranker,
-        speller: Speller,
-        gate: Gate,
-        has_advice: bool,
+        self, cursor: Cursor, prediction: Prediction, ranker: Ranker, speller: Speller, filter: Filter
     ) -> None:
-        """`has_advice` says that the network had a part in the prediction."""
-        self.cursor, self.prediction, self.speller, self.gate = cursor, prediction, speller, gate
-        self.has_advice, self._lexicon, self._ranker = has_advice, cursor.lexicon, ranker
+        self.prediction, self._cursor, self._speller, self._filter = prediction, cursor, speller, filter
+        self._lexicon, self._ranker = cursor.lexicon, ranker
         self._ending = speller.blend.lead.language.possessive
         self._corrector = Corrector(cursor, speller, prediction.mix)
-        speller.capital_share = prediction.capital_share if has_advice else None
 
-    def suggest(self, typed: str, limit: int) -> list[Choice]:
+    def suggest(self, typed: str, limit: int, slot: Slot = Slot.LIST) -> list[Choice]:
         """Words that start with `typed` and words that it may be a mistake for, in one ranking."""
-        if not (typed or self.gate.lets_models_volunteer):
-            return []
         room = max(CANDIDATES, limit + _SPARE_CANDIDATES)
         candidates = candidates_for(typed, room, self.prediction.mix, self._lexicon)
-        if self.cursor.learned and self.speller.is_foreign:
+        if self._cursor.learned and self._speller.is_foreign:
             ranked = self._rank_own_first(candidates, typed, room)
         else:
             ranked = self._rank(candidates, typed)
-        completions = _distinct(_unfinished(ranked, typed), limit)
+        allowed = _allowed(self._judged(ranked, typed, slot))
         if not typed:
-            return self._with_safe_first(completions)
+            return _distinct(self._with_safe_first(allowed), limit)
+        completions = _distinct(_unfinished(allowed, typed), limit)
         if not completions and (possessive := self._possessive(typed)):
             return possessive
         # The words that fit have this score between them, and the ranker has shared it out.
@@ -92,10 +87,9 @@ class Words:
 
     def likeliest(self, typed: str, least_confidence: float) -> Choice | None:
         """The word that `typed` will become, for ghost text. It may be finished already."""
-        if not self.gate.lets_models_volunteer:
-            return None
         candidates, confidences = self._for_ghost(typed)
-        choice = next(self._choose(candidates, confidences, typed, least_confidence), None)
+        spelled = self._spelled(candidates, confidences, typed, least_confidence)
+        choice = next(_allowed(self._judged(spelled, typed, Slot.GHOST)), None)
         # Ghost text only adds letters, so it cannot mend "wednes" or "postg".
         if not (choice and choice.text.startswith(typed)):
             return None
@@ -103,16 +97,16 @@ class Words:
 
     @cached_property
     def outlook(self) -> Outlook:
-        if not self.gate.lets_models_volunteer:
-            return Outlook(None, None, 1)
         candidates, confidences = self._for_ghost("")
         marks = [
             Choice(word, self._lexicon.folded(word), confidence)
             for word, confidence in zip(candidates.words.tolist(), confidences.tolist(), strict=True)
             if word in self._lexicon.symbols
         ]
-        if word := next(self._choose(candidates, confidences, "", is_ghost=True), None):
-            word = word._replace(confidence=word.confidence * self.speller.case_confidence(word.word))
+        spelled = self._spelled(candidates, confidences, "")
+        if word := next(_allowed(self._judged(spelled, "", Slot.GHOST)), None):
+            right_case = self._speller.case_confidence(word.word, self.prediction.capital_share(word.word))
+            word = word._replace(confidence=word.confidence * right_case)
             word = self._with_rivals(word, candidates, confidences)
         likeliest_mark = max(marks, key=lambda mark: mark.confidence, default=None)
         return Outlook(word, likeliest_mark, 1 - sum(mark.confidence for mark in marks))
@@ -123,19 +117,28 @@ class Words:
         weights = candidates.scores.astype(np.float64)
         # The largest of these is a draw by weight, and the next largest is the draw if that is not offered.
         luck = weights / chance.exponential(size=len(weights))
-        return next(self._choose(candidates, luck, ""), None) if self.gate.lets_models_volunteer else None
+        return next(_allowed(self._judged(self._spelled(candidates, luck, ""), "", Slot.LIST)), None)
 
-    def _with_safe_first(self, choices: list[Choice]) -> list[Choice]:
-        """The first is held to the rules of ghost text, so that picking again and again recites nothing."""
-        first = next((some for some in choices if self.gate.allows(some.text, "", some.confidence)), None)
-        return [first, *(some for some in choices if some is not first)] if first else []
+    def _judged(self, choices: Iterable[Choice], typed: str, slot: Slot) -> Iterator[Choice]:
+        for choice in choices:
+            refusal = self._filter.judge_word(choice.text, typed, slot, choice.confidence)
+            yield choice._replace(refusal=refusal) if refusal else choice
+
+    def _with_safe_first(self, choices: Iterator[Choice]) -> Iterator[Choice]:
+        """Moves up the best word that may lead the list. With no such word, there is no list."""
+        passed_over: list[Choice] = []
+        for choice in choices:
+            if not self._filter.judge_word(choice.text, "", Slot.FIRST, choice.confidence):
+                return chain([choice], passed_over, choices)
+            passed_over.append(choice)
+        return iter(())
 
     def _rank(self, candidates: Candidates, typed: str) -> Iterator[Choice]:
-        return self._choose(candidates, self.prediction.confidences(self._ranker, candidates, typed), typed)
+        return self._spelled(candidates, self.prediction.confidences(self._ranker, candidates, typed), typed)
 
     def _rank_own_first(self, candidates: Candidates, typed: str, limit: int) -> Iterator[Choice]:
         """For a foreign text. The model's words follow the writer's, and only once a letter is typed."""
-        uses = self.cursor.all_uses
+        uses = self._cursor.all_uses
         words = self._lexicon.starting_with(search_key(typed)) if typed else (uses > 0).nonzero()[0]
         words = np.union1d(words, candidates.words)
         own = self.prediction.mix.best_of(words[uses.take(words, mode="clip") > 0], limit)
@@ -147,23 +150,18 @@ class Words:
         """Ghost text does not go on after a misspelling, and in a foreign text has only own words."""
         candidates = candidates_for(typed, CANDIDATES, self.prediction.mix, self._lexicon)
         confidences = self.prediction.confidences(self._ranker, candidates, typed)
-        if self.speller.follows_misspelling:
+        if self._speller.follows_misspelling:
             return candidates, confidences * _MUTED
-        if not self.speller.is_foreign:
+        if not self._speller.is_foreign:
             return candidates, confidences
-        uses = self.cursor.all_uses.take(candidates.words, mode="clip")
+        uses = self._cursor.all_uses.take(candidates.words, mode="clip")
         return candidates, confidences * np.maximum(uses / (uses + _FOREIGN_CAUTION), _MUTED)
 
-    def _choose(
-        self,
-        candidates: Candidates,
-        confidences: Floats,
-        typed: str,
-        least: float = 0,
-        is_ghost: bool = False,
+    def _spelled(
+        self, candidates: Candidates, confidences: Floats, typed: str, least: float = 0
     ) -> Iterator[Choice]:
-        """The words that are worth offering, best first."""
-        lexicon, speller, folded = self._lexicon, self.speller, fold(typed)
+        """The candidates that are words, as they would be written here, best first."""
+        lexicon, speller, folded = self._lexicon, self._speller, fold(typed)
         order = (-confidences).argsort(kind="stable")
         for word, confidence in zip(
             candidates.words[order].tolist(), confidences[order].tolist(), strict=True
@@ -172,7 +170,8 @@ class Words:
                 return
             if word in lexicon.symbols or not has_accents_of(lexicon.folded(word), folded):
                 continue
-            if (text := speller.spell(word, typed)) and self.gate.allows(text, typed, confidence * is_ghost):
+            capital_share = None if typed else self.prediction.capital_share(word)
+            if text := speller.spell(word, typed, capital_share=capital_share):
                 if "'" in text and (owner := unknown_owner(text, typed, self._ending, speller.is_known)):
                     yield Choice(word, owner, confidence)
                 yield Choice(word, text, confidence)
@@ -187,18 +186,24 @@ class Words:
 
     def _spell_corrections(self, corrections: list[Correction], typed: str, total: float) -> Iterator[Choice]:
         for word, score, more in corrections:
-            text = self.speller.spell(word, typed, is_slip=True)
+            text = self._speller.spell(word, typed, is_slip=True)
             if not text or fold(text + more) == fold(typed):
                 continue
             # Letters that do not begin the word must not draw it out of another file.
             is_begun = search_key(text)[:_BEGINNING] == search_key(typed)[:_BEGINNING]
-            if self.gate.allows(text + more, typed if is_begun else typed[:1]):
+            if not self._filter.judge_word(text + more, typed if is_begun else typed[:1], Slot.LIST):
                 yield Choice(word, text + more, score / total)
 
     def _possessive(self, typed: str) -> list[Choice]:
-        text = possessive_of(typed, self._ending, self.speller.is_known)
+        text = possessive_of(typed, self._ending, self._speller.is_known)
         owner = self._lexicon.find(fold(typed[:-1]))
-        return [Choice(owner, text, 1)] if owner and text and self.gate.allows(text, typed) else []
+        if not (owner and text) or self._filter.judge_word(text, typed, Slot.LIST):
+            return []
+        return [Choice(owner, text, 1)]
+
+
+def _allowed(choices: Iterable[Choice]) -> Iterator[Choice]:
+    return (choice for choice in choices if not choice.refusal)
 
 
 def _unfinished(choices: Iterable[Choice], typed: str) -> Iterator[Choice]:

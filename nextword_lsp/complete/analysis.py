@@ -1,0 +1,102 @@
+"""What is known at the start of a word: its language, spelling rules, filter and prediction."""
+
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from nextword_lsp.complete.blocklist import Blocklist
+from nextword_lsp.complete.filter import Filter
+from nextword_lsp.complete.suggester import WordSuggester
+from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.models import Models
+from nextword_lsp.learning.cursor import Cursor
+from nextword_lsp.neural.source import NetworkAdviser
+from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE
+from nextword_lsp.ranking.prediction import Prediction, Source
+from nextword_lsp.ranking.ranker import Ranker
+from nextword_lsp.ranking.sources.counts import ngrams_of, topic
+from nextword_lsp.ranking.sources.model import leading_model, other_models
+from nextword_lsp.ranking.sources.recent import recent_repeats, recent_words
+from nextword_lsp.spelling.speller import Speller
+
+# From the least particular to the most.
+_WRITERS_SOURCES: list[Source] = [
+    partial(ngrams_of, WORKSPACE),
+    topic,
+    partial(ngrams_of, DOCUMENT),
+    recent_words,
+    recent_repeats,
+]
+
+
+class Resources(NamedTuple):
+    """What suggestions depend on, besides the text."""
+
+    models: Models
+    ranker: Ranker
+    network: NetworkAdviser | None
+    blocklist: Blocklist
+    spelling: str  # the setting
+
+
+class Analysis:
+    """Serves every letter of one word. Each part is computed when it is first needed, and never changes."""
+
+    def __init__(self, cursor: Cursor, resources: Resources, network_answer: Source | None = None) -> None:
+        self.cursor, self.resources, self._network_answer = cursor, resources, network_answer
+        self._words: WordSuggester | None = None
+
+    @cached_property
+    def blend(self) -> Blend:
+        return self.resources.models.blend(self.cursor.tokens)
+
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.cursor, self.blend, self.resources.spelling)
+
+    @cached_property
+    def filter(self) -> Filter:
+        return Filter(self.cursor, self.speller, self.resources.blocklist)
+
+    @cached_property
+    def network(self) -> NetworkAdviser | None:
+        """None in a language in which the network would make suggestions worse."""
+        if not (self.resources.network and self.cursor.learned):
+            return None
+        is_suited = self.blend.lead.language.suits_network and not self.speller.is_foreign
+        return self.resources.network if is_suited else None
+
+    @property
+    def words(self) -> WordSuggester:
+        """The cursor must take a word."""
+        if not self._words:
+            self._network_answer = self._network_answer or self._ask_network()
+            prediction = Prediction(self.cursor, self._sources(), self.speller.expects_capital)
+            self._words = WordSuggester(
+                self.cursor, prediction, self.resources.ranker, self.speller, self.filter
+            )
+        return self._words
+
+    @property
+    def is_predicted(self) -> bool:
+        return self._words is not None
+
+    @property
+    def has_network_answer(self) -> bool:
+        return self._network_answer is not None
+
+    def with_late_answer(self) -> "Analysis":
+        """A new analysis if the network has answered since this one predicted without it, else this one."""
+        if self._words and not self._network_answer and (answer := self._ask_network()):
+            return Analysis(self.cursor, self.resources, answer)
+        return self
+
+    def _ask_network(self) -> Source | None:
+        return self.network.source_for(self.cursor, self.blend.lead) if self.network else None
+
+    def _sources(self) -> list[Source]:
+        sources: list[Source] = [partial(leading_model, self.blend)]
+        if len(self.blend.models) > 1:
+            sources.append(partial(other_models, self.blend))
+        if self.cursor.learned:
+            sources += _WRITERS_SOURCES
+        return [*sources, self._network_answer] if self._network_answer else sources

@@ -1,0 +1,123 @@
+"""The filter's rules for facts: a repeated line must not bring another note's name, figure or choice."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+import regex
+
+from nextword_lsp.languages.blend import Blend
+from nextword_lsp.learning.cursor import Cursor
+from nextword_lsp.learning.line_index import LONGEST_MATCH
+from nextword_lsp.learning.shelf import to_bytes
+from nextword_lsp.ranking.echo import Echo, Use
+from nextword_lsp.text.sentences import SENTENCE_END, last_sentence_start
+from nextword_lsp.text.tokens import fold, normalize
+
+_ITEM = regex.compile(
+    r"""\d+ (?: [.,:/-] \d+ )* | [\p{L}\p{M}]+
+      | [!?,;\n] | (?<! \b\p{Lu}\p{Ll}{1,3} ) \.   # marks that keep words apart, unlike the stop of "Mrs."
+    """,
+    regex.VERBOSE,
+)
+_REACH = 45  # characters on either side of a word, which hold its neighbours
+_TOO_COMMON = 0.012  # of all words. "The" and "of" stand beside every name, and link none of them
+_SHORTEST_LINE = 16  # bytes that two sentences must share to be versions of one line
+
+
+class _Fact(Enum):
+    NAME = auto()
+    FIGURE = auto()
+
+
+def is_contradicted(cursor: Cursor, blend: Blend, text: str, following: str = "") -> bool:
+    """Whether `text` has a name or a figure, and the document has another one beside the same word.
+
+    Under "Mrs Delacroix", that holds for the name in "Mrs Abernathy", and under "250 mg" for "500 mg".
+    """
+    if text.islower() and text.isalpha() and not blend.lead.language.is_figure(text):
+        return False
+    before, own = _items(cursor.line[-_REACH:])[-1:] or ["\n"], _items(text)
+    items = [*before, *own, *_items(following[:_REACH])[:1], "\n"]
+    for at in range(1, len(own) + 1):
+        kind = _kind_of(items, at, cursor, blend)
+        for side in (-1, 1) if kind else ():
+            others = _facts_beside(items[at + side], -side, cursor, blend)
+            if any(other_kind is kind and other != items[at] for other, other_kind in others):
+                return True
+    return False
+
+
+def is_contradicted_guess(cursor: Cursor, blend: Blend, text: str) -> bool:
+    """The same for a predicted word, if it has followed the last word in other files and not in this one."""
+    assert cursor.learned
+    if text.islower() or (word := cursor.lexicon.find(fold(text))) is None:
+        return False
+    here, elsewhere = (library.followers(cursor.last_words)[0].value_of(word) for library in cursor.learned)
+    return bool(elsewhere and not here) and is_contradicted(cursor, blend, text)
+
+
+def versions_differ(line: str, echo: Echo, echoes: Sequence[Echo]) -> bool:
+    """Whether two earlier sentences differ in this word alone, as "left knee" and "right knee" do."""
+    if len(echoes) == 1 or not echo.unit[-1].isalnum():
+        return False
+    start = to_bytes(line[last_sentence_start(line + "x") :].strip())
+    shared = min(len(start), LONGEST_MATCH - 1)
+
+    def endings(some: Echo) -> set[str]:
+        return {_rest_of_sentence(use, some.unit) for use in some.uses if use.length >= shared}
+
+    own = {ending for ending in endings(echo) if shared + len(ending) >= _SHORTEST_LINE}
+    others = [other for other in echoes if other.unit[-1:].isalnum() and fold(other.unit) != fold(echo.unit)]
+    return bool(own) and any(own & endings(other) for other in others)
+
+
+def all_agree(cursor: Cursor, figure: Echo, echoes: Sequence[Echo]) -> bool:
+    """Whether earlier sentences began just as this one has, and all went on with this figure."""
+    line, above = cursor.line + cursor.written, cursor.above
+    if figure.unit.startswith(" "):
+        line = line.removesuffix(" ")
+    if start := last_sentence_start(line + "x"):
+        lead = line[start:]
+    elif line.rstrip(" *").endswith(":"):
+        lead = above[above.rstrip().rfind("\n") + 1 :] + line  # a label's subject stands above it
+    else:
+        lead = "\n" + line
+    written = to_bytes(lead)
+    alike = [echo for echo in echoes for use in echo.uses if use.text.endswith(written, 0, use.at)]
+    return len(alike) > 1 and all(echo is figure for echo in alike)
+
+
+def _facts_beside(word: str, side: int, cursor: Cursor, blend: Blend) -> Iterator[tuple[str, _Fact | None]]:
+    """What stands before (`side` -1) or after (1) the uses of a word in the document."""
+    assert cursor.learned
+    number = cursor.lexicon.find(fold(word))
+    if not word.isalpha() or (number and blend.probability([], number) > _TOO_COMMON):
+        return
+    for passage in (cursor.line, *cursor.learned.document.passages_with(word, _REACH)):
+        # The first and the last item of a passage may be cut short, so they are only neighbours' neighbours.
+        items = _items(passage) if passage is not cursor.line else ["\n", *_items(passage), "\n"]
+        for at in range(1, len(items) - 1):
+            if items[at - side] == word:
+                yield items[at], _kind_of(items, at, cursor, blend)
+
+
+def _kind_of(items: Sequence[str], at: int, cursor: Cursor, blend: Blend) -> _Fact | None:
+    item = items[at]
+    if blend.lead.language.is_figure(item):
+        return _Fact.FIGURE
+    if not item[0].isupper() or item.isupper():
+        return None
+    may_start_sentence = not items[at - 1].isalnum()
+    is_ordinary_word = blend.lower_share(cursor.lexicon.find(fold(item)) or 0) > 0.5
+    return None if may_start_sentence and is_ordinary_word else _Fact.NAME
+
+
+def _items(text: str) -> list[str]:
+    items: list[str] = _ITEM.findall(normalize(text))
+    return items
+
+
+def _rest_of_sentence(use: Use, unit: str) -> str:
+    rest = use.following[len(unit) :][: 2 * _REACH].partition("\n")[0]
+    end = SENTENCE_END.search(rest)
+    return rest[: end.start()] if end else rest
