@@ -47,7 +47,7 @@ class Analysis:
 
     @cached_property
     def blend(self) -> Blend:
-        return self.resources.models.blend(self.cursor.tokens)
+        return self.resources.models.blend(self.cursor)
 
     @cached_property
     def speller(self) -> Speller:
@@ -62,7 +62,7 @@ class Analysis:
         """None in a language in which the network would make suggestions worse."""
         if not (self.resources.network and self.cursor.learned):
             return None
-        is_suited = self.blend.lead.language.suits_network and not self.speller.is_foreign
+        is_suited = self.blend.lead.language.suits_network and not self.blend.is_unknown_language
         return self.resources.network if is_suited else None
 
     @property

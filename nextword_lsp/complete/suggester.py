@@ -59,7 +59,7 @@ class WordSuggester:
         """Words that start with `typed` and words that it may be a mistake for, in one ranking."""
         room = max(CANDIDATES, limit + _SPARE_CANDIDATES)
         candidates = candidates_for(typed, room, self.prediction.mix, self._lexicon)
-        if self._cursor.learned and self._speller.is_foreign:
+        if self._cursor.learned and self._speller.blend.is_unknown_language:
             ranked = self._rank_own_first(candidates, typed, room)
         else:
             ranked = self._rank(candidates, typed)
@@ -152,7 +152,7 @@ class WordSuggester:
         confidences = self.prediction.confidences(self._ranker, candidates, typed)
         if self._speller.follows_misspelling:
             return candidates, confidences * _MUTED
-        if not self._speller.is_foreign:
+        if not self._speller.blend.is_unknown_language:
             return candidates, confidences
         uses = self._cursor.all_uses.take(candidates.words, mode="clip")
         return candidates, confidences * np.maximum(uses / (uses + _FOREIGN_CAUTION), _MUTED)

@@ -28,6 +28,7 @@ _LEAST_TRUST = 0.02  # so that even a few pages are heard where they fit
 class Blend(NamedTuple):
     models: Sequence[LinkedModel]  # the one with most say first
     says: Sequence[float]
+    is_unknown_language: bool = False  # the last words are in a language that has no model
 
     @property
     def lead(self) -> LinkedModel:

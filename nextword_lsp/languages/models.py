@@ -9,8 +9,8 @@ from nextword_lsp.languages.linked import LinkedModel
 from nextword_lsp.languages.location import is_shipped, shipped_model, user_model
 from nextword_lsp.languages.names import ENGLISH
 from nextword_lsp.languages.signs import TOKENS_ASKED, languages_in
+from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.packed import Tokens
 from nextword_lsp.model.reader import Model, ModelError
 
 Stamp = tuple[int, ...] | None
@@ -59,14 +59,15 @@ class Models:
         self._fail(error)
         self._gather()
 
-    def blend(self, tokens: Tokens) -> Blend:
+    def blend(self, cursor: Cursor) -> Blend:
         """There must be a model that is always open."""
-        written = []
+        tokens, written = cursor.tokens, []
         if len(self._shipped) > 1:
             words = list(map(self._lexicon.folded, tokens[-TOKENS_ASKED:].words().tolist()))
             written = sorted(languages_in(words) & self._shipped.keys())
         models = [*self.always_open, *filter(None, [self._get(self._shipped[code]) for code in written])]
-        return blend_for(list(dict.fromkeys(models)), tokens, self._lexicon)
+        blend = blend_for(list(dict.fromkeys(models)), tokens, self._lexicon)
+        return blend._replace(is_unknown_language=all(model.is_foreign(tokens) for model in blend.models))
 
     def _gather(self) -> None:
         first = [self._get(path) for path in [*self._shipped.values()][:1]]

@@ -78,14 +78,9 @@ class Speller:
         return self.capitals is not Capitals.AS_SPELLED
 
     @cached_property
-    def is_foreign(self) -> bool:
-        """Whether the last few words are in no open model's language."""
-        return all(model.is_foreign(self._cursor.tokens) for model in self.blend.models)
-
-    @cached_property
     def has_model(self) -> bool:
         """For this language. Many mistakes make a text look foreign, but most of its words stay everyday."""
-        if not self.is_foreign:
+        if not self.blend.is_unknown_language:
             return True
         last = self._cursor.tokens[-_WORDS_JUDGED:].words().tolist()
         shares = self.blend.lead.alone.take(list(filter(self._lexicon.is_word, last)), mode="clip")
@@ -124,7 +119,7 @@ class Speller:
         (spelling, lower_share, _), capitals = self._form_before(word, None if typed else capital_share)
         is_turkish = "i" in folded and (self._is_in_turkish or bool(_TURKISH.search(typed + folded)))
         text = fit_case(spelling, lower_share, typed, capitals, is_turkish)
-        if not (variant := self.blend.lead.language.find_variant(folded)) or self.is_foreign:
+        if not (variant := self.blend.lead.language.find_variant(folded)) or self.blend.is_unknown_language:
             return text
         may_be_name = text != folded and (capitals is Capitals.AS_SPELLED or text.isupper())
         name = self._name_among([folded, variant.other], text.isupper()) if may_be_name else None
@@ -187,7 +182,7 @@ class Speller:
     def _is_in_turkish(self) -> bool:
         near = self._cursor.above[-_TURKISH_REACH:] + self._cursor.line
         is_possible = not near.isascii() and bool(_TURKISH.search(near))
-        return is_possible and (self.is_foreign or self.blend.lead.language.code not in NAMES)
+        return is_possible and (self.blend.is_unknown_language or self.blend.lead.language.code not in NAMES)
 
     def _form_before(self, word: int, capital_share: float | None) -> tuple[_Form, Capitals]:
         if word not in self._forms:
