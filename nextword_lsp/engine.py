@@ -65,7 +65,7 @@ class Engine:
         for name, document in list(self._learner.documents.items()):
             if name_for_masking(name, folders) != name_for_masking(name, old_folders):
                 self._read(name, document.buffer.text(), document.syntax)
-        self._models.choose(settings.resolve_model_paths(folders), settings.built_in_models)
+        self._models.choose(settings.resolve_model_paths(folders), settings.resolve_built_in_models())
         if not (self._models.always_open or self._models.errors):
             self._observer.notice(_NO_MODEL)
         self._network.follow(settings, settings.resolve_neural_path(folders))

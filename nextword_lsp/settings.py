@@ -1,7 +1,7 @@
 """The `nextword` settings section. docs/settings.md describes each one."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from os.path import expanduser
 from pathlib import Path
@@ -21,7 +21,7 @@ _QUOTES = ('""', "''", "“”", "‘’")
 @dataclass(frozen=True)
 class Settings:
     model_path: str | Sequence[str] = ""
-    built_in_models: Sequence[str] = tuple(NAMES)
+    built_in_models: str | Sequence[str] = "all"
     max_items: int = 5
     mode: str = "ghost"
     learn_from: str = "workspace"
@@ -31,6 +31,8 @@ class Settings:
     typing_speed: float = 45  # words a minute
     ghost_pause: float = 400  # ms
     spelling: str = "auto"
+    auto_correct: bool = False
+    short_forms: Mapping[str, object] = field(default_factory=dict)  # entries are checked where they are used
     neural: bool = True
     neural_path: str = ""
     neural_wait: float = 30  # ms
@@ -38,6 +40,10 @@ class Settings:
     def resolve_model_paths(self, folders: Sequence[Path]) -> list[Path]:
         given = [self.model_path] if isinstance(self.model_path, str) else self.model_path
         return [path for setting in given if (path := _resolve(setting, folders))]
+
+    def resolve_built_in_models(self) -> Sequence[str]:
+        """The codes of the shipped languages to use."""
+        return tuple(NAMES) if self.built_in_models == "all" else self.built_in_models
 
     def resolve_neural_path(self, folders: Sequence[Path]) -> Path | None:
         """None for the default network."""
@@ -133,6 +139,10 @@ def _number(field: str, highest: int, lowest: int = 0) -> _Rule:
     return _Rule(field, f"a number from {lowest} to {highest}", accepts)
 
 
+def _switch(field: str) -> _Rule:
+    return _Rule(field, "true or false", lambda value: isinstance(value, bool))
+
+
 def _is_text(value: Any) -> bool:
     return isinstance(value, str)
 
@@ -169,15 +179,21 @@ RULES = {
         lambda value: type(value) is int and 1 <= value <= MOST_ITEMS,
     ),
     "spelling": _one_of("spelling", ["auto", "american", "british"]),
+    "autoCorrect": _switch("auto_correct"),
+    "shortForms": _Rule(
+        "short_forms",
+        'short forms with their texts, such as {"lmk": "let me know"}',
+        lambda value: isinstance(value, dict) or value == [],  # Lua sends an empty table as a list
+    ),
     "modelPath": _Rule(
         "model_path", "a path or a list of paths", lambda value: _is_text(value) or _is_list_of_text(value)
     ),
     "builtInModels": _Rule(
         "built_in_models",
-        "a list of " + ", ".join(NAMES),
-        lambda value: _is_list_of_text(value) and NAMES.keys() >= set(value),
+        '"all" or a list of ' + ", ".join(NAMES),
+        lambda value: value == "all" or (_is_list_of_text(value) and NAMES.keys() >= set(value)),
     ),
-    "neural": _Rule("neural", "true or false", lambda value: isinstance(value, bool)),
+    "neural": _switch("neural"),
     "neuralPath": _Rule("neural_path", "a path", _is_text),
     "neuralWait": _number("neural_wait", LONGEST_NEURAL_WAIT),
 }
