@@ -8,12 +8,13 @@ from typing import Any
 
 import click
 
-from benchmarks import commands, keystrokes, learning, models, neural, quality, server, spelling
+from benchmarks import commands, keystrokes, learning, models, neural, quality, recordings, server, spelling
 from benchmarks.figures import Rows
 from benchmarks.writers import read_writer
 
 # A section's parameters are named for the inputs that it needs.
 _SECTIONS: list[Callable[..., Rows]] = [
+    recordings.replay,
     quality.typing,
     quality.peers,
     spelling.corrections,
@@ -46,6 +47,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 @click.command()
 @click.argument("writers", nargs=-1, type=_FOLDER)
 @click.option("--repeats", type=_FOLDER, help="A writer's folder whose files share many lines.")
+@click.option("--recordings", type=_FOLDER, help="Recordings of people writing, key by key.")
 @click.option("--corpus", type=_FOLDER, help="At least 25 million words of text, to cut large inputs from.")
 @click.option("--network", type=_FOLDER, help="An installed network.")
 @click.option("--lines", type=_FOLDER, help="train.* and test.* files, with one document a line.")

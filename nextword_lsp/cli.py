@@ -155,6 +155,32 @@ def try_(folders: Sequence[Path], model: Path | None, neural_path: Path | None) 
     run_prompt(settings, [folder.resolve() for folder in folders])
 
 
+@main.command()
+@click.argument("text")
+@click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--settings", "section", default="{}", metavar="JSON", help="Settings, as in the editor.")
+def explain(text: str, folders: Sequence[Path], section: str) -> None:
+    """Say why there is no ghost text at the end of TEXT.
+
+    It learns from the Markdown files in FOLDERS, as the editor would from its workspace.
+
+    Example: nextword explain "We went to the " ~/notes
+    """
+    from nextword_lsp.explain import explain_text
+    from nextword_lsp.settings import LONGEST_NEURAL_WAIT, parse_settings
+
+    try:
+        settings, problem = parse_settings({"neuralWait": LONGEST_NEURAL_WAIT, **json.loads(section)})
+    except (ValueError, TypeError):
+        raise click.BadParameter(
+            'it must be a JSON object, such as {"typingSpeed": 60}.', param_hint="--settings"
+        ) from None
+    if problem:
+        raise click.BadParameter(problem, param_hint="--settings")
+    real_folders = [folder.resolve() for folder in folders]
+    click.echo(explain_text(text, settings, real_folders, warn=lambda message: click.echo(message, err=True)))
+
+
 def _as_setting(path: Path | None) -> str:
     """A relative path in a setting would start at the first folder."""
     return str(path.expanduser().absolute()) if path else ""

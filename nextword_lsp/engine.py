@@ -1,14 +1,18 @@
 """All that the server does, without the protocol: settings, models, documents, and what to offer."""
 
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
+from nextword_lsp.activity import Activity, Edit
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.context import Context
+from nextword_lsp.complete.explanation import NOT_PROSE, explain_silence
 from nextword_lsp.complete.ghost import GhostWriter, Occasion
 from nextword_lsp.complete.offers import Offer, list_words, mend
 from nextword_lsp.complete.recent_keys import Keypress, ShownGhost, are_in_different_words
+from nextword_lsp.complete.worth import prices_for
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.location import is_shipped
 from nextword_lsp.languages.models import Models
@@ -35,6 +39,7 @@ class Status(NamedTuple):
     error: str
     neural: bool  # whether the network is in use
     languages: tuple[str, ...] = ()  # those in use, by their English names
+    summary: str = ""  # of the writer's speed, and of what they have saved
 
 
 class Observer(background.Observer, Protocol):
@@ -46,8 +51,14 @@ class Observer(background.Observer, Protocol):
 
 
 class Engine:
-    def __init__(self, observer: Observer, width: Width = len, ranker: Ranker | None = None) -> None:
-        self.settings = Settings()
+    def __init__(
+        self,
+        observer: Observer,
+        width: Width = len,
+        ranker: Ranker | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.settings, self.activity = Settings(), Activity(clock)
         self._observer, self._width, self._lexicon = observer, width, Lexicon()
         self._models = Models(self._lexicon, lambda error: observer.warn(_explain(error)))
         self._completer = Completer(self._models, ranker)
@@ -95,6 +106,8 @@ class Engine:
         self._read(name, text, syntax)
 
     def edit(self, name: str, changes: Sequence[Change]) -> None:
+        if self.activity.note([self._as_edit(name, change) for change in changes]):
+            self._report_status()
         keypresses = []
         for span, text in changes:
             document = self._learner.turn_to(name)
@@ -124,7 +137,9 @@ class Engine:
                 return []
             return list_words(context, self.settings.max_items)
 
-        return [] if self.settings.mode == "off" else self._ask(name, place, offer) or []
+        offers = [] if self.settings.mode == "off" else self._ask(name, place, offer) or []
+        self.activity.offer_list(offer.inserted for offer in offers)
+        return offers
 
     def mend(self, name: str, place: Place) -> Offer | None:
         """For an explicit request: the correction of the word that has just been typed, if it is wrong."""
@@ -137,19 +152,46 @@ class Engine:
             if self._shown and (rest := self._shown.rest(context.cursor)):
                 return rest
             self._shown = None
-            text = self._ghost_writer.ghost_text(context, self.settings, occasion)
+            text = self._new_ghost(context, occasion)
             if text and occasion is not Occasion.PAUSED:
                 self._shown = ShownGhost(context.cursor, text, occasion is Occasion.ASKED)
             return text
 
         if self.settings.mode != "ghost" or name in self._with_stray_cursors:
             return ""
-        return self._ask(name, place, offer) or ""
+        text = self._ask(name, place, offer) or ""
+        self.activity.offer_ghost(text)
+        return text
+
+    def explain(self, name: str, place: Place) -> str:
+        """One sentence that says why there is no ghost text at a place."""
+
+        def explain_at(context: Context) -> str:
+            if text := self._new_ghost(context, Occasion.TYPING):
+                return f'There is a suggestion here: "{text.strip()}".'
+            if self.settings.ghost_pause and (text := self._new_ghost(context, Occasion.PAUSED)):
+                return (
+                    f'At your speed, "{text.strip()}" is not worth a look, so it shows only when you pause.'
+                )
+            return explain_silence(context)
+
+        if self.settings.mode != "ghost":
+            return f'There is no ghost text, because nextword.mode is "{self.settings.mode}".'
+        if self.settings.ghost_confidence >= 1:
+            return "Ghost text comes only when you ask for it, because nextword.ghostConfidence is 1."
+        if name in self._with_stray_cursors:
+            return "Several cursors stand in different words, and ghost text for one would garble the others."
+        sentence = self._ask(name, place, explain_at)
+        return sentence or (NOT_PROSE if self._models.always_open else self._model_problems())
 
     def keep_ghost(self, name: str, place: Place, text: str) -> None:
         """Ghost text for a pause has been shown, so it stays while it is typed through."""
         if cursor := self._cursor_at(name, place):
             self._shown = ShownGhost(cursor, text, was_awaited=True)
+
+    @property
+    def is_reading_workspace(self) -> bool:
+        return self._learner.is_reading
 
     @property
     def is_network_pending(self) -> bool:
@@ -179,6 +221,23 @@ class Engine:
         if has_changed or blend is not self._blend:
             self._report_status()
         return answer
+
+    def _new_ghost(self, context: Context, occasion: Occasion) -> str:
+        setting = self.settings.typing_speed
+        speed = self.activity.speed.words_a_minute if setting == "auto" else setting
+        prices = prices_for(speed, self.settings.ghost_confidence, is_paused=occasion is not Occasion.TYPING)
+        return self._ghost_writer.ghost_text(context, prices, occasion)
+
+    def _as_edit(self, name: str, change: Change) -> Edit:
+        span, text = change
+        if not span:
+            return Edit(text, self.buffer(name).length)
+        start, end = span
+        return Edit(text, end.column - start.column if start.line == end.line else end.line - start.line)
+
+    def _model_problems(self) -> str:
+        problems = " ".join(map(_explain, list(self._models.errors.values())))
+        return problems or ("" if self._models.always_open else _NO_MODEL)
 
     def _after_answer(self, context: Context) -> None:
         if context.cursor.takes_word:
@@ -217,9 +276,10 @@ class Engine:
         languages = {linked.language.name for linked in (blend.models if blend else models)} - {""}
         status = Status(
             ", ".join(own) or ("shipped" if models else ""),
-            " ".join(map(_explain, list(self._models.errors.values()))) or ("" if models else _NO_MODEL),
+            self._model_problems(),
             self._network.is_in_use,
             tuple(sorted(languages)),
+            self.activity.summary,
         )
         if status != self._status:
             self._status = status

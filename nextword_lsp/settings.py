@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from os.path import expanduser
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from nextword_lsp.languages.names import NAMES
 
@@ -28,7 +28,7 @@ class Settings:
     exclude: Sequence[str] = ()
     blocked_words: Sequence[str] = ()
     ghost_confidence: float = 0.4
-    typing_speed: float = 45  # words a minute
+    typing_speed: float | Literal["auto"] = "auto"  # words a minute
     ghost_pause: float = 400  # ms
     spelling: str = "auto"
     auto_correct: bool = False
@@ -143,6 +143,12 @@ def _switch(field: str) -> _Rule:
     return _Rule(field, "true or false", lambda value: isinstance(value, bool))
 
 
+def _or_auto(rule: _Rule) -> _Rule:
+    return _Rule(
+        rule.field, f'"auto" or {rule.expected}', lambda value: value == "auto" or rule.accepts(value)
+    )
+
+
 def _is_text(value: Any) -> bool:
     return isinstance(value, str)
 
@@ -171,7 +177,7 @@ RULES = {
         _Fallback("The words in it are blocked all the same.", _block_all_that_is_named),
     ),
     "ghostConfidence": _number("ghost_confidence", 1),
-    "typingSpeed": _number("typing_speed", 300, lowest=1),
+    "typingSpeed": _or_auto(_number("typing_speed", 300, lowest=1)),
     "ghostPause": _number("ghost_pause", 10_000),
     "maxItems": _Rule(
         "max_items",

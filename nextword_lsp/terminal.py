@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import HSplit, Layout, Window
 from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
+from rapidfuzz.distance import Postfix, Prefix
 
 from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.complete.offers import Offer
@@ -37,6 +39,7 @@ def run_prompt(settings: Settings, folders: Sequence[Path]) -> None:
         prompt.application.run()
     finally:
         print(prompt.draft.buffer.text)  # the screen held only a part of a long one
+        print(prompt.draft.engine.activity.summarize(), file=sys.stderr)
         prompt.draft.engine.shut_down()
 
 
@@ -124,11 +127,11 @@ class Draft:
 
 
 def _change(before: Document, text: str) -> Change:
-    """Most keys add to the end. After any other, the text is read again."""
-    if not text.startswith(before.text):
-        return None, text
-    end = _place(before, len(before.text))
-    return (end, end), text.removeprefix(before.text)
+    """The smallest edit that makes the text."""
+    old = before.text
+    start = Prefix.similarity(old, text)
+    kept = Postfix.similarity(old[start:], text[start:])
+    return (_place(before, start), _place(before, len(old) - kept)), text[start : len(text) - kept]
 
 
 def _place(document: Document, offset: int) -> Place:

@@ -25,7 +25,7 @@ def test_the_docs_and_the_extension_have_the_servers_settings_and_defaults():
     manifest = json.loads((ROOT / "editors/vscode/package.json").read_text("utf-8"))
     declared = manifest["contributes"]["configuration"]["properties"]
     for name, rule in RULES.items():
-        default = json.dumps(getattr(Settings, rule.field))
+        default = json.dumps(getattr(Settings(), rule.field))
         assert json.dumps(declared[f"nextword.{name}"]["default"]) == default
         assert f"| `{name}` | `{default}` |" in PAGES[ROOT / "docs/settings.md"]
 

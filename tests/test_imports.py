@@ -12,8 +12,19 @@ ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "nextword_lsp"
 # From the bottom up. Each package, or module, imports only those before it.
 LAYERS = [
-    *("text", "model", "learning", "languages", "settings", "ranking", "spelling", "neural", "complete"),
-    *("engine", "predictor", "terminal", "lsp", "cli"),
+    *(
+        "text",
+        "model",
+        "learning",
+        "languages",
+        "settings",
+        "activity",
+        "ranking",
+        "spelling",
+        "neural",
+        "complete",
+    ),
+    *("checks", "engine", "explain", "predictor", "terminal", "lsp", "cli"),
 ]
 
 
@@ -42,7 +53,7 @@ def test_a_layer_imports_only_those_below_it(layer):
     ours = {
         name.split(".")[1] for path in files for name in imports_of(path) if name.startswith("nextword_lsp.")
     }
-    assert ours and ours <= set(LAYERS[: LAYERS.index(layer) + 1])
+    assert files and ours <= set(LAYERS[: LAYERS.index(layer) + 1])
 
 
 def test_the_server_loads_nothing_of_the_builder():

@@ -8,8 +8,8 @@ import click
 
 from model_build.command import builder_command, inputs_argument, json_option
 from model_build.corpus.read import find_sources, read_documents
+from nextword_lsp.activity import USUAL_SPEED
 from nextword_lsp.neural.options import network_options
-from nextword_lsp.settings import Settings
 
 
 @builder_command
@@ -26,7 +26,7 @@ from nextword_lsp.settings import Settings
 @click.option(
     "--speed",
     type=click.IntRange(1, 300),
-    default=Settings.typing_speed,
+    default=USUAL_SPEED,
     show_default=True,
     help="The writer's words a minute.",
 )

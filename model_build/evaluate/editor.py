@@ -15,7 +15,7 @@ from nextword_lsp.text.buffer import Place
 
 class EngineEditor:
     def __init__(self, settings: Settings, ranker: Ranker | None) -> None:
-        self._observer = _Observer()
+        self._observer = CollectingObserver()
         self._engine = Engine(self._observer, ranker=ranker)
         self._engine.configure(settings, folders=[])
         self._name, self._cursor = "", Place(0, 0)
@@ -28,10 +28,8 @@ class EngineEditor:
         self._engine.open(self._name, "", passage.syntax)
 
     def close(self) -> None:
-        """Fails if the engine went on without its model or its network, as it would for a writer."""
         self._engine.shut_down()
-        if self._observer.warnings:
-            raise BuildError(self._observer.warnings[0])
+        self._observer.raise_any_warning()
 
     def shipped_models_used(self) -> list[Path]:
         return [shipped_model(code) for code, name in NAMES.items() if name in self._observer.languages]
@@ -47,7 +45,9 @@ class EngineEditor:
         return self._engine.ghost_text(self._name, self._cursor)
 
 
-class _Observer:
+class CollectingObserver:
+    """Keeps what the engine would have told an editor."""
+
     def __init__(self) -> None:
         self.warnings: list[str] = []
         self.languages: set[str] = set()
@@ -63,3 +63,8 @@ class _Observer:
 
     def status(self, status: Status) -> None:
         self.languages.update(status.languages)
+
+    def raise_any_warning(self) -> None:
+        """The engine goes on without a broken model or network, which would falsify a measurement."""
+        if self.warnings:
+            raise BuildError(self.warnings[0])

@@ -16,6 +16,7 @@ from model_build.evaluate.typed import prose_words
 from model_build.evaluate.typist import GhostTypist, ListTypist
 from model_build.options import BuildError
 from model_build.workers import call_in_child
+from nextword_lsp.activity import USUAL_SPEED
 from nextword_lsp.languages.location import default_model
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
@@ -36,7 +37,7 @@ class Trial(NamedTuple):
     ranker: Path | None = None
     network: Path | None = None
     ghost: bool = False  # also measure ghost text, which takes longer than the list
-    speed: float = Settings.typing_speed
+    speed: float = USUAL_SPEED
 
 
 def sample_words(passages: Sequence[Passage], words: int) -> list[Passage]:

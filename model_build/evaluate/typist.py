@@ -10,13 +10,12 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from model_build.evaluate.typed import BLOCK_MARKER, WORD, keys_of, prose_words
-from nextword_lsp.settings import Settings
+from nextword_lsp.activity import USUAL_SPEED
+from nextword_lsp.complete.worth import keys_a_look
 from nextword_lsp.text.buffer import Place, Width
 
 T = TypeVar("T")
 LIST_SIZES = (1, 3, 5)
-_LOOK_SECONDS = 0.45  # to notice ghost text and judge it. Assumed, and not measured on people
-_KEYS_A_WORD = 5  # as typing speeds are counted
 _WRAP = re.compile(rf"[ \t]*\n[ \t]*(?=\S)(?!{BLOCK_MARKER})")
 _WORD_GOES_ON = re.compile(r"['’]?[^\W_]")
 
@@ -105,10 +104,10 @@ class ListTypist(_Typist):
 class GhostTypist(_Typist):
     """It looks before every key, and takes ghost text as soon as all of it is right."""
 
-    def __init__(self, pause: float = 0, speed: float = Settings.typing_speed) -> None:
+    def __init__(self, pause: float = 0, speed: float = USUAL_SPEED) -> None:
         """`speed` is in words a minute, and says what a key is worth."""
         super().__init__(pause)
-        self._keys_a_look = _LOOK_SECONDS * speed * _KEYS_A_WORD / 60
+        self._keys_a_look = keys_a_look(speed)
 
     def type(self, editor: GhostEditor, text: str) -> None:
         keys = keys_of(text)

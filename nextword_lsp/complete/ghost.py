@@ -9,9 +9,8 @@ from nextword_lsp.complete.context import Context
 from nextword_lsp.complete.filter import Slot
 from nextword_lsp.complete.proposers import Step, finish_word, likeliest_step, propose_word
 from nextword_lsp.complete.revising import parted_from_old_word, repeats_what_follows, spoils_what_follows
-from nextword_lsp.complete.worth import Prices, prices_for, worth_showing
+from nextword_lsp.complete.worth import Prices, worth_showing
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.settings import Settings
 from nextword_lsp.text.sentences import last_sentence_start
 from nextword_lsp.text.tokens import SENTENCE_ENDS
 from nextword_lsp.text.typing import WORD_GOES_ON, ends_in_address
@@ -33,6 +32,15 @@ class Occasion(Enum):
     ASKED = auto()
 
 
+class Obstacle(Enum):
+    """Why ghost text does not come by itself at a cursor, whatever it would be."""
+
+    INSIDE_WORD = auto()
+    UNFINISHED = auto()  # a number or an address, to which the writer may have more to add
+    EMPTY_LINE = auto()
+    SENTENCE_END = auto()
+
+
 class GhostWriter:
     """Drafts ghost text step by step, and shows as much of the draft as is worth the writer's look."""
 
@@ -43,16 +51,15 @@ class GhostWriter:
         """For when the same text may now give another draft."""
         self._kept = None
 
-    def ghost_text(self, context: Context, settings: Settings, occasion: Occasion) -> str:
+    def ghost_text(self, context: Context, prices: Prices | None, occasion: Occasion) -> str:
+        """Without `prices`, there is ghost text only for a writer who asks."""
         if parted := parted_from_old_word(context):
-            text = self.ghost_text(parted, settings, occasion)
+            text = self.ghost_text(parted, prices, occasion)
             return text and text + " "
-        cursor, text = context.cursor, ""
-        if _may_be_unfinished(cursor) or WORD_GOES_ON.match(cursor.after):
+        cursor, obstacle = context.cursor, obstacle_at(context.cursor)
+        if obstacle in (Obstacle.INSIDE_WORD, Obstacle.UNFINISHED):
             return ""
-        is_paused = occasion is not Occasion.TYPING
-        if _may_volunteer(cursor) and (prices := prices_for(settings, is_paused, bool(context.network))):
-            text = worth_showing(self._draft(context, prices), prices)
+        text = worth_showing(self._draft(context, prices), prices) if prices and not obstacle else ""
         if occasion is not Occasion.ASKED:
             return text
         # Explicit requests can chain across sentences, so look for repetition in the earlier text too.
@@ -79,6 +86,18 @@ class GhostWriter:
         kept, wanted = tee(steps)
         self._kept = key, kept
         return wanted
+
+
+def obstacle_at(cursor: Cursor) -> Obstacle | None:
+    if WORD_GOES_ON.match(cursor.after):
+        return Obstacle.INSIDE_WORD
+    if cursor.term or cursor.typed:
+        return None
+    if _OPEN_NUMBER.search(cursor.before[-2:]) or ends_in_address(cursor.before):
+        return Obstacle.UNFINISHED
+    if cursor.is_bare:
+        return None if _HEADING_START.fullmatch(cursor.before) else Obstacle.EMPTY_LINE
+    return Obstacle.SENTENCE_END if cursor.before[-1:] in SENTENCE_ENDS else None
 
 
 def _checked_steps(start: Context) -> Iterator[Step]:
@@ -109,19 +128,6 @@ def _steps_after(start: Context) -> Iterator[Step]:
         yield step._replace(may_end=False) if context and spoils_what_follows(start, context) else step
         if step.text[-1] in SENTENCE_ENDS and not step.is_joined:
             return
-
-
-def _may_be_unfinished(cursor: Cursor) -> bool:
-    """Whether the cursor ends a number or an address. Nothing tells whether the writer has more to add."""
-    if cursor.term or cursor.typed:
-        return False
-    return bool(_OPEN_NUMBER.search(cursor.before[-2:])) or ends_in_address(cursor.before)
-
-
-def _may_volunteer(cursor: Cursor) -> bool:
-    if cursor.is_bare:
-        return bool(_HEADING_START.fullmatch(cursor.before))
-    return bool(cursor.term) or cursor.before[-1:] not in SENTENCE_ENDS
 
 
 def _answers(context: Context, worthwhile: str) -> Iterator[str]:

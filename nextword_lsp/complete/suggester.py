@@ -95,6 +95,10 @@ class WordSuggester:
             return None
         return self._with_rivals(choice, candidates, confidences)
 
+    def best_guess(self, typed: str) -> Choice | None:
+        """The likeliest word for ghost text, even if the filter refuses it."""
+        return next(self._judged(self._spelled(*self._for_ghost(typed), typed), typed, Slot.GHOST), None)
+
     @cached_property
     def outlook(self) -> Outlook:
         candidates, confidences = self._for_ghost("")

@@ -10,15 +10,13 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from nextword_lsp.activity import KEYS_A_WORD
 from nextword_lsp.complete.proposers import Step
 from nextword_lsp.settings import Settings
 
-_LOOK_SECONDS = 0.45
-_KEYS_A_WORD = 5
+LOOK_SECONDS = 0.45  # to notice ghost text and judge it. Assumed, and not measured on people
 _SLOW = 15  # words a minute
-_ANNOYANCE = 0.55  # looks: what a wrong ghost costs beyond its own
-_ANNOYANCE_WITH_NETWORK = 0.95  # it brings far more words near the mark, and so would show more wrong ones
-_MOST_ANNOYANCE = 0.85  # keys. A fast typist gets so few that they matter less
+_ANNOYANCE = 0.85  # keys: what a wrong ghost costs beyond its look
 _LEAST_CONFIDENCE = 0.2  # less likely text is so seldom worth showing that it is not drafted
 _LEAST_IN_A_PAUSE = 0.5
 _WORTH_OF_SHOWING = 0.1  # keys. A wait may also end in a rival's wrong ghost
@@ -36,18 +34,19 @@ class Prices(NamedTuple):
     least_confidence: float
 
 
-def prices_for(settings: Settings, is_paused: bool, has_network: bool = False) -> Prices | None:
-    """None if nothing is worth showing."""
-    if settings.ghost_confidence >= 1:
+def prices_for(speed: float, ghost_confidence: float, is_paused: bool) -> Prices | None:
+    """None if nothing is worth showing. `speed` is in words a minute."""
+    if ghost_confidence >= 1:
         return None
-    strictness = _odds(settings.ghost_confidence) / _odds(Settings.ghost_confidence)
-    speed = min(settings.typing_speed, _SLOW) if is_paused else settings.typing_speed
+    strictness = _odds(ghost_confidence) / _odds(Settings.ghost_confidence)
     least = strictness * _odds(_LEAST_IN_A_PAUSE if is_paused else _LEAST_CONFIDENCE)
-    look = _LOOK_SECONDS * speed * _KEYS_A_WORD / 60
-    annoyance = (_ANNOYANCE_WITH_NETWORK if has_network else _ANNOYANCE) * look
-    return Prices(
-        look * min(strictness, 1), min(annoyance, _MOST_ANNOYANCE) * strictness, least / (least + 1)
-    )
+    look = keys_a_look(min(speed, _SLOW) if is_paused else speed)
+    return Prices(look * min(strictness, 1), _ANNOYANCE * strictness, least / (least + 1))
+
+
+def keys_a_look(speed: float) -> float:
+    """How many keys a writer of this speed could type in the time that a look takes."""
+    return LOOK_SECONDS * speed * KEYS_A_WORD / 60
 
 
 def worth_showing(steps: Iterable[Step], prices: Prices) -> str:

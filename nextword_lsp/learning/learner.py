@@ -31,6 +31,11 @@ class Learner:
         """The background thread rests while this is held."""
         return self._background.request_lock
 
+    @property
+    def is_reading(self) -> bool:
+        """Whether the folders that were set last have yet to be read."""
+        return self._background.results.scope != self._orders.scope
+
     def close(self) -> None:
         self._background.close()
 

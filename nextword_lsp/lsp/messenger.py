@@ -72,6 +72,7 @@ class Messenger:
                 "indexing": bool(self._bars),
                 "neural": self._engine_status.neural,
                 "languages": list(self._engine_status.languages),
+                "summary": self._engine_status.summary,
             }
             if self.shows_status and status != self._sent:
                 self._sent = status

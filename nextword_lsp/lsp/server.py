@@ -6,6 +6,7 @@ from functools import partial
 from lsprotocol import types
 
 from nextword_lsp import __version__
+from nextword_lsp.checks import check_entry
 from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.engine import Engine
 from nextword_lsp.lsp import convert
@@ -20,6 +21,7 @@ from nextword_lsp.text.buffer import Place
 
 _TYPED_TRIGGER = types.CompletionTriggerKind.TriggerCharacter.value
 _INVOKED = types.InlineCompletionTriggerKind.Invoked.value
+_NETWORK_POLL_SECONDS = 0.02
 
 
 class Handlers:
@@ -109,14 +111,31 @@ class Handlers:
         occasion = Occasion.ASKED if request.trigger == _INVOKED else Occasion.TYPING
         if occasion is Occasion.ASKED and (correction := engine.mend(name, place)):
             return [convert.from_correction(correction, engine.buffer(name).clamp(place), self._width)]
-        ghost = engine.ghost_text(name, place, occasion)
         self._after_request()
-        if ghost:
-            return self._show(name, place, ghost)
         pause = engine.settings.ghost_pause / 1000 if occasion is Occasion.TYPING else 0
-        if pause and (engine.ghost_text(name, place, Occasion.PAUSED) or engine.is_network_pending):
-            last_key = edited_at or time.monotonic()  # without an edit, it moved the cursor
-            return Later(last_key + pause, partial(self._complete_after_pause, name, place))
+        if not pause:
+            ghost = engine.ghost_text(name, place, occasion)
+            return self._show(name, place, ghost) if ghost else []
+        last_key = edited_at or time.monotonic()  # without an edit, it moved the cursor
+        return self._complete_before_pause(name, place, last_key + pause)
+
+    def explain(self, params: Json) -> str:
+        request = convert.to_cursor_request(params)
+        name = self._names.get(request.uri)
+        return self._engine.explain(name, request.place) if name else "nextword does not serve this document."
+
+    def check(self, params: Json) -> str:
+        return check_entry(params["setting"], params["value"], self._configuration.folders())
+
+    def _complete_before_pause(self, name: str, place: Place, pause_ends: float) -> list[Json] | Later:
+        """With no ghost text yet, the answer is held for the network or for the pause. A key drops it."""
+        engine = self._engine
+        if ghost := engine.ghost_text(name, place, Occasion.TYPING):
+            return self._show(name, place, ghost)
+        if engine.is_network_pending and (retry := time.monotonic() + _NETWORK_POLL_SECONDS) < pause_ends:
+            return Later(retry, partial(self._complete_before_pause, name, place, pause_ends))
+        if engine.ghost_text(name, place, Occasion.PAUSED) or engine.is_network_pending:
+            return Later(pause_ends, partial(self._complete_after_pause, name, place))
         return []
 
     def _complete_after_pause(self, name: str, place: Place) -> list[Json]:
@@ -159,6 +178,8 @@ def run_server() -> None:
     server.listen(types.TEXT_DOCUMENT_DID_CLOSE, handlers.closed)
     inline = types.InlineCompletionOptions()
     server.answer(types.TEXT_DOCUMENT_INLINE_COMPLETION, handlers.complete_inline, [], inline)
+    server.respond("nextword/explain", handlers.explain)
+    server.respond("nextword/check", handlers.check)
     try:
         server.serve()
     finally:

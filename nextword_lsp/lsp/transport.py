@@ -55,6 +55,7 @@ class QuietServer(LanguageServer):
         super().__init__(name, version)
         self._listeners: dict[str, Callable[[Json], None]] = {types.CANCEL_REQUEST: lambda params: None}
         self._answerers: dict[str, _Answerer] = {}
+        self._responders: dict[str, Callable[[Json], object]] = {}
         self._held: _Held | None = None
         self.is_initialized = self._is_shut_down = False
 
@@ -74,6 +75,10 @@ class QuietServer(LanguageServer):
         self.on(method, handler, options)
         self._answerers[method] = _Answerer(handler, nothing)
 
+    def respond(self, method: str, handler: Callable[[Json], object]) -> None:
+        """For a request of our own, whose parameters and result are plain JSON."""
+        self._responders[method] = handler
+
     def report_server_error(self, error: Exception, source: object) -> None:
         """By default this is a pop-up on every keystroke."""
         _log.error("A message could not be handled", exc_info=error)
@@ -87,9 +92,9 @@ class QuietServer(LanguageServer):
                 if self._held:
                     self._drop_if_overtaken(self._held, *taken)
                 self._handle(taken[0], self._dispatch)
-                if (held := self._held) and self._inbox.stays_empty_until(held.later.due):
+                while (held := self._held) and self._inbox.stays_empty_until(held.later.due):
                     self._held = None
-                    self._handle(held.request, partial(self._release, held.later))
+                    self._handle(held.request, partial(self._release, held))
 
     def _handle(self, message: Json, handler: Callable[[Json], None]) -> None:
         try:
@@ -108,6 +113,8 @@ class QuietServer(LanguageServer):
             self._listeners[method](message["params"])
         elif method in self._answerers:
             self._answer(message, self._answerers[method])
+        elif method in self._responders:
+            self._reply(message, "result", self._responders[method](message["params"]))
         else:
             self.protocol.handle_message(_parse(self.protocol.structure_message, message))
             self.is_initialized |= method == types.INITIALIZE
@@ -131,8 +138,12 @@ class QuietServer(LanguageServer):
         elif ("document", asked.uri) in outdated:
             # LSP rules out the error ContentModified for an edit that is merely waiting.
             self._reply(request, "result", answerer.nothing)
-        elif isinstance(answer := answerer.answer(asked), Later):
-            self._held = _Held(request, asked.uri, answer)
+        else:
+            self._reply_or_hold(request, asked.uri, answerer.answer(asked))
+
+    def _reply_or_hold(self, request: Json, uri: str, answer: object) -> None:
+        if isinstance(answer, Later):
+            self._held = _Held(request, uri, answer)
         else:
             self._reply(request, "result", answer)
 
@@ -145,8 +156,8 @@ class QuietServer(LanguageServer):
             self._held = None
             self._reply(request, "result", self._answerers[method].nothing)
 
-    def _release(self, later: Later, request: Json) -> None:
-        self._reply(request, "result", later.answer())
+    def _release(self, held: _Held, request: Json) -> None:
+        self._reply_or_hold(request, held.uri, held.later.answer())
 
     def _reply(self, message: Json, kind: str, value: object) -> None:
         """Only a request gets one."""

@@ -5,8 +5,8 @@ from nextword_lsp.complete.worth import prices_for, worth_showing
 from nextword_lsp.settings import Settings
 
 
-def shown(*steps, is_paused=False, **settings):
-    prices = prices_for(Settings(**settings), is_paused)
+def shown(*steps, is_paused=False, typing_speed=45, ghost_confidence=Settings.ghost_confidence):
+    prices = prices_for(typing_speed, ghost_confidence, is_paused)
     return worth_showing(steps, prices) if prices else ""
 
 
@@ -36,14 +36,6 @@ def test_the_confidence_setting_runs_from_everything_to_nothing(is_paused):
         for setting in (0, 0.4, 0.95, 1)
     ]
     assert counts == [3, 2, 1, 0]
-
-
-def test_the_network_raises_the_bar_for_a_slow_typist():
-    steps, slow = [Step("ting", 0.36, rivals=[("tings", 0.64)])], Settings(typing_speed=20)
-    assert [worth_showing(steps, prices_for(slow, False, has_network)) for has_network in (False, True)] == [
-        "ting",
-        "",
-    ]
 
 
 def test_two_short_words_are_worth_one_look_together():

@@ -107,3 +107,7 @@ async def test_a_cancellation_is_answered(writing):
     editor.client.protocol.notify(types.CANCEL_REQUEST, types.CancelParams("held"))
     with pytest.raises(JsonRpcRequestCancelled):
         await request
+
+
+async def test_a_slow_networks_answer_shows_as_soon_as_it_comes(writing):
+    assert await shown((await writing("abcd$0", LONG)).ghost()) == ["late"]

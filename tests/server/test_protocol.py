@@ -63,7 +63,8 @@ async def test_the_status_is_whole_and_follows_a_wrong_setting(start):
     assert message.startswith("nextword: nextword.learnFrom must be")
     error = message.removeprefix("nextword: ")
     expected = {"model": "shipped", "error": error, "indexing": False, "neural": False}
-    assert editor.statuses[-1]._asdict() == expected | {"languages": ["English"]}
+    summary = "Typing speed: not measured yet. Suggestions accepted: 0. Keys saved: 0."
+    assert editor.statuses[-1]._asdict() == expected | {"languages": ["English"], "summary": summary}
     editor.configure(learnFrom="document")
     await editor.until("Thank you very $0", lambda _: not editor.statuses[-1].error)
 
