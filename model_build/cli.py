@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -35,19 +36,21 @@ _model_argument = click.argument("model", type=user_path, required=False)
     "-o", "--output", type=output_path, metavar="FILE", required=True, help="The model file to write."
 )
 @build_options
-def build(inputs: Sequence[Path], output: Path, options: Options) -> None:
+@click.option("--progress", is_flag=True, help="Print progress as lines of text, in place of bars.")
+def build(inputs: Sequence[Path], output: Path, options: Options, progress: bool) -> None:
     """Build a model from folders, Markdown, plain text and JSON Lines, also as .gz or .xz.
 
     Example: nextword build ~/papers -o papers.sqlite --max-size 10MB
     """
     from model_build.evaluate.measure import measure
     from model_build.evaluate.tables import print_figures
+    from model_build.inspect.summary import kept_ngrams
     from model_build.ngram.pipeline import build_model
-    from model_build.progress import progress_bars
+    from model_build.progress import printed_stages, progress_bars
 
-    with progress_bars() as stages:
+    with nullcontext(printed_stages) if progress else progress_bars() as stages:
         test = build_model(find_sources(inputs), output, options, stages)
-    ngrams, size = sum(Model(output).info["ngrams"]), format_size(output.stat().st_size)
+    ngrams, size = sum(kept_ngrams(Model(output))), format_size(output.stat().st_size)
     click.echo(f"Wrote {click.format_filename(output)}: {ngrams:,} n-grams, {size}")
     if options.split[2] and (figures := measure(output, test)):
         del figures["peak_memory_mb"]  # it would be the build's

@@ -1,9 +1,10 @@
-"""Progress bars, one for each stage."""
+"""Shows the progress of each stage: as bars on a terminal, or as lines for another program to read."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
@@ -13,6 +14,22 @@ Stages = Callable[[str], Callable[[float], None]]
 
 def silent_stages(title: str) -> Callable[[float], None]:
     return lambda share: None
+
+
+def printed_stages(title: str) -> Callable[[float], None]:
+    """Prints a line such as "Reading 42%" whenever the percentage changes."""
+    done, shown = 0.0, None
+
+    def advance(share: float) -> None:
+        nonlocal done, shown
+        done += share
+        percent = min(round(100 * done), 100)
+        if percent != shown:
+            shown = percent
+            click.echo(f"{title} {percent}%", err=True)
+
+    advance(0)
+    return advance
 
 
 @contextmanager

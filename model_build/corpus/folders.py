@@ -1,9 +1,11 @@
 """Turns a command's inputs into files, and says what was left out."""
 
 import glob
+import mimetypes
 import os
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -16,6 +18,9 @@ _SKIPPED = {  # for one, and for more
     Skip.LINK: ("link", "links"),
     Skip.HIDDEN: ("hidden or dependency file or folder", "hidden or dependency files and folders"),
 }
+_MOST_NAMES = 10  # of files in other formats
+_MOST_SUFFIXES = 5
+_MEDIA_TYPES = ("image/", "audio/", "video/", "font/")
 
 
 def expand(given: Path) -> list[Path]:
@@ -34,31 +39,55 @@ def expand(given: Path) -> list[Path]:
 
 
 def files_in(top: Path, is_wanted: Callable[[str], bool]) -> list[Path]:
-    """Sorted, with the files of each folder before its subfolders."""
+    """The wanted files, sorted, with those of each folder before its subfolders. It prints what it skips."""
     skipped = Counter[Skip]()
 
     def count(entry: Entry, reason: Skip) -> None:
         if reason is Skip.IGNORED and entry.is_dir():
             skipped[reason] += _count_files(entry.path, is_wanted)
-        elif entry.name != ".git":
+        elif entry.name != ".git" and (is_wanted(entry.name) or os.path.isdir(entry)):  # noqa: PTH112
             skipped[reason] += 1
 
-    walk, files = Walk(is_wanted, count), []
-    for entries in walk.folders([top]):
-        for entry in entries:
-            try:
-                Path(entry).open("rb").close()
-                files.append(Path(entry))
-            except OSError as error:
-                walk.errors.append(error)
+    walk = Walk(lambda name: is_wanted(name) or _may_hold_text(name), count)
+    files, other_formats = [], []
+    for entry in chain.from_iterable(walk.folders([top])):
+        if not is_wanted(entry.name):
+            other_formats.append(Path(entry))
+            continue
+        try:
+            Path(entry).open("rb").close()
+            files.append(Path(entry))
+        except OSError as error:
+            walk.errors.append(error)
 
-    notes = walk.problems + [f"Could not read {error.filename}: {error.strerror}." for error in walk.errors]
+    # The VS Code extension shows the lines that start with "Skipped" or "Could not read".
+    notes = [_describe_other_formats(top, other_formats)] if other_formats else []
+    notes += walk.problems + [f"Could not read {error.filename}: {error.strerror}." for error in walk.errors]
     counts = [f"{n:,} {names[n > 1]}" for reason, names in _SKIPPED.items() if (n := skipped[reason])]
     if counts:
         notes.append(f"Skipped in {top}: {', '.join(counts)}. Name a file to have it read.")
     for note in notes:
         click.echo(click.format_filename(note), err=True)
     return sorted(files, key=lambda path: (path.parent.parts, path.name))
+
+
+def _may_hold_text(name: str) -> bool:
+    """Nobody expects a picture, a recording or an earlier model to be read, so those go unmentioned."""
+    media_type = mimetypes.guess_type(f"file{Path(name).suffix}", strict=False)[0] or ""
+    return not (media_type.startswith(_MEDIA_TYPES) or name.endswith(".sqlite"))
+
+
+def _describe_other_formats(top: Path, paths: list[Path]) -> str:
+    """Names the first few files, and counts the rest by their suffixes."""
+    names = ", ".join(path.relative_to(top).as_posix() for path in paths[:_MOST_NAMES])
+    if rest := paths[_MOST_NAMES:]:
+        suffixes = Counter(path.suffix.lower() or "without a suffix" for path in rest)
+        kinds = [f"{count:,} {suffix}" for suffix, count in suffixes.most_common(_MOST_SUFFIXES)]
+        others = " and others" if len(suffixes) > _MOST_SUFFIXES else ""
+        names += f", and {len(rest):,} more ({', '.join(kinds)}{others})"
+    files, them = ("1 file", "it") if len(paths) == 1 else (f"{len(paths):,} files", "them")
+    advice = f"To use {them}, save {them} as plain text (.txt) in UTF-8."
+    return f"Skipped {files} of another format in {top}: {names}. {advice}"
 
 
 def _count_files(top: str, is_wanted: Callable[[str], bool]) -> int:

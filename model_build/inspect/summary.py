@@ -10,12 +10,21 @@ def file_name(model: Model) -> str:
     return click.format_filename(model.path.name)
 
 
+def kept_ngrams(model: Model) -> list[int]:
+    """For each order, how many of the text's n-grams the model has.
+
+    The file also has a 1-gram for each punctuation mark and special token that the text never used.
+    """
+    orders = zip(model.info["ngrams"], model.info["corpus"]["orders"], strict=True)
+    return [min(stored, order["distinct"]) for stored, order in orders]
+
+
 def summarize(model: Model) -> dict[str, str]:
     with model.reporting_damage():
         info, corpus = model.info, model.info["corpus"]
         _, documents, lines, words = zip(*corpus["inputs"], strict=True)
         kept = len(model.vocabulary) - model.vocabulary.first_word
-        ngrams = [f"{count:,} of order {order}" for order, count in enumerate(info["ngrams"], 1)]
+        ngrams = [f"{count:,} of order {order}" for order, count in enumerate(kept_ngrams(model), 1)]
         options = [
             f"{name.replace('_', '-')} {_show(value)}" for name, value in info["options"].items() if value
         ]

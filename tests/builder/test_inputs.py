@@ -149,3 +149,44 @@ def test_wildcards(tmp_path, nextword):
     (tmp_path / "b.txt").write_text("The zone.")
     nextword("build", tmp_path / "*.md", "-o", tmp_path / "model")
     assert [found.word for found in Predictor(tmp_path / "model").complete("the z")] == ["zebra"]
+
+
+def make_files(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("some words")
+
+
+def test_files_of_other_formats_are_named(tmp_path, nextword):
+    unmentioned = ("photo.JPG", "song.mp3", "old.sqlite", ".hidden.pdf", "private.pdf")
+    make_files(tmp_path / "texts", "a.md", "Chapter 1.docx", "papers/b.PDF", *unmentioned)
+    (tmp_path / "texts/.gitignore").write_text("private.*")
+    note, result = nextword("build", tmp_path / "texts", "-o", tmp_path / "model").splitlines()
+    assert note == (
+        f"Skipped 2 files of another format in {tmp_path / 'texts'}: Chapter 1.docx, papers/b.PDF. "
+        "To use them, save them as plain text (.txt) in UTF-8."
+    )
+    assert result.startswith("Wrote")
+
+
+def test_a_folder_of_nothing_but_other_formats_says_what_to_do(tmp_path, nextword):
+    make_files(tmp_path, "novel.docx")
+    output = nextword("build", tmp_path, "-o", tmp_path / "model", status=1)
+    assert "novel.docx. To use it, save it as plain text" in output and "found no Markdown" in output
+
+
+def test_many_files_of_other_formats_are_counted(tmp_path, nextword):
+    odd = [f"z.kind{number}" for number in range(20)]
+    make_files(tmp_path, "a.md", *(f"{number:03}.pdf" for number in range(200)), "x.docx", "y.docx", *odd)
+    [note, _] = nextword("build", tmp_path, "-o", tmp_path / "model").splitlines()
+    assert note.startswith("Skipped 222 files") and "009.pdf, and 212 more (190 .pdf, 2 .docx, 1 " in note
+    assert "and others" in note and note.count(".kind") == 3
+
+
+def test_progress_can_be_printed_as_lines(tmp_path, nextword):
+    make_files(tmp_path, "a.md", "b.md")
+    *lines, _ = nextword("build", tmp_path, "-o", tmp_path / "model", "--progress").splitlines()
+    assert lines[:3] == ["Reading 0%", "Reading 50%", "Reading 100%"]
+    assert [line for line in lines if line.endswith(" 0%")] == [
+        f"{stage} 0%" for stage in ("Reading", "Counting", "Smoothing", "Writing")
+    ]

@@ -34,3 +34,13 @@ def test_the_report_of_a_first_release_model(nextword, tmp_path):
     assert f"{Model(model).info['corpus']['distinct_words']:,} different words" in page
     assert "#000000" not in page  # the plots follow the theme
     assert page == (tmp_path / "b").read_text("utf-8")
+
+
+def test_the_report_keeps_no_more_than_there_is_and_explains_itself(build, nextword, tmp_path):
+    model = build("red fox red hen", "--order", 2)
+    assert "4 of order 1, 5 of order 2" in nextword("inspect", model, "--html", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    # The fourth 1-gram is the edge of the paragraph.
+    assert "<tr><td>1<td>5<td>4<td>4\n" in page and "<tr><td>2<td>5<td>5<td>5\n" in page
+    assert page.count("<figcaption>") == page.count("<svg")
+    assert page.index("An n-gram is") < page.index("<table")
