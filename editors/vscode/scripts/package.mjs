@@ -2,7 +2,7 @@
 // server/ gets all that src/install/ needs to install the server.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -10,16 +10,21 @@ import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 
 const UV = "uv==0.14.0";
-// For each of VS Code's platforms: uv's name for it, and the Pythons that the network's libraries are built for.
-// Windows on Arm runs an x64 Python, which has more of them. The universal package brings no uv.
+// For each of VS Code's platforms, uv's name for it. The universal package brings no uv.
+// src/install/platform.ts lists the same platforms, to tell the user which package is theirs.
 const PLATFORMS = {
-  "win32-x64": ["x86_64-pc-windows-msvc", "cpython->=3.11,<3.15-windows-x86_64"],
-  "win32-arm64": ["aarch64-pc-windows-msvc", "cpython->=3.11,<3.15-windows-x86_64"],
-  "darwin-x64": ["x86_64-apple-darwin", "cpython>=3.11,<3.14"],
-  "darwin-arm64": ["aarch64-apple-darwin", "cpython->=3.11,<3.15-macos-aarch64"],
-  "linux-x64": ["x86_64-manylinux_2_28", "cpython>=3.11,<3.15"],
-  "linux-arm64": ["aarch64-manylinux_2_28", "cpython>=3.11,<3.15"],
-  universal: [undefined, "cpython>=3.11,<3.15"],
+  "win32-x64": "x86_64-pc-windows-msvc",
+  "win32-arm64": "aarch64-pc-windows-msvc",
+  "darwin-x64": "x86_64-apple-darwin",
+  "darwin-arm64": "aarch64-apple-darwin",
+  "linux-x64": "x86_64-manylinux_2_28",
+  "linux-arm64": "aarch64-manylinux_2_28",
+  universal: undefined,
+};
+// The options of `uv export` for each extra. The extension builds models but draws no reports.
+const EXTRAS = {
+  network: "--extra neural",
+  builder: "--extra build --prune jinja2 --prune matplotlib",
 };
 const KEYLESS_BINDINGS = 50;
 
@@ -36,13 +41,17 @@ function uv(options, ...last) {
 function stageServer() {
   uv("build --wheel --no-create-gitignore --out-dir", server);
   const core = exportPins();
-  const network = exportPins("--extra", "neural").filter((pin) => !core.includes(pin));
   writeFileSync(join(server, "core.txt"), core.join(""));
-  writeFileSync(join(server, "network.txt"), network.join(""));
+  const extraIds = {};
+  for (const [extra, options] of Object.entries(EXTRAS)) {
+    const pins = exportPins(...options.split(" ")).filter((pin) => !core.includes(pin));
+    writeFileSync(join(server, `${extra}.txt`), pins.join(""));
+    extraIds[extra] = digest(`${extra}.txt`);
+  }
   copyFileSync(join(project, "LICENSE"), join(server, "LICENSE"));
   copyFileSync(join(project, "nextword_lsp", "data", "DATA_CARD.md"), join(server, "DATA_CARD.md"));
   const wheel = readdirSync(server).find((name) => name.endsWith(".whl"));
-  return { id: digest(wheel, "core.txt"), networkId: digest("network.txt"), wheel };
+  return { id: digest(wheel, "core.txt"), extraIds, wheel };
 }
 
 /** Each library, with the lines of its hashes. sqlite-utils asks for pip only to install its own plugins. */
@@ -81,11 +90,29 @@ function stageManifest() {
 }
 
 // VS Code's page for an extension shows images only from the web, so there the transcript stands alone.
-function stagePage(wheel) {
+function stagePage() {
   const page = readFileSync(join(extension, "README.md"), "utf8");
-  if (!page.includes(`server/${wheel}`)) throw new Error("README.md names another wheel.");
   writeFileSync(join(staged, "README.md"), page.replace(/^!\[.*\s+/m, ""));
   copyFileSync(join(extension, "icon.png"), join(staged, "icon.png"));
+  for (const name of ["walkthrough", "media"].filter((name) => existsSync(join(extension, name)))) {
+    cpSync(join(extension, name), join(staged, name), { recursive: true });
+  }
+}
+
+/** Writes the licence of each npm package that the extension depends on, directly or not. */
+function stageNotices() {
+  // The lock file is asked, not esbuild, because minimatch comes with its dependencies already bundled.
+  const { packages } = JSON.parse(readFileSync(join(extension, "package-lock.json"), "utf8"));
+  const folders = Object.keys(packages).filter((folder) => folder && !packages[folder].dev);
+  const notices = folders.map((folder) => {
+    const read = (name) => readFileSync(join(extension, folder, name), "utf8").trim();
+    const { name, version } = JSON.parse(read("package.json"));
+    const files = readdirSync(join(extension, folder)).filter((file) => /licen[cs]e|notice/i.test(file));
+    if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file.`);
+    return [`===== ${name} ${version} =====`, ...files.map(read)].join("\n\n");
+  });
+  const preface = "extension.js contains the libraries below. The licences of uv are in server/uv-licenses.";
+  writeFileSync(join(staged, "THIRD-PARTY-NOTICES.txt"), `${[preface, ...notices.sort()].join("\n\n")}\n`);
 }
 
 const { all } = parseArgs({ options: { all: { type: "boolean" } } }).values;
@@ -95,10 +122,12 @@ const targets = all ? Object.keys(PLATFORMS) : [here in PLATFORMS ? here : "univ
 rmSync(staged, { recursive: true, force: true });
 const bundle = stageServer();
 stageManifest();
-stagePage(bundle.wheel);
+stagePage();
 // All that is staged is packed, and vsce wants to be told so.
 writeFileSync(join(staged, ".vscodeignore"), "");
+stageNotices();
 await build({
+  absWorkingDir: extension,
   entryPoints: [join(extension, "src", "extension.ts")],
   outfile: join(staged, "extension.js"),
   bundle: true,
@@ -107,13 +136,14 @@ await build({
   external: ["vscode"],
 });
 for (const target of targets) {
-  const [platform, python] = PLATFORMS[target];
+  const platform = PLATFORMS[target];
+  const uvTarget = platform && target;
   stageUv(platform);
-  writeFileSync(join(server, "bundle.json"), JSON.stringify({ ...bundle, python }));
+  writeFileSync(join(server, "bundle.json"), JSON.stringify({ ...bundle, uvTarget }));
   await createVSIX({
     cwd: staged,
     packagePath: join(extension, all ? `nextword-${target}.vsix` : "nextword.vsix"),
-    target: platform && target,
+    target: uvTarget,
     dependencies: false,
     allowMissingRepository: true,
     skipLicense: true,

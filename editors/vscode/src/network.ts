@@ -2,11 +2,13 @@
 
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ProgressLocation, StatusBarAlignment, window } from "vscode";
+import { commands, StatusBarAlignment, window } from "vscode";
 import { writingEditor } from "./documents";
+import { CHECK_INTERVAL_MS, DownloadRecord } from "./install/download";
 import type { Installation } from "./install/installation";
 import type { Job } from "./install/programs";
-import { failure, showProblem } from "./problems";
+import { showProblem } from "./problems";
+import { runWithProgress } from "./progress";
 import type { Session } from "./session";
 import { heldBack, readSettings, takePaths, writeSetting } from "./settings";
 
@@ -17,8 +19,12 @@ const SIZES = [
 ];
 const OFFER =
   "With a small neural network, nextword gets about 50% more next words right in English. The download is about 270 MB, plus 50 MB of libraries. It runs on this machine, and your text never leaves it.";
-const ANSWERED = "network-answered";
-const LAST_PERCENTAGE = /(\d{1,3})%[^%]*$/;
+const ADDING = { title: "Adding nextword's network", retry: "nextword.addNetwork", hasBar: true };
+const REMOVING = { title: "Removing nextword's network", retry: "nextword.removeNetwork" };
+// A file that exists once the user has declined, cancelled or removed the network.
+const DECLINED = "network-answered";
+
+type Size = (typeof SIZES)[number];
 
 // VS Code hides a notice after ten seconds. This stays, and brings it back.
 const reminder = window.createStatusBarItem("nextword.offer", StatusBarAlignment.Right, 99);
@@ -26,20 +32,38 @@ reminder.text = "$(cloud-download) Better suggestions";
 reminder.command = "nextword.offerNetwork";
 
 export class NetworkCommands {
+  private readonly download: DownloadRecord;
+  private hasAccepted = false;
   private hasOffered = false;
+  /** This window's additions and removals, which run one after another. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private nextCheck: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly installation: Installation,
     private readonly session: Session,
-  ) {}
+  ) {
+    this.download = new DownloadRecord(installation.home);
+  }
 
-  /** Until the offer is answered, each window makes it once its server runs. */
+  /** The offer of better suggestions means something only to a writer who has used one. */
+  noteAccept(): void {
+    if (this.hasAccepted) return;
+    this.hasAccepted = true;
+    this.update();
+  }
+
+  /** Until the offer is answered, each window makes it once. */
   update(): void {
     const { wantsNetwork, serverPath, neuralPath } = readSettings();
     const { home, hasNetwork } = this.installation;
+    void commands.executeCommand("setContext", "nextword.hasNetwork", hasNetwork);
+    const download = this.download.read();
+    if (download?.isRunning) this.checkAgainSoon();
+    else if (download) void this.tellOfInterruption(download.choice);
     const isSettled =
-      !wantsNetwork || serverPath || neuralPath || hasNetwork || existsSync(join(home, ANSWERED));
-    if (isSettled || !this.session.runningClient || !writingEditor()) return void reminder.hide();
+      !wantsNetwork || serverPath || neuralPath || hasNetwork || download || existsSync(join(home, DECLINED));
+    if (isSettled || !this.hasAccepted || !writingEditor()) return void reminder.hide();
     reminder.show();
     if (!this.hasOffered) void this.offer();
   }
@@ -47,59 +71,96 @@ export class NetworkCommands {
   async offer(): Promise<void> {
     this.hasOffered = true;
     const choice = await window.showInformationMessage(OFFER, "Download", "Choose a Size…", "No Thanks");
-    if (choice === "No Thanks") this.closeOffer();
+    if (choice === "No Thanks") this.decline();
     else if (choice) await this.add(choice === "Download" ? SIZES[0] : undefined);
   }
 
-  async add(size?: (typeof SIZES)[number]): Promise<void> {
+  async add(size?: Size): Promise<void> {
     takePaths();
     const isUsersOwn = Boolean(readSettings().neuralPath);
     if (!isUsersOwn) size ??= await window.showQuickPick(SIZES, { title: "Add the Neural Network" });
     if (!isUsersOwn && !size) return;
-    await this.run("Adding nextword's network", "nextword.addNetwork", async (job) => {
+    if (this.download.read()?.isRunning) {
+      return tell("nextword's network is already being downloaded. Remove the Neural Network stops that.");
+    }
+    this.hasOffered = true;
+    const stopper = new AbortController();
+    const install = async (job: Job) => {
       await this.installation.addNetwork(job, size && `HuggingFaceTB/${size.label}`);
       if (size && size.wait > readSettings().neuralWait) await writeSetting("neuralWait", size.wait);
       await writeSetting("neural", true);
+    };
+    await this.download.during(
+      size?.label ?? "",
+      () => stopper.abort(),
+      () => this.withoutNetwork(() => runWithProgress(ADDING, install, stopper)),
+    );
+    if (stopper.signal.aborted) this.decline();
+    this.update();
+  }
+
+  async remove(): Promise<void> {
+    const wasDownloading = this.download.read()?.isRunning;
+    this.decline();
+    this.download.clear();
+    const remove = async (job: Job) => {
+      const wasThere = await this.installation.removeNetwork(job);
+      const { neuralPath, wantsNetwork } = readSettings();
+      if (neuralPath && wantsNetwork) {
+        await writeSetting("neural", false);
+        tell("nextword's network is turned off. The folder in nextword.neuralPath is yours, so it stays.");
+      } else if (wasThere) tell("nextword's network is removed. Suggestions go on without it.");
+      else if (wasDownloading) tell("The download of nextword's network is stopped.");
+      else tell("nextword has no network to remove.");
+    };
+    await this.withoutNetwork(() => runWithProgress(REMOVING, remove));
+    this.update();
+  }
+
+  /** No event says when another window's download ends, and after a reload the old window may linger. */
+  private checkAgainSoon(): void {
+    clearTimeout(this.nextCheck);
+    this.nextCheck = setTimeout(() => {
+      this.session.update();
+      this.update();
+    }, CHECK_INTERVAL_MS);
+  }
+
+  private async tellOfInterruption(choice: string): Promise<void> {
+    this.download.clear();
+    this.hasOffered = true;
+    await this.installation.removeUnusedLibraries();
+    await showProblem({
+      message: "The download of the network was interrupted, because its window was closed or reloaded.",
+      mends: [
+        { title: "Download Again", run: () => this.add(SIZES.find(({ label }) => label === choice)) },
+        { title: "No Thanks", run: () => this.decline() },
+      ],
+      isSevere: true,
     });
   }
 
-  remove(): Promise<void> {
-    return this.run("Removing nextword's network", "nextword.removeNetwork", async (job) => {
-      await this.installation.removeNetwork(job);
-      if (readSettings().neuralPath) await writeSetting("neural", false); // it stays, but has no libraries
-      void window.showInformationMessage("nextword's network is removed. Suggestions go on without it.");
-    });
-  }
-
-  private closeOffer(): void {
-    writeFileSync(join(this.installation.home, ANSWERED), "");
+  private decline(): void {
+    writeFileSync(join(this.installation.home, DECLINED), "");
     reminder.hide();
   }
 
   /** Suggestions go on meanwhile, without the network: Windows cannot delete or replace a file that is open. */
-  private async run(title: string, command: string, work: (job: Job) => Promise<void>): Promise<void> {
-    if (heldBack.network) return;
-    this.closeOffer();
-    heldBack.network = true;
-    this.session.update();
-    const options = { location: ProgressLocation.Notification, title, cancellable: true };
-    await window.withProgress(options, (bar, token) => {
-      const stopper = new AbortController();
-      token.onCancellationRequested(() => stopper.abort());
-      const report = (step: string) => bar.report({ message: `${step}…` });
-      let shown = 0;
-      const onOutput = (output: string) => {
-        const increment = Number(LAST_PERCENTAGE.exec(output)?.[1]) - shown;
-        if (!(increment > 0)) return;
-        shown += increment;
-        bar.report({ message: `Downloading and converting it, ${shown}%`, increment });
-      };
-      return work({ signal: stopper.signal, report, onOutput }).catch(({ message }: Error) => {
-        const lastLine = message.replace(/^(.*\n)?(Error: )?/s, "");
-        if (!stopper.signal.aborted) void showProblem(failure(lastLine, command));
-      });
-    });
-    heldBack.network = false;
-    this.session.update();
+  private async withoutNetwork(work: () => Promise<unknown>): Promise<void> {
+    const holdBack = (isHeld: boolean) => {
+      heldBack.network = isHeld;
+      this.session.update();
+      this.update();
+    };
+    const turn = this.queue
+      .then(() => holdBack(true))
+      .then(work)
+      .finally(() => holdBack(false));
+    this.queue = turn.catch(() => {});
+    await turn;
   }
+}
+
+function tell(message: string): void {
+  void window.showInformationMessage(message);
 }

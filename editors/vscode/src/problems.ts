@@ -1,6 +1,6 @@
 /** Shows what is wrong, with buttons that mend it. */
 
-import { commands, type TextDocument, window, workspace } from "vscode";
+import { commands, env, type TextDocument, window, workspace } from "vscode";
 import { log } from "./log";
 import { readSettings, SECTION, withheldPaths, writeSetting } from "./settings";
 
@@ -12,16 +12,18 @@ export interface Problem {
   isSevere?: boolean; // its message stays on the screen until it is answered
 }
 
-const openSettings = (name = SECTION) => command("Open Settings", "workbench.action.openSettings", name);
 const SETTING = /\bnextword\.[a-zA-Z]+/;
 let toldOfTrust: string | undefined;
 
 export async function showProblem({ message, mends, isSevere }: Problem): Promise<void> {
-  // A notification makes links of Markdown, and a message may quote a file's name.
-  const text = `nextword: ${message.replaceAll("](", "] (")}`;
   const show = isSevere ? window.showErrorMessage : window.showWarningMessage;
-  const choice = await show(text, ...mends);
+  const choice = await show(noticeText(message), ...mends);
   await choice?.run();
+}
+
+/** A notification makes links of Markdown, and a message may quote a file's name. */
+export function noticeText(message: string): string {
+  return `nextword: ${message.replaceAll("](", "] (")}`;
 }
 
 /** A server that runs, but warns. */
@@ -57,7 +59,7 @@ export function ghostTextProblem(document: TextDocument): Problem | undefined {
   const { workspaceValue, workspaceLanguageValue } = section.inspect("enabled") ?? {};
   const isUsers = workspaceValue === undefined && workspaceLanguageValue === undefined;
   return {
-    message: "Grey text cannot show, because editor.inlineSuggest.enabled is off.",
+    message: "Ghost text cannot show, because editor.inlineSuggest.enabled is off.",
     mends: [
       { title: "Turn It On for This Language", run: () => section.update("enabled", true, isUsers, true) },
       { title: "Use a List Instead", run: () => writeSetting("mode", "list") },
@@ -67,7 +69,11 @@ export function ghostTextProblem(document: TextDocument): Problem | undefined {
 
 function mendsFor(message: string): Mend[] {
   if (/\bthe model\b/.test(message)) {
-    return [openSettings("nextword.modelPath"), clearing("Use Only the Built-in Models", "modelPath")];
+    return [
+      command("Choose Model Files", "nextword.chooseModel"),
+      openSettings("nextword.modelPath"),
+      clearing("Use Only the Built-in Models", "modelPath"),
+    ];
   }
   if (/\bnetwork\b/.test(message)) {
     const turnOff = { title: "Turn It Off", run: () => writeSetting("neural", false) };
@@ -77,7 +83,15 @@ function mendsFor(message: string): Mend[] {
   return [openSettings(SETTING.exec(message)?.[0])];
 }
 
-function command(title: string, name: string, ...args: string[]): Mend {
+/** Opens the tab that has the value. In a remote window, the User tab leaves out paths. */
+function openSettings(name = SECTION): Mend {
+  const isWorkspaces =
+    name !== SECTION && workspace.getConfiguration().inspect(name)?.workspaceValue !== undefined;
+  const tab = isWorkspaces ? "Workspace" : env.remoteName && name.endsWith("Path") ? "Remote" : "";
+  return command("Open Settings", `workbench.action.open${tab}Settings`, { query: name });
+}
+
+export function command(title: string, name: string, ...args: unknown[]): Mend {
   return { title, run: () => commands.executeCommand(name, ...args) };
 }
 

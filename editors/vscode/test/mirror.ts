@@ -4,7 +4,8 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer, type RequestListener, ServerResponse } from "node:http";
+import { createServer, type RequestListener, ServerResponse, STATUS_CODES } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { PYTHON } from "./e2e/machine";
@@ -33,12 +34,30 @@ export async function serve(respond: RequestListener): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
+/** A proxy that answers every request, and every tunnel, with this status. */
+export function refusingProxy(status: number): Promise<string> {
+  return serve(({ socket }) => {
+    socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nContent-Length: 0\r\n\r\n`);
+  });
+}
+
+/** Serves over TLS, with a certificate that nothing trusts. Returns the address, and the certificate's file. */
+export async function serveSecurely(folder: string, respond: RequestListener) {
+  const [key, certificate] = [join(folder, "key.pem"), join(folder, "certificate.pem")];
+  const options =
+    "req -x509 -newkey rsa:2048 -nodes -subj /CN=mirror -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+  execFileSync("openssl", [...options.split(" "), "-keyout", key, "-out", certificate], { stdio: "pipe" });
+  const server = createSecureServer({ key: readFileSync(key), cert: readFileSync(certificate) }, respond);
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return { address: `https://127.0.0.1:${(server.address() as AddressInfo).port}`, certificate };
+}
+
 /** A mirror with one Python. `env` points uv to it, and nothing is served while it `isDown`. */
 export async function mirrorPython(folder: string) {
   const [path, list] = [join(folder, "python.tar.gz"), join(folder, "pythons.json")];
   const entry = JSON.parse(execFileSync(PYTHON, ["-c", PACK_PYTHON, path], { encoding: "utf8" }));
   const archive = readFileSync(path);
-  const mirror = { env: { UV_PYTHON_DOWNLOADS_JSON_URL: list }, isDown: false, downloads: 0 };
+  const mirror = { env: { UV_PYTHON_DOWNLOADS_JSON_URL: list }, archive: path, isDown: false, downloads: 0 };
   const address = await serve((request, response) => {
     if (mirror.isDown) return void request.socket.destroy();
     mirror.downloads += 1;

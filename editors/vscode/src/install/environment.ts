@@ -1,36 +1,50 @@
 /**
- * Keeps a private Python environment with the bundled server in it, and a folder of the network's libraries.
+ * Keeps a private Python environment with the bundled server in it, and a folder of libraries for each extra.
  *
  * There is no lock to go stale. Each attempt installs into a folder of its own, `<bundle id>-<random>`,
- * and marks it ready last. A window claims the folder that it builds or uses with a file
- * `<folder>.<process id>`, and a folder that no living process claims is removed.
+ * and marks it ready last, once the server has run in it. A window claims the folder that it builds or uses
+ * with a file `<folder>.<process id>`, and a folder that no living process claims is removed.
  */
 
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { IS_WINDOWS } from "./programs";
-import { runUv, type Setup } from "./uv";
+import { pythonRequest } from "./platform";
+import { IS_WINDOWS, isAlive, lastLine } from "./programs";
+import { type Bundle, readBundle, runUv, type Setup } from "./uv";
 
-export const NETWORK_LIBRARIES = "network";
 const READY = "ready";
 const ENTRY = /^([0-9a-f]+-[0-9a-f]+)(?:\.(\d+))?$/;
-const PRINT_TAG = "import sys, nextword_lsp; print(sys.implementation.cache_tag)";
-const INSTALL = ["pip", "install", "--compile-bytecode", "--no-deps", "--only-binary", ":all:", "--python"];
+// These modules need system libraries, so a Python may be compiled without them, or lose them in an upgrade.
+const CHECK_PYTHON = "import ctypes, lzma, sqlite3, ssl, zlib";
+const PRINT_TAG = `${CHECK_PYTHON}, sys, nextword_lsp; print(sys.implementation.cache_tag)`;
+// The user's uv.toml may ask for symbolic links, which would lead into the cache that we delete.
+const INSTALL = "pip install --compile-bytecode --link-mode hardlink --no-deps --only-binary :all:".split(
+  " ",
+);
 
-/** `libraries` is where the network's go. They are built for one version of Python. */
-export type Environment = { python: string; libraries: string };
+/** A feature whose libraries are downloaded only when it is first used. It is also the name of their folder. */
+export type Extra = keyof Bundle["extraIds"];
+
+export interface Environment {
+  python: string;
+  /** Where an extra's libraries go. They are built for one version of Python. */
+  libraries(extra: Extra): string;
+}
+
+/** Python was found, but the server does not run on it. */
+class UnusablePython extends Error {}
 
 export async function prepareEnvironment(setup: Setup): Promise<Environment> {
   const home = setup.programs.cwd;
-  const bundle = JSON.parse(await readFile(join(setup.bundleFolder, "bundle.json"), "utf8"));
-  const open = async (folder: string) => {
-    const tag = await setup.programs.run([pythonIn(folder), "-I", "-c", PRINT_TAG]);
+  const bundle = await readBundle(setup);
+  const open = async (folder: string): Promise<Environment> => {
+    const tag = lastLine(await setup.programs.run([pythonIn(folder), "-I", "-c", PRINT_TAG]));
     await removeUnclaimed(home);
     return {
       python: pythonIn(folder),
-      libraries: join(home, NETWORK_LIBRARIES, `${bundle.networkId}-${tag}`),
+      libraries: (extra) => join(home, extra, `${bundle.extraIds[extra]}-${tag}`),
     };
   };
   for (const name of (await readdir(home)).sort()) {
@@ -41,25 +55,51 @@ export async function prepareEnvironment(setup: Setup): Promise<Environment> {
     const environment = await open(folder).catch(() => remove(`${folder}.${process.pid}`));
     if (environment) return environment;
   }
-  const folder = join(home, `${bundle.id}-${randomBytes(4).toString("hex")}`);
-  const install = [...INSTALL, pythonIn(folder)];
-  await writeFile(`${folder}.${process.pid}`, "");
-  await fill(setup, folder, {
-    "Getting Python": ["venv", "--no-project", "--allow-existing", "--python", bundle.python, folder],
-    "Downloading libraries": [...install, "--require-hashes", "-r", join(setup.bundleFolder, "core.txt")],
-    "Unpacking the models": [...install, "--no-index", join(setup.bundleFolder, bundle.wheel)],
-  });
-  return open(folder);
+  try {
+    return await open(await create(setup, bundle));
+  } catch (first) {
+    if (!(first instanceof UnusablePython) || setup.signal.aborted) throw first;
+    // The Pythons that uv downloads are complete.
+    const folder = await create(setup, bundle, "--managed-python").catch((second: Error) => {
+      throw second instanceof UnusablePython ? second : new Error(`${first.message} ${second.message}`);
+    });
+    return open(folder);
+  }
 }
 
 /** They stand apart from the environment, so that deleting them takes no download and no restart. */
-export async function prepareLibraries(setup: Setup, { python, libraries }: Environment): Promise<void> {
-  if (existsSync(join(libraries, READY))) return;
-  await remove(dirname(libraries));
-  const pins = ["--require-hashes", "-r", join(setup.bundleFolder, "network.txt")];
-  await fill(setup, libraries, {
-    "Downloading libraries": [...INSTALL, python, "--target", libraries, ...pins],
+export async function prepareLibraries(setup: Setup, environment: Environment, extra: Extra): Promise<void> {
+  const folder = environment.libraries(extra);
+  if (existsSync(join(folder, READY))) return;
+  await remove(dirname(folder));
+  const install = [...INSTALL, "--python", environment.python, "--target", folder];
+  const pins = ["--require-hashes", "-r", join(setup.bundleFolder, `${extra}.txt`)];
+  await fill(setup, folder, (uv) => uv("Downloading libraries", ...install, ...pins));
+}
+
+/** Makes a new environment, and returns its folder. `choice` narrows the Pythons that uv may take. */
+async function create(setup: Setup, bundle: Bundle, ...choice: string[]): Promise<string> {
+  const { programs, bundleFolder, host, signal, report } = setup;
+  const folder = join(programs.cwd, `${bundle.id}-${randomBytes(4).toString("hex")}`);
+  const python = pythonIn(folder);
+  const venv = ["venv", "--no-project", "--allow-existing", ...choice, "--python", pythonRequest(host)];
+  const install = [...INSTALL, "--python", python];
+  const probe = (...args: string[]) =>
+    programs.run([python, "-I", ...args], { signal }).catch(({ message }: Error) => {
+      throw new UnusablePython(`The server does not run on this machine's Python (${lastLine(message)}).`);
+    });
+  await writeFile(`${folder}.${process.pid}`, "");
+  await fill(setup, folder, async (uv) => {
+    await uv("Getting Python", ...venv, folder);
+    await probe("-c", CHECK_PYTHON); // before anything is downloaded for it
+    await uv("Downloading libraries", ...install, "--require-hashes", "-r", join(bundleFolder, "core.txt"));
+    await uv("Unpacking the models", ...install, "--no-index", join(bundleFolder, bundle.wheel));
+    // The server loads all that it needs, finds its input closed, and ends.
+    const done = probe("-m", "nextword_lsp", "serve");
+    report("Checking the server", done);
+    await done;
   });
+  return folder;
 }
 
 /** The mark goes first, in case this is interrupted. */
@@ -68,12 +108,13 @@ export async function remove(path: string): Promise<undefined> {
     await rm(part, { recursive: true, force: true }).catch(() => {});
 }
 
+type Uv = (step: string, ...args: string[]) => Promise<void>;
+
 /** Leaves the folder ready or gone, and nothing of the downloads anywhere else. */
-async function fill(setup: Setup, folder: string, steps: Record<string, string[]>): Promise<void> {
+async function fill(setup: Setup, folder: string, work: (uv: Uv) => Promise<void>): Promise<void> {
   const cache = join(folder, "cache");
   try {
-    for (const [step, args] of Object.entries(steps))
-      await runUv(setup, step, [...args, "--cache-dir", cache]);
+    await work((step, ...args) => runUv(setup, step, [...args, "--cache-dir", cache]));
     await writeFile(join(folder, READY), "");
   } finally {
     await remove(existsSync(join(folder, READY)) ? cache : folder);
@@ -88,12 +129,4 @@ async function removeUnclaimed(home: string): Promise<void> {
 
 function pythonIn(folder: string): string {
   return join(folder, ...(IS_WINDOWS ? ["Scripts", "python.exe"] : ["bin", "python"]));
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
 }

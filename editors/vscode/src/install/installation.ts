@@ -7,11 +7,19 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { workspace } from "vscode";
 import { log } from "../log";
 import { proxyVariables, readSettings } from "../settings";
-import { NETWORK_LIBRARIES, prepareEnvironment, prepareLibraries, remove } from "./environment";
-import { type Command, type Job, Programs } from "./programs";
+import { type Extra, prepareEnvironment, prepareLibraries, remove } from "./environment";
+import { thisHost } from "./platform";
+import { type Command, type Job, lastLine, Programs } from "./programs";
 
 // A file, because VS Code's own store for an extension is shared between local and remote windows.
 const HAS_NETWORK = "has-network";
+
+/** The `nextword` command, set up to find the libraries of one extra. */
+interface Prepared {
+  programs: Programs;
+  command: Command;
+  addLibraries(): Promise<void>;
+}
 
 export class Installation {
   constructor(
@@ -27,7 +35,7 @@ export class Installation {
 
   /** Installs the server if need be. An error's message is written for the user. */
   async findServer(job: Job) {
-    const { programs, command, addLibraries } = await this.prepare(job);
+    const { programs, command, addLibraries } = await this.prepare(job, "network");
     // An upgrade may need other libraries. Without them, the server says why the network is not in use.
     if (this.hasNetwork) await addLibraries().catch((error) => log.warn(`${error}`));
     const [program, ...args] = command;
@@ -36,33 +44,53 @@ export class Installation {
 
   /** Without a checkpoint, only the libraries are added. A failure leaves things as they were. */
   async addNetwork(job: Job, checkpoint: string | undefined): Promise<void> {
-    const { programs, command, addLibraries } = await this.prepare(job);
+    const { programs, command, addLibraries } = await this.prepare(job, "network");
     try {
       await addLibraries();
       if (checkpoint) await programs.run([...command, "neural", "install", checkpoint], job);
       await writeFile(join(this.home, HAS_NETWORK), "");
     } finally {
-      if (!this.hasNetwork) await remove(join(this.home, NETWORK_LIBRARIES));
+      await this.removeUnusedLibraries();
     }
   }
 
-  async removeNetwork(job: Job): Promise<void> {
-    const { programs, command } = await this.prepare(job);
-    await programs.run([...command, "neural", "remove"], job);
-    for (const name of [HAS_NETWORK, NETWORK_LIBRARIES]) await remove(join(this.home, name));
+  /** Returns whether there was one. */
+  async removeNetwork(job: Job): Promise<boolean> {
+    const { programs, command } = await this.prepare(job, "network");
+    const output = await programs.run([...command, "neural", "remove"], job);
+    const wasThere = this.hasNetwork || lastLine(output).startsWith("Removed");
+    await remove(join(this.home, HAS_NETWORK));
+    await this.removeUnusedLibraries();
+    return wasThere;
   }
 
-  private async prepare(
-    job: Job,
-  ): Promise<{ programs: Programs; command: Command; addLibraries(): Promise<void> }> {
+  /** Deletes the network's libraries, unless there is a network. */
+  async removeUnusedLibraries(): Promise<void> {
+    if (!this.hasNetwork) await remove(join(this.home, "network" satisfies Extra));
+  }
+
+  /** Installs the builder's libraries if need be. Returns what the builder printed. */
+  async buildModel(job: Job, folder: string, model: string): Promise<string> {
+    const { programs, command, addLibraries } = await this.prepare(job, "builder");
+    await addLibraries();
+    return programs.run([...command, "build", folder, "--output", model, "--progress"], job);
+  }
+
+  /** Throws the reason if the file is not a usable model. It is for when no server runs that could be asked. */
+  async tryModel(job: Job, model: string): Promise<void> {
+    const { programs, command } = await this.prepare(job, "network");
+    await programs.run([...command, "predict", "--model", model, ""], job);
+  }
+
+  private async prepare(job: Job, extra: Extra): Promise<Prepared> {
     const { serverPath } = readSettings();
     const env = { ...process.env, ...proxyVariables() };
     const programs = new Programs(this.home, env, workspaceFolders(), (text) => log.info(text));
     if (serverPath) return { programs, command: [ownServer(serverPath, programs)], async addLibraries() {} };
-    const setup = { ...job, programs, bundleFolder: this.bundleFolder };
+    const setup = { ...job, programs, bundleFolder: this.bundleFolder, host: thisHost() };
     const environment = await prepareEnvironment(setup);
-    programs.env.PYTHONPATH = environment.libraries;
-    const addLibraries = () => prepareLibraries(setup, environment);
+    programs.env.PYTHONPATH = environment.libraries(extra);
+    const addLibraries = () => prepareLibraries(setup, environment, extra);
     return { programs, command: [environment.python, "-P", "-m", "nextword_lsp"], addLibraries };
   }
 }

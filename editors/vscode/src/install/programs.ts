@@ -51,7 +51,7 @@ export class Programs {
     return paths.find((path) => existsSync(path) && !this.isInWorkspace(path));
   }
 
-  /** Returns or throws what the program printed. Even a program that is called off has ended by then. */
+  /** Returns what the program printed, or throws it if the program fails. It waits even for one that is cancelled. */
   run([program, ...args]: Command, { signal, onOutput }: Partial<Job> = {}, env = {}): Promise<string> {
     this.log(`> ${program} ${args.join(" ")}`);
     return new Promise((resolve, reject) => {
@@ -63,6 +63,10 @@ export class Programs {
         onOutput?.(text);
       };
       child.stdin.end();
+      // A download would otherwise go on unseen after the window has closed or reloaded.
+      const stop = () => child.kill();
+      process.once("exit", stop);
+      child.on("close", () => process.off("exit", stop));
       for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", read);
       child.on("error", (error) => read(error.message));
       const failure = (code: number | null) => new Error(output.trim() || `${program} ended with ${code}`);
@@ -74,6 +78,19 @@ export class Programs {
   private isInWorkspace(path: string): boolean {
     const isIn = (folder: string) => contains(folder, path) || contains(folder, realPath(path));
     return isAbsolute(path) && this.workspaces.some(isIn);
+  }
+}
+
+/** A Python program prints its result, or the cause of its failure, after any warnings and traceback. */
+export function lastLine(output: string): string {
+  return output.slice(output.lastIndexOf("\n") + 1).replace(/^Error: /, "");
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, linkSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
 import { after, before } from "node:test";
 import { mirrorPython } from "../mirror";
 import { Editor } from "./editor";
@@ -46,6 +46,23 @@ function setTraps(): void {
 
 function environments(): string[] {
   return readdirSync(machine.storage).filter((name) => existsSync(join(machine.storage, name, "ready")));
+}
+
+function modelPaths(): string[] {
+  return (readJson(machine.machineSettings)["nextword.modelPath"] ?? []) as string[];
+}
+
+async function buildFrom(folder: string): Promise<void> {
+  await editor.runCommand("nextword: Build a Model from a Folder");
+  await editor.page.getByText("The notes in your open folder need no model.").waitFor();
+  await editor.click("Choose a Folder…");
+  // The dialog fills in its first folder late, over anything that was typed.
+  await eventually(async () => assert.match(await editor.input.inputValue(), /^\/.*\/$/));
+  await editor.input.fill(`${folder}/`);
+  await eventually(async () =>
+    assert.deepEqual(await editor.page.locator(".quick-input-list .label-name").allInnerTexts(), [".."]),
+  );
+  await editor.click("Build");
 }
 
 function showsProgress(): Promise<void> {
@@ -110,18 +127,27 @@ step("with no Python, the first start fetches one, and ends with ghost text for 
   assert.equal(mirror.downloads, 1);
 });
 
-step("the network stays on offer until that is answered, and nothing is downloaded unasked", async () => {
-  await editor.showsMessages(OFFER);
-  await editor.runCommand("Notifications: Clear All Notifications");
-  await editor.showsMessages();
-  await editor.click(/Better suggestions/);
-  await editor.showsMessages(OFFER);
-  await editor.reload("draft.md");
-  await editor.showsMessages(OFFER);
-  await editor.clickInNotifications("No Thanks");
-  await editor.page.getByText("Better suggestions").waitFor({ state: "hidden" });
-  assert.deepEqual([environments().length, existsSync(machine.dataFolder)], [1, false]);
-});
+step(
+  "the network is offered after an accept, until that is answered, and nothing is downloaded",
+  async () => {
+    const acceptOne = async () => {
+      await editor.ghostAfter("Thank you very m", /^uch/);
+      await editor.showsMessages();
+      await editor.press("Tab");
+      await editor.showsMessages(OFFER);
+    };
+    await acceptOne();
+    await editor.runCommand("Notifications: Clear All Notifications");
+    await editor.showsMessages();
+    await editor.click(/Better suggestions/);
+    await editor.showsMessages(OFFER);
+    await editor.reload("draft.md");
+    await acceptOne();
+    await editor.clickInNotifications("No Thanks");
+    await editor.page.getByText("Better suggestions").waitFor({ state: "hidden" });
+    assert.deepEqual([environments().length, existsSync(machine.dataFolder)], [1, false]);
+  },
+);
 
 step("an untrusted workspace chooses neither the server nor the model", async () => {
   await editor.shows("status", /Model: built in/);
@@ -296,15 +322,72 @@ step("the word in the ghost text can be blocked", async () => {
   );
 });
 
-step("a model file can be chosen, and given up again", async () => {
-  const model = join(machine.workspace, "another.sqlite");
-  await editor.runCommand("nextword: Choose a Model File");
-  await editor.pick("Browse…");
+step("a model file can be chosen, and one that is not a model is refused", async () => {
+  machine.write("fake.sqlite", "not a model");
+  await editor.runCommand("nextword: Choose Model Files");
+  await editor.pick("Add a Model File…", false);
+  await editor.pick("fake.sqlite");
+  await editor.showsMessages(/The file is not added.*fake\.sqlite/);
+  assert.deepEqual(modelPaths(), []);
+  await editor.clickInNotifications("Choose Another File");
   await editor.pick("another.sqlite");
   await editor.shows("status", /another\.sqlite/);
-  assert.deepEqual(readJson(machine.machineSettings)["nextword.modelPath"], [model]);
-  await editor.runCommand("nextword: Choose a Model File");
-  await editor.pick("Use only the built-in models");
+  assert.deepEqual(modelPaths(), [join(machine.workspace, "another.sqlite")]);
+});
+
+step("a model is built from a folder and used, and the files that were skipped are named", async () => {
+  const texts = join(machine.root, "Harbour Logs");
+  const lines = Array.from({ length: 30 }, (_, at) => `We moored beside the quarvelling on day ${at}.\n\n`);
+  machine.write(join(texts, "log.txt"), lines.join(""));
+  machine.write(join(texts, "Chapter 1.docx"), "");
+  await buildFrom(texts);
+  const done = /Harbour Logs\.sqlite is built.*Chapter 1\.docx.*save it as plain text/;
+  await eventually(async () => assert.match((await editor.messages()).join(), done), INSTALL_SECONDS);
+  await editor.runCommand("Notifications: Clear All Notifications");
+  assert.deepEqual(
+    modelPaths().map((path) => basename(path)),
+    ["another.sqlite", "Harbour Logs.sqlite"],
+  );
+  await editor.listAfter("We moored beside the qua", (rows) => assert.equal(rows[0], "quarvelling"));
+});
+
+step("a build shows its progress, and leaves nothing when it is cancelled", async () => {
+  const texts = join(machine.root, "long");
+  // Far more than can be built before the click.
+  const text = Array.from({ length: 100_000 }, (_, at) => `Some words on day ${at}.\n\n`).join("");
+  const first = machine.write(join(texts, "first.txt"), text);
+  for (let copy = 0; copy < 200; copy++) linkSync(first, join(texts, `${copy}.txt`));
+  await buildFrom(texts);
+  await editor.runCommand("Notifications: Show Notifications");
+  await eventually(async () => assert.match((await editor.messages()).join(), /Building.*Reading, \d+%/));
+  await editor.click("Cancel");
+  await eventually(() => assert.equal(readdirSync(join(machine.storage, "models")).length, 1));
+  await editor.showsMessages();
+  assert.equal(modelPaths().length, 2);
+  await editor.press("Escape");
+});
+
+step("a model that has moved shows in the settings and the picker, and any one can be removed", async () => {
+  const [moved = "", built = ""] = modelPaths();
+  renameSync(moved, `${moved}.old`);
+  await editor.write("We ");
+  await editor.showsMessages(/another\.sqlite/);
+  await editor.clickInNotifications("Open Settings");
+  await editor.page.locator('.settings-editor [data-key="nextword.modelPath"]').first().waitFor();
+  await editor.click(/^Close Modal Editor/);
+  await editor.runCommand("nextword: Choose Model Files");
+  const warned = editor.page.locator(".quick-input-list-entry", {
+    has: editor.page.locator(".codicon-warning"),
+  });
+  assert.match(await warned.innerText(), /Remove another\.sqlite/);
+  await editor.pick("Remove another.sqlite", false);
+  await eventually(() => assert.deepEqual(modelPaths(), [built]));
+  await editor.runCommand("nextword: Choose Model Files");
+  await editor.pick("Remove Harbour Logs.sqlite", false);
+  await editor.showsMessages(/Harbour Logs\.sqlite is no longer used/);
+  await editor.clickInNotifications("Delete the File");
+  await eventually(() => assert.equal(existsSync(built), false));
+  await editor.openFile("draft.md");
   await editor.shows("status", /Model: built in/);
   assert.equal("nextword.modelPath" in readJson(machine.machineSettings), false);
 });

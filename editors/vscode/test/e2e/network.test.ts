@@ -1,7 +1,8 @@
 /** A new user has a Python and no way to fetch another, and accepts the notice. This downloads the real network. */
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { after, before } from "node:test";
 import { serve } from "../mirror";
 import { Editor } from "./editor";
@@ -14,6 +15,8 @@ const IN_USE = /The neural network is in use/;
 
 const machine = new Machine({ "security.workspace.trust.enabled": false, "nextword.neuralWait": 5000 });
 let editor: Editor;
+/** Whether the proxy keeps a request waiting, where it would otherwise refuse it. */
+let isProxySilent = false;
 const step = steps(() => editor);
 
 /** The network's weights and libraries, wherever they are on this machine. */
@@ -33,7 +36,8 @@ async function goOffline(): Promise<string[]> {
   const hosts: string[] = [];
   const proxy = await serve(({ url = "", socket }) => {
     hosts.push(url);
-    socket.destroy();
+    if (isProxySilent) socket.on("error", () => {}).unref();
+    else socket.destroy();
   });
   await setProxy(proxy);
   return hosts;
@@ -46,6 +50,11 @@ async function add(size: string): Promise<void> {
 
 function showsMessage(pattern: RegExp): Promise<void> {
   return eventually(async () => assert.match((await editor.messages()).join(), pattern), INSTALL_SECONDS);
+}
+
+async function showsDownload(): Promise<void> {
+  await editor.runCommand("Notifications: Show Notifications");
+  await showsMessage(/Adding nextword's network.*\d+%/);
 }
 
 /** Counts of words cannot know the answer, as it stands too far back. */
@@ -68,12 +77,22 @@ after(async () => {
   await machine.stop();
 });
 
-step("one click on the notice installs the network, with progress", async () => {
+step("one click on the notice starts the download, and a reload says that it was interrupted", async () => {
+  await editor.shows("status", /Model/, INSTALL_SECONDS);
+  await editor.ghostAfter("Thank you very m", /^uch/);
+  await editor.press("Tab");
   await showsMessage(/50% more next words right.*270 MB.*runs on this machine/);
   assert.deepEqual(networkFiles(), []);
   await editor.clickInNotifications("Download");
-  await editor.runCommand("Notifications: Show Notifications");
-  await showsMessage(/Adding nextword's network.*\d+%/);
+  await showsDownload();
+  await editor.reload("draft.md");
+  await showsMessage(/download of the network was interrupted/);
+  await eventually(() => assert.deepEqual(networkFiles(), []));
+});
+
+step("one more click installs the network, with progress", async () => {
+  await editor.clickInNotifications("Download Again");
+  await showsDownload();
   await editor.shows("status", IN_USE, INSTALL_SECONDS);
   await editor.showsMessages();
   assert.notDeepEqual(networkFiles(), []);
@@ -105,6 +124,23 @@ step("a command removes all of it with no connection, says so, and stops no sugg
   await knowsTheCapital(false);
   assert.deepEqual(machine.languageServers(), servers);
   await editor.runCommand("Notifications: Clear All Notifications");
+});
+
+step("with no network, Remove says that there is none", async () => {
+  await editor.runCommand("nextword: Remove the Neural Network");
+  await editor.showsMessages(/no network to remove/);
+  await editor.runCommand("Notifications: Clear All Notifications");
+});
+
+step("Remove stops a download", async () => {
+  isProxySilent = true;
+  await add("SmolLM2-135M");
+  await showsMessage(/Adding nextword's network.*Downloading libraries/);
+  await editor.runCommand("nextword: Remove the Neural Network");
+  await editor.showsMessages(/download of nextword's network is stopped/);
+  assert.equal(existsSync(join(machine.storage, "network")), false);
+  await editor.runCommand("Notifications: Clear All Notifications");
+  isProxySilent = false;
 });
 
 step("the libraries are fetched through the proxy too", async () => {

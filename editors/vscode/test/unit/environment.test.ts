@@ -9,10 +9,11 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { prepareEnvironment, prepareLibraries } from "../../src/install/environment";
+import { pythonRequest, thisHost } from "../../src/install/platform";
 import { Programs } from "../../src/install/programs";
 import type { Setup } from "../../src/install/uv";
 import { EXTENSION, PYTHON, readJson } from "../e2e/machine";
-import { serve } from "../mirror";
+import { mirrorPython, refusingProxy, serve, serveSecurely } from "../mirror";
 
 const PACKED = join(EXTENSION, "dist", "package", "server");
 const MAKE_WHEEL = `
@@ -21,7 +22,7 @@ path, name, text = sys.argv[1:]
 info = f"{name}-1.dist-info/"
 with zipfile.ZipFile(path, "w") as wheel:
     wheel.writestr(f"{name}/__init__.py", "")
-    wheel.writestr(f"{name}/__main__.py", f"print({text!r}, end='')")
+    wheel.writestr(f"{name}/__main__.py", f"import csv; print({text!r}, end='')")
     wheel.writestr(info + "METADATA", f"Metadata-Version: 2.1\\nName: {name}\\nVersion: 1\\n")
     wheel.writestr(info + "WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n")
     wheel.writestr(info + "RECORD", "")
@@ -49,6 +50,11 @@ function makeBundle(id = "a1"): string {
   return folder;
 }
 
+function changeBundle(folder: string, changes: object): void {
+  const path = join(folder, "bundle.json");
+  fs.writeFileSync(path, JSON.stringify({ ...readJson(path), ...changes }));
+}
+
 /** Has a Python on PATH, and no way to fetch another. */
 class User {
   readonly home = fs.mkdtempSync(join(root, "A Writer's ü "));
@@ -61,6 +67,7 @@ class User {
     UV_HTTP_RETRIES: "0",
   };
   steps: string[] = [];
+  host = thisHost();
 
   constructor() {
     for (const folder of [this.bin, this.storage]) fs.mkdirSync(folder);
@@ -74,7 +81,7 @@ class User {
       if (step === stopAt) stopper.abort();
     };
     const programs = new Programs(this.storage, this.env, [], () => {});
-    return { bundleFolder, programs, signal: stopper.signal, report };
+    return { bundleFolder, programs, host: this.host, signal: stopper.signal, report };
   }
 
   /** Returns the environment's folder. */
@@ -85,15 +92,15 @@ class User {
     return dirname(dirname(python));
   }
 
-  /** Returns the folder of the network's libraries, which come from an index that answers with `respond`. */
-  async addLibraries(bundle: string, respond = indexOf(bundle)): Promise<string> {
-    this.env.UV_DEFAULT_INDEX = await serve(respond);
+  /** Returns the folder of the network's libraries, which come from `index`: an address, or how to answer. */
+  async addLibraries(bundle: string, index: RequestListener | string = indexOf(bundle)): Promise<string> {
+    this.env.UV_DEFAULT_INDEX = typeof index === "string" ? index : await serve(index);
     const setup = this.setup(bundle);
     const environment = await prepareEnvironment(setup);
-    await prepareLibraries(setup, environment);
-    const options = { env: { PYTHONPATH: environment.libraries }, encoding: "utf8" } as const;
+    await prepareLibraries(setup, environment, "network");
+    const options = { env: { PYTHONPATH: environment.libraries("network") }, encoding: "utf8" } as const;
     assert.equal(execFileSync(environment.python, ["-m", "library"], options), "here");
-    return environment.libraries;
+    return environment.libraries("network");
   }
 
   /** Hands this process's claims to one that has ended. */
@@ -137,17 +144,82 @@ test("the first start compiles the server and keeps no cache, and later ones nee
 
 test("a package with no uv takes the one on PATH, or says what to do", async () => {
   const [user, bundle] = [new User(), makeBundle()];
-  fs.renameSync(join(bundle, "uv"), join(user.home, "uv"));
+  changeBundle(bundle, { uvTarget: undefined });
+  user.host = { target: "alpine-x64", release: "6.1.0" };
   await assert.rejects(user.start(bundle), /Put uv on PATH, or set nextword.serverPath/);
-  fs.renameSync(join(user.home, "uv"), join(user.bin, "uv"));
+  fs.renameSync(join(bundle, "uv"), join(user.bin, "uv"));
   assert.deepEqual([await user.start(bundle)], user.environments());
 });
 
-test("a Python that the package does not admit is not used", async () => {
+test("a package for another platform names the right one, or makes do with a uv on PATH", async () => {
   const [user, bundle] = [new User(), makeBundle()];
-  const list = join(bundle, "bundle.json");
-  fs.writeFileSync(list, JSON.stringify({ ...readJson(list), python: "cpython>=3.8,<3.9" }));
+  changeBundle(bundle, { uvTarget: "win32-x64" });
+  const { target } = user.host;
+  const message = `This package is for win32-x64, but in this window nextword runs on ${target}. Install nextword-${target}.vsix instead.`;
+  await assert.rejects(user.start(bundle), { message });
+  fs.renameSync(join(bundle, "uv"), join(user.bin, "uv"));
+  assert.deepEqual([await user.start(bundle)], user.environments());
+});
+
+test("a Python that does not suit the machine is not used", async () => {
+  const [user, bundle] = [new User(), makeBundle()];
+  user.host = { target: "win32-arm64", release: "10.0" };
+  changeBundle(bundle, { uvTarget: user.host.target });
   await assert.rejects(user.start(bundle), { message: /^Getting Python failed\. No interpreter found/ });
+});
+
+test("Apple silicon gets the newest Python that has ONNX Runtime on its macOS", () => {
+  const newestFor = (release: string) => {
+    const request = pythonRequest({ target: "darwin-arm64", release });
+    const args = ["python", "list", request, "--offline", "--only-downloads", "--all-platforms"];
+    const { home, env } = new User();
+    const options = { cwd: home, env: { ...env, UV_PYTHON_DOWNLOADS: "manual" }, encoding: "utf8" } as const;
+    return execFileSync(join(PACKED, "uv"), args, options);
+  };
+  assert.match(newestFor("22.6.0"), /^cpython-3\.13\.\d+-macos-aarch64/);
+  assert.match(newestFor("23.0.0"), /^cpython-3\.14\.\d+-macos-aarch64/);
+});
+
+test("a Python that cannot run the server is replaced by a downloaded one", async () => {
+  const [user, bundle] = [new User(), makeBundle()];
+  const mirror = await mirrorPython(user.home);
+  execFileSync("tar", ["-xf", mirror.archive, "-C", user.home]);
+  const [name = ""] = fs.readdirSync(join(user.home, "python", "bin"));
+  user.env.PATH = join(user.home, "python", "bin");
+  Object.assign(user.env, mirror.env, { UV_PYTHON_DOWNLOADS: "automatic" });
+  mirror.isDown = true;
+  // Only the server imports the first, so it is missed only by running the server.
+  for (const module of ["csv", "lzma"]) {
+    fs.rmSync(join(user.home, "python", "lib", name, `${module}.py`));
+    const message = new RegExp(
+      `^The server does not run .*'${module}'.* Getting Python failed. There is no conn`,
+    );
+    await assert.rejects(user.start(bundle), { message });
+    assert.deepEqual(user.environments(), []);
+  }
+  mirror.isDown = false;
+  assert.deepEqual([[await user.start(bundle)], mirror.downloads], [user.environments(), 1]);
+});
+
+test("the user's choice of symbolic links does not leave an environment without its files", async () => {
+  const [user, bundle] = [new User(), makeBundle()];
+  fs.mkdirSync(join(user.home, ".config", "uv"), { recursive: true });
+  fs.writeFileSync(join(user.home, ".config", "uv", "uv.toml"), 'link-mode = "symlink"');
+  await user.start(bundle);
+  await user.addLibraries(bundle);
+});
+
+test("uv is told to trust the system's certificates, unless the user has chosen", async () => {
+  const told = async (env: NodeJS.ProcessEnv) => {
+    const [user, bundle] = [new User(), makeBundle()];
+    Object.assign(user.env, env);
+    fs.rmSync(join(bundle, "uv"));
+    const script = '#!/bin/sh\necho "$UV_SYSTEM_CERTS/$UV_TLS_CA_STORE"; exit 1';
+    fs.writeFileSync(join(bundle, "uv"), script, { mode: 0o755 });
+    return user.start(bundle).catch(({ message }) => message.split(" ").at(-1));
+  };
+  assert.equal(await told({}), "true/system,bundled");
+  assert.equal(await told({ UV_TLS_CA_STORE: "bundled" }), "/bundled");
 });
 
 test("two windows can start at once, and the spare is removed later", async () => {
@@ -213,8 +285,7 @@ test("the network's libraries are fetched once, and an upgrade of them replaces 
   const [user, bundle] = [new User(), makeBundle()];
   const first = await user.addLibraries(bundle);
   assert.equal(await user.addLibraries(bundle, (request) => request.socket.destroy()), first);
-  const list = join(bundle, "bundle.json");
-  fs.writeFileSync(list, JSON.stringify({ ...readJson(list), networkId: "newer" }));
+  changeBundle(bundle, { extraIds: { network: "newer" } });
   assert.notEqual(await user.addLibraries(bundle), first);
   assert.equal(user.copiesOf("library"), 1);
 });
@@ -225,10 +296,40 @@ test("a failed download names its cause and leaves nothing", async () => {
   const indexes: [RequestListener, RegExp][] = [
     [(request) => request.socket.destroy(), /^Downloading libraries failed\. There is no connection/],
     [indexOf(bundle, "library-1-cp39-cp39-win32.whl"), /no build for this machine/],
+    [(_, response) => response.writeHead(503).end(), /failed\. The download site is busy or down[^:]*$/],
+    [(_, response) => response.writeHead(407).end(), /The proxy asks for a user name and password/],
+    [(_, response) => response.writeHead(403).end(), /The download was refused/],
     [indexOf(tampered), /Hash mismatch/],
   ];
   for (const [respond, message] of indexes) {
     await assert.rejects(user.addLibraries(bundle, respond), { message });
     assert.deepEqual(fs.readdirSync(join(user.storage, "network")), []);
+  }
+});
+
+test("a proxy's refusal and an unknown certificate are told apart from having no connection", async () => {
+  const [user, bundle] = [new User(), makeBundle()];
+  const { address, certificate } = await serveSecurely(user.home, indexOf(bundle));
+  await assert.rejects(user.addLibraries(bundle, address), /A certificate is not trusted/);
+  const refusals = { 407: /asks for a user name and password/, 503: /The proxy refused the download/ };
+  for (const [status, message] of Object.entries(refusals)) {
+    user.env.HTTPS_PROXY = await refusingProxy(Number(status));
+    await assert.rejects(user.addLibraries(bundle, address), { message });
+  }
+  Object.assign(user.env, { HTTPS_PROXY: "", SSL_CERT_FILE: certificate });
+  await user.addLibraries(bundle, address);
+});
+
+test("the package has the licence of each library that it bundles", () => {
+  const read = (name: string) => fs.readFileSync(join(PACKED, "..", name), "utf8");
+  // esbuild heads each bundled file with a comment that gives its path.
+  const paths = read("extension.js").matchAll(/^\/\/ (.*node_modules\/(?:@[^/]+\/)?[^/]+)/gm);
+  const folders = new Set([...paths].map(([, folder = ""]) => join(EXTENSION, folder)));
+  assert.ok(folders.has(join(EXTENSION, "node_modules", "vscode-languageclient")));
+  const notices = read("THIRD-PARTY-NOTICES.txt").split(/^===== /m);
+  for (const folder of folders) {
+    const { name, version } = readJson(join(folder, "package.json"));
+    const notice = notices.find((text) => text.startsWith(`${name} ${version} `));
+    assert.match(notice ?? "", /permission/i, folder);
   }
 });

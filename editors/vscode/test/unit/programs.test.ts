@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import { after, test } from "node:test";
+import { DownloadRecord } from "../../src/install/download";
+import { causeOfFailure, latestProgress, skippedFiles } from "../../src/install/output";
 import { Programs } from "../../src/install/programs";
 
 const root = mkdtempSync(join(tmpdir(), "nextword-"));
@@ -61,4 +65,31 @@ test("a program that is called off has tidied up when the run ends", async () =>
   const job = { signal: stopper.signal, onOutput: () => stopper.abort() };
   await assert.rejects(programs(process.env).run([script(join(root, "slow"), body)], job));
   assert.ok(existsSync(tidied));
+});
+
+test("progress, skipped files and the cause of a failure are read from a command's output", () => {
+  const skipped = "Skipped 1 file of another format in /texts: 100% wool.pdf. To use it, save it as text.";
+  assert.deepEqual(latestProgress("Reading 99%\r\nCounting 3%\r\n"), { action: "Counting", percent: 3 });
+  assert.equal(latestProgress(skipped), undefined);
+  assert.deepEqual(skippedFiles(`${skipped}\r\nReading 0%\r\nWrote a.sqlite`), [skipped]);
+  assert.equal(causeOfFailure(`${skipped}\nError: found no files`), `found no files. ${skipped}`);
+});
+
+test("a download is stopped from another window, and one whose window has gone is known", async () => {
+  const [own, other] = [new DownloadRecord(root), new DownloadRecord(root)];
+  const stopper = new AbortController();
+  const download = own.during(
+    "small",
+    () => stopper.abort(),
+    async () => void (await once(stopper.signal, "abort")),
+  );
+  assert.deepEqual(other.read(), { choice: "small", isRunning: true });
+  other.clear();
+  await download;
+  assert.equal(other.read(), undefined);
+  writeFileSync(
+    join(root, "network-download"),
+    JSON.stringify({ choice: "large", pid: spawnSync("true").pid }),
+  );
+  assert.deepEqual(other.read(), { choice: "large", isRunning: false });
 });
