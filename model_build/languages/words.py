@@ -2,14 +2,18 @@
 
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
+from typing import NamedTuple
 
+import regex
 from wordfreq import get_frequency_dict
 
 from model_build.corpus.cleaning import Review, Uses, find_slips
-from nextword_lsp.languages.names import ENGLISH
-from nextword_lsp.text.tokens import UNKNOWN, capitalize, search_key
+from nextword_lsp.languages.names import ENGLISH, TURKISH
+from nextword_lsp.text.casing import Capitals, apply_capitals
+from nextword_lsp.text.tokens import UNKNOWN, normalize, search_key, split_chunk
 
+WORDFREQ_CODES = {"hr": "sh"}  # wordfreq has one list for Bosnian, Croatian and Serbian
 _SHORTEST_LISTED = 3  # wordfreq's shorter words are often fragments, such as the "l" of "l'eau"
 _CANDIDATES_FOR_A_WORD = 1.7
 _CHANCE_USES = 0.8  # most of a first sighting is chance
@@ -17,18 +21,64 @@ _LEAST_OF_ENGLISH = 0.02  # "software" is as common abroad as in English, and "t
 _COMMON_NAME = 2e-6
 _LEAST_EVIDENCE = 20  # for a word that no dictionary has: its uses, times the sources that have it
 _MENDED_ARE_AT_MOST = 3  # times as common as the word that is meant: "email" is not "émail"
-_STOCK_NAMES = "Tom Toms Tomi Mary Том Тома Тому Томом Мэри"  # much of Tatoeba is about these two
+
+# Many of Tatoeba's sentences are about Tom and Mary, who would otherwise be among the likeliest words.
+_STOCK_NAMES = "Tom Toms Tomi Mary Том Тома Тому Томом Мэри"
+_MORE_STOCK_NAMES = {
+    "uk": "Мері Томе Томові Томі",
+    "bg": "Мери",
+    "cs": "Toma Tome Tomem Tomovi Tomův Tomova Tomovo Tomovu",
+    "sl": "Toma",
+    "da": "Marys",
+    "sv": "Marys",
+    "hu": "Tomnak Tomot Tommal Tominak Tomit Tomival Tamás Mária Mari Marinak Marit",
+    "tr": "Tom'un Tom'a Tom'u Tom'la Tom'dan Tom'da Mary'nin Mary'ye Mary'yi Mary'den Mary'yle",
+    "el": "Τομ Μαίρη",
+    "lt": "Tomas Tomo Tomui Tomą Tomu Tomai Marija Merė",
+    "lv": "Tomam",
+}
 
 
-def review_language(code: str, dictionaries: Sequence[str], size: int, words: Mapping[str, Uses]) -> Review:
-    listed, in_english = _read_list(code, int(_CANDIDATES_FOR_A_WORD * size)), get_frequency_dict(ENGLISH)
+class Checker(NamedTuple):
+    """A language's spelling checker, and the words that it can judge."""
+
+    dictionaries: Sequence[str]  # as Enchant names them
+    # The pattern of one character of a word. Some dictionaries accept every word in another script.
+    letter: str = r"\p{L}"
+
+    def can_judge(self, word: str) -> bool:
+        """Whether a word has only the language's letters, and is one whole token, unlike "d'un" and "l'"."""
+        if not regex.fullmatch(f"{self.letter}+", word):
+            return False
+        return word.isalpha() or (word[-1].isalpha() and split_chunk(word) == [word])
+
+    def spell(self, words: Iterable[str], is_turkish: bool) -> dict[str, str]:
+        """Maps the words that are right to their spelling, which has a capital where they need one."""
+        spellings: dict[str, str] = {}
+        words = list(filter(self.can_judge, words))
+        for capitals, dictionary in product((Capitals.AS_SPELLED, Capitals.FIRST), self.dictionaries):
+            forms = {
+                word: apply_capitals(word, capitals, is_turkish) for word in words if word not in spellings
+            }
+            command = ["enchant-2", "-l", "-d", dictionary]
+            wrong = set(
+                subprocess.check_output(command, input="\n".join(forms.values()), encoding="utf-8").split()
+            )
+            spellings |= {word: form for word, form in forms.items() if form not in wrong}
+        return spellings
+
+
+def review_language(code: str, checker: Checker, size: int, words: Mapping[str, Uses]) -> Review:
+    """Keeps the `size` commonest words that pass the checker, or that are widely used names and terms."""
+    listed = _read_list(code, checker, int(_CANDIDATES_FOR_A_WORD * size))
+    in_english = get_frequency_dict(ENGLISH)
     total = sum(uses.times for uses in words.values())
     shares = {word: (uses.times - _CHANCE_USES) / total for word, uses in words.items()}
     worth = {word: shares.get(word, 0) + listed.get(word, 0) for word in {*words, *listed}}
     native = [word for word in worth if worth[word] > _LEAST_OF_ENGLISH * in_english.get(word, 0)]
     ranked = sorted(native, key=lambda word: (-worth[word], word))
 
-    spellings = _spell(ranked, dictionaries)
+    spellings = checker.spell(ranked, is_turkish=code == TURKISH)
     wrong = (words.keys() & native) - spellings.keys()
     mended = _mend(wrong, [word for word in ranked[:size] if word in spellings], listed)
     for word in wrong - mended.keys() - set(find_slips(words)):
@@ -36,7 +86,8 @@ def review_language(code: str, dictionaries: Sequence[str], size: int, words: Ma
             spellings[word] = word if words[word].lower_share >= 0.5 else words[word].spelling
 
     kept = [word for word in ranked if word in spellings][:size]
-    replacements = dict.fromkeys([*(words.keys() - kept), *_STOCK_NAMES.split()], UNKNOWN) | mended
+    stock_names = [*_STOCK_NAMES.split(), *_MORE_STOCK_NAMES.get(code, "").split()]
+    replacements = dict.fromkeys([*(words.keys() - kept), *stock_names], UNKNOWN) | mended
     return Review(code, replacements, {spellings[word]: listed.get(word) or shares[word] for word in kept})
 
 
@@ -45,28 +96,23 @@ def _is_name_or_term(uses: Uses, frequency: float) -> bool:
     return is_widely_used or (uses.is_name and frequency >= _COMMON_NAME)
 
 
-def _read_list(code: str, size: int) -> dict[str, float]:
-    """wordfreq writes ß as ss, so the checker is shown each way to put it back."""
-    frequencies = {}
-    for key, frequency in list(get_frequency_dict(code).items())[:size]:
-        if key.isalpha() and len(key) >= _SHORTEST_LISTED:
-            for letters in product(("ss", "ß") if code == "de" else ("ss",), repeat=key.count("ss")):
-                frequencies[key.replace("ss", "{}").format(*letters)] = frequency
-    return frequencies
+def _read_list(code: str, checker: Checker, size: int) -> dict[str, float]:
+    """The frequencies of wordfreq's commonest words, each under every spelling that it may stand for."""
+    commonest = islice(get_frequency_dict(WORDFREQ_CODES.get(code, code)).items(), size)
+    return {
+        word: frequency
+        for key, frequency in commonest
+        if len(key) >= _SHORTEST_LISTED and checker.can_judge(normalize(key))
+        for word in _undo_case_folding(normalize(key), code)
+    }
 
 
-def _spell(words: Sequence[str], dictionaries: Sequence[str]) -> dict[str, str]:
-    """The words that are right, with a capital where they need one."""
-    spellings: dict[str, str] = {}
-    for has_capital, dictionary in product((False, True), dictionaries):
-        left = [word for word in words if word.isalpha() and word not in spellings]
-        forms = {word: capitalize(word) if has_capital else word for word in left}
-        command = ["enchant-2", "-l", "-d", dictionary]
-        wrong = set(
-            subprocess.check_output(command, input="\n".join(forms.values()), encoding="utf-8").split()
-        )
-        spellings |= {word: form for word, form in forms.items() if form not in wrong}
-    return spellings
+def _undo_case_folding(key: str, code: str) -> list[str]:
+    """Unicode case folding writes ß as ss, and a final ς as σ. The checker decides where ß belongs."""
+    if code == "de":
+        choices = product(("ss", "ß"), repeat=key.count("ss"))
+        return [key.replace("ss", "{}").format(*letters) for letters in choices]
+    return [key[:-1] + "ς" if key.endswith("σ") else key]
 
 
 def _mend(wrong: Iterable[str], right: Sequence[str], listed: Mapping[str, float]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The languages that have a shipped model."""
 
 ENGLISH = "en"
+TURKISH = "tr"
 NAMES = {
     ENGLISH: "English",
     "de": "German",
@@ -12,4 +13,22 @@ NAMES = {
     "ru": "Russian",
     "fi": "Finnish",
     "pl": "Polish",
+    "uk": "Ukrainian",
+    "bg": "Bulgarian",
+    "ca": "Catalan",
+    "cs": "Czech",
+    "sk": "Slovak",
+    "sl": "Slovenian",
+    "hr": "Croatian",
+    "da": "Danish",
+    "nb": "Norwegian Bokmål",
+    "sv": "Swedish",
+    "is": "Icelandic",
+    "hu": "Hungarian",
+    "ro": "Romanian",
+    TURKISH: "Turkish",
+    "el": "Greek",
+    "id": "Indonesian",
+    "lt": "Lithuanian",
+    "lv": "Latvian",
 }

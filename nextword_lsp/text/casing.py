@@ -34,18 +34,18 @@ def fit_case(spelling: str, lower_share: float, typed: str, capitals: Capitals, 
     is_also_lower = lower_share >= _ALSO_LOWER
     word = lower if lower_share >= 0.5 else spelling
     if not typed:
-        return _raise(word, capitals, is_turkish)
+        return apply_capitals(word, capitals, is_turkish)
     if typed == typed.lower():
         return lower if is_also_lower else spelling
     if len(typed) == 1:
-        return _raise(word, Capitals.ALL if capitals is Capitals.ALL else Capitals.FIRST, is_turkish)
+        return apply_capitals(word, Capitals.ALL if capitals is Capitals.ALL else Capitals.FIRST, is_turkish)
     if typed[1:] == typed[1:].lower():
-        return _raise(lower if word.isupper() and is_also_lower else word, Capitals.FIRST, is_turkish)
+        return apply_capitals(lower if word.isupper() and is_also_lower else word, Capitals.FIRST, is_turkish)
     if spelling.startswith(typed):
         return spelling
     if typed.isupper():
-        return _raise(word, Capitals.ALL, is_turkish)
-    return _raise(word, Capitals.FIRST if typed[0].isupper() else Capitals.AS_SPELLED, is_turkish)
+        return apply_capitals(word, Capitals.ALL, is_turkish)
+    return apply_capitals(word, Capitals.FIRST if typed[0].isupper() else Capitals.AS_SPELLED, is_turkish)
 
 
 def with_case_of(model: str, word: str) -> str:
@@ -55,7 +55,8 @@ def with_case_of(model: str, word: str) -> str:
     return word if model.islower() else capitalize(word)
 
 
-def _raise(word: str, capitals: Capitals, is_turkish: bool) -> str:
+def apply_capitals(word: str, capitals: Capitals, is_turkish: bool) -> str:
+    """Gives a word the capitals that its place calls for. In Turkish, the capital of i is İ."""
     if capitals is Capitals.ALL:
         return _shout(word.replace("i", "İ") if is_turkish else word)
     # iPhone and macOS keep their first letter.

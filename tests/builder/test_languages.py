@@ -6,7 +6,7 @@ pytest.importorskip("wordfreq")
 
 from model_build.corpus.read import find_sources
 from model_build.languages import words
-from model_build.languages.recipe import build_language
+from model_build.languages.recipe import RECIPES, build_language
 from nextword_lsp.model.reader import Model
 
 DICTIONARY = "ich weiß dass er Straße kennt Haus Hausboot schön the"
@@ -51,3 +51,21 @@ def test_the_list_ranks_the_words_that_the_text_lacks(model):
     )
     assert house > street > boat
     assert probabilities.sum() == pytest.approx(1, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("code", "listed", "right"),
+    [
+        ("el", {"κόσμοσ": 1e-3, "software": 1e-3}, {"κόσμος"}),
+        ("uk", {"п'ять": 1e-3, "software": 1e-3}, {"п'ять"}),
+        ("ca", {"col·legi": 1e-3, "d'un": 1e-3}, {"col·legi"}),
+        ("tr", {"izmir": 1e-3, "ışık": 1e-3}, {"İzmir", "ışık"}),
+    ],
+)
+def test_listed_words_are_spelled_as_their_language_writes_them(monkeypatch, code, listed, right):
+    accepted = {*right, "software", "d'un"}  # as the real dictionaries accept those two
+    monkeypatch.setattr(words, "get_frequency_dict", {code: listed, "en": {}}.get)
+    monkeypatch.setattr(
+        words.subprocess, "check_output", lambda _, input, encoding: "\n".join(set(input.split()) - accepted)
+    )
+    assert set(words.review_language(code, RECIPES[code].checker, 10, {}).frequencies) == right

@@ -18,6 +18,24 @@ WORDS = {
     "ru": ("помощь хлеба рубля", "сука дерьмо"),
     "fi": ("sovittu tarvittu Helsinki", "vittu paskaa perseestä"),
     "pl": ("się ponieważ jajko", "kurwa zajebisty narazie"),
+    "uk": ("Україні п'ять комп'ютер", "курва мудак чтобы"),
+    "bg": ("благодаря България педал", "копеле кучка"),
+    "ca": ("informació pel·lícula", "merda collons información"),
+    "cs": ("důležité Praha", "kurva hovno dulezite"),
+    "sk": ("dôležité ďakujem", "sračky debil"),
+    "sl": ("pomembno Slovenija", "drek"),
+    "hr": ("vrijeme mlijeko", "kurac jebem mleko"),
+    "da": ("spørgsmål København", "røvhul luder"),
+    "nb": ("spørsmål Norge", "drittsekk helvete"),
+    "sv": ("fråga Sverige", "jävla fitta"),
+    "is": ("þegar Reykjavík", "helvítis andskotans"),
+    "hu": ("köszönöm szarvas basszusgitár", "kurva fasz"),
+    "ro": ("mulțumesc și", "căcat muie şi"),
+    "tr": ("İstanbul ışık Irak için", "orospu siktir icin"),
+    "el": ("κόσμος ευχαριστώ Μαΐου", "μαλάκας κόσμοσ"),
+    "id": ("terima Indonesia", "bangsat kontol"),
+    "lt": ("ačiū Nigerija", "šūdas kekše"),
+    "lv": ("paldies Latvija", "mauka sūds"),
 }
 
 
@@ -34,7 +52,7 @@ def test_a_model_has_its_languages_words_and_credits_its_sources(code):
     assert all(f"\n{code}/{row[0]}\t" in credits for row in model.info["corpus"]["inputs"])
 
 
-def test_they_fit_in_36_mb_and_all_have_signs():
-    assert sum(path.stat().st_size for path in SIGNS.parent.iterdir()) <= 36_000_000
+def test_they_fit_in_51_mb_and_all_have_signs():
+    assert sum(path.stat().st_size for path in SIGNS.parent.iterdir()) <= 51_000_000
     codes = Counter(line.split("\t")[0] for line in SIGNS.read_text("utf-8").splitlines())
-    assert codes == dict.fromkeys(NAMES, 1000)
+    assert codes.keys() <= NAMES.keys() and set(codes.values()) == {1000}

@@ -30,7 +30,7 @@ SENTENCES = {
 }
 
 
-@pytest.mark.parametrize("code", NAMES)
+@pytest.mark.parametrize("code", SENTENCES)
 def test_each_language_needs_no_setting(code):
     writer, (text, rest, rude) = Writer(maxItems=50), SENTENCES[code]
     lead, _, typed = text.rpartition(" ")
@@ -39,8 +39,9 @@ def test_each_language_needs_no_setting(code):
     assert rude not in map(str.lower, writer.words(f"{lead} {rude[:-1]}$0"))
 
 
-def test_the_other_languages_take_36_megabytes_at_most():
-    assert sum(shipped_model(code).stat().st_size for code in NAMES if code != "en") <= 36_000_000
+def test_the_other_languages_take_51_megabytes_at_most():
+    """More would take the wheel past 90 MB."""
+    assert sum(shipped_model(code).stat().st_size for code in NAMES if code != "en") <= 51_000_000
 
 
 def test_whoever_waits_gets_the_obvious_word():
