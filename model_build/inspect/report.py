@@ -7,7 +7,7 @@ from typing import Any
 import matplotlib
 from jinja2 import Environment
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from model_build.inspect.summary import file_name, kept_ngrams, summarize
 from nextword_lsp.model.reader import Model
@@ -55,9 +55,8 @@ def _plot(orders: list[dict[str, Any]], column: int, label: str, scale: str) -> 
             ranks = [float(point[_RANK]) for point in curve]
             axes.plot(ranks, [float(point[column]) for point in curve], label=f"{length}-grams")
     axes.set(xscale="log", yscale=scale, xlabel="n-grams, commonest first", ylabel=label)
-    # Plain numbers, in place of powers of ten.
-    axes.xaxis.set_major_formatter(_format_count)
-    axes.yaxis.set_major_formatter(PercentFormatter(1) if column == _SHARE_COVERED else _format_count)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter(PercentFormatter(1) if column == _SHARE_COVERED else EngFormatter(sep=""))
     axes.tick_params(which="minor", labelbottom=False, labelleft=False)
     axes.grid(alpha=0.25)
     axes.legend(frameon=False)
@@ -68,7 +67,3 @@ def _plot(orders: list[dict[str, Any]], column: int, label: str, scale: str) -> 
         figure.savefig(file, format="svg", transparent=True, metadata=no_metadata)
     svg = file.getvalue().replace(_BLACK, "currentColor")  # so that it follows the page's theme
     return svg[svg.index("<svg") :]
-
-
-def _format_count(count: float, position: float) -> str:
-    return f"{count / 1e6:,.0f} million" if count >= 1e6 else f"{count:,g}"
