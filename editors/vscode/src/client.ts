@@ -1,9 +1,11 @@
 /** The language client, for one run of the server. */
 
+import type { TextEditor } from "vscode";
 import { CloseAction, ErrorAction, type Executable, LanguageClient } from "vscode-languageclient/node";
 import { servedSchemes } from "./documents";
+import { applyEdit, markReplaced } from "./edits";
 import { noteGhost } from "./ghost";
-import { noteList } from "./list";
+import { noteList, reopenList } from "./list";
 import { log } from "./log";
 import { serverWarning, showProblem } from "./problems";
 import { readSettings, SECTION, serverSettings } from "./settings";
@@ -24,6 +26,11 @@ export class Client extends LanguageClient {
           configuration: ({ items }) => items.map(serverSettings),
           // The library would push the settings as they are stored. The session tells of changes instead.
           didChangeConfiguration: async () => {},
+          handleApplyEdit: async (params, next) => {
+            const applied = await applyEdit(params, next);
+            if (applied) void reopenList(this);
+            return { applied };
+          },
         },
       },
       outputChannel: log,
@@ -42,6 +49,18 @@ export class Client extends LanguageClient {
     this.onNotification("window/showMessage", ({ message }: { message: string }) => {
       if (!dismissed.aborted) void showProblem(serverWarning(message));
     });
+    this.onNotification("nextword/replaced", markReplaced);
+  }
+
+  /** A sentence that says why there is no suggestion at the cursor. */
+  explain({ document, selection }: TextEditor): Promise<string> {
+    const where = this.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
+    return this.sendRequest("nextword/explain", where);
+  }
+
+  /** Why `value` cannot work as an entry of a setting. Empty if it can, or if the server has stopped. */
+  check(setting: string, value: unknown): Promise<string> {
+    return this.sendRequest<string>("nextword/check", { setting, value }).catch(() => "");
   }
 
   /** The library shows several pop-ups for one failure. They go to the log, and the session shows one. */

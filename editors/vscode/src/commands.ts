@@ -1,8 +1,15 @@
 /** The commands that change a setting. */
 
-import { type Memento, window } from "vscode";
+import {
+  type Extension,
+  type Memento,
+  InputBoxValidationSeverity as Severity,
+  window,
+  workspace,
+} from "vscode";
+import type { Client } from "./client";
 import { restOfGhost } from "./ghost";
-import { addBlockedWord, readSettings, writeSetting } from "./settings";
+import { addBlockedWord, addOwnShortForm, readSettings, SECTION, writeSetting } from "./settings";
 
 const LAST_MODE = "lastMode";
 const MARKS_AROUND = /^\p{P}+|[^\p{L}\p{M}\p{N}+#]+$/gu;
@@ -13,25 +20,71 @@ export async function toggle(memory: Memento): Promise<void> {
   await writeSetting("mode", mode === "off" ? memory.get(LAST_MODE, "ghost") : "off");
 }
 
-export async function blockWord(): Promise<void> {
+/** Only the server knows which entries can work. While it is not running, it warns of a bad one later. */
+export async function blockWord(client: Client | undefined): Promise<void> {
   const answer = await window.showInputBox({
     title: "Never Suggest This Word",
     prompt: "A phrase works too. To get it back, remove it from Blocked Words in the settings.",
     value: currentWord(),
+    validateInput: (word) => word.trim() && client?.check("blockedWords", word.trim()),
   });
   const word = answer?.trim();
   if (word) await addBlockedWord(word);
 }
 
-export async function chooseModel(): Promise<void> {
-  const browse = { label: "Browse…", description: "add a file made with nextword build" };
-  const reset = { label: "Use only the built-in models" };
-  const choice = await window.showQuickPick([browse, reset], { title: "Choose a Model File" });
-  if (choice === reset) await writeSetting("modelPath", "");
-  if (choice !== browse) return;
-  const filters = { "nextword models": ["sqlite"], "All files": ["*"] };
-  const [file] = (await window.showOpenDialog({ title: "Choose a Model File", filters })) ?? [];
-  if (file) await writeSetting("modelPath", [...new Set([...readSettings().modelPaths, file.fsPath])]);
+export async function addShortForm(client: Client | undefined): Promise<void> {
+  const title = "Add a Short Form";
+  const editor = window.activeTextEditor;
+  const selected = editor?.document.getText(editor.selection).replaceAll("\r\n", "\n").trim();
+  const text =
+    selected || (await window.showInputBox({ title, prompt: "The full text, such as: let me know" }));
+  if (!text) return;
+  const answer = await window.showInputBox({
+    title,
+    prompt: "What you will type for that text. To remove it later, see Short Forms in the settings.",
+    placeHolder: `The short form of: ${text}`,
+    validateInput: async (input) => {
+      const form = input.trim();
+      if (!form) return undefined;
+      const old = workspace.getConfiguration(SECTION).get<Record<string, string>>("shortForms") ?? {};
+      const message = `This will replace its present text: ${old[form]}`;
+      const warning = Object.hasOwn(old, form) ? { message, severity: Severity.Warning } : undefined;
+      return (await client?.check("shortForms", { [form]: text })) || warning;
+    },
+  });
+  const form = answer?.trim();
+  if (form) await addOwnShortForm(form, text);
+}
+
+/** The Settings screen has no control for a setting that is either "all" or a list. */
+export async function chooseLanguages({ packageJSON }: Extension<unknown>): Promise<void> {
+  const schema: { enum: string[]; enumDescriptions: string[] } =
+    packageJSON.contributes.configuration.properties["nextword.builtInModels"].items;
+  const present = workspace.getConfiguration(SECTION).get("builtInModels");
+  const languages = schema.enum.map((code, at) => ({
+    code,
+    label: schema.enumDescriptions[at] ?? code,
+    picked: !Array.isArray(present) || present.includes(code),
+  }));
+  languages.sort((a, b) => a.label.localeCompare(b.label));
+  const chosen = await window.showQuickPick(languages, { title: "Choose Languages", canPickMany: true });
+  if (!chosen) return;
+  await writeSetting(
+    "builtInModels",
+    chosen.length === languages.length ? "all" : chosen.map(({ code }) => code),
+  );
+}
+
+/** Nor has it one for a setting that is either "auto" or a number. */
+export async function chooseSpeed(): Promise<void> {
+  const isSpeed = (input: string) => input.trim() === "auto" || (Number(input) >= 1 && Number(input) <= 300);
+  const answer = await window.showInputBox({
+    title: "Typing Speed",
+    prompt: "Your words a minute, or auto to have them measured.",
+    value: `${workspace.getConfiguration(SECTION).get("typingSpeed")}`,
+    validateInput: (input) => (isSpeed(input) ? undefined : "Type a number from 1 to 300, or auto."),
+  });
+  if (answer) await writeSetting("typingSpeed", Number(answer) || "auto");
 }
 
 /** The selected words, else the word that the ghost text offers, else the one at or before the cursor. */

@@ -1,17 +1,20 @@
 /** Connects VS Code's events and commands to the server, which does all of the predicting. */
 
-import { commands, type ExtensionContext, extensions, window, workspace } from "vscode";
+import { type Command, commands, type ExtensionContext, extensions, window, workspace } from "vscode";
 import { followCursor, noteAccept, offerNextWord } from "./accepting";
-import { blockWord, chooseModel, toggle } from "./commands";
+import { addShortForm, blockWord, chooseLanguages, chooseSpeed, toggle } from "./commands";
 import { writingEditor } from "./documents";
 import { askForGhost, finishWord } from "./ghost";
 import { Installation } from "./install/installation";
-import { followTyping, noteAllInOne, openList, pick } from "./list";
+import { afterPick, followEdit, followTyping, noteAllInOne, openList, pick } from "./list";
+import { ModelCommands } from "./models";
 import { NetworkCommands } from "./network";
 import { tellOfWithheldPath } from "./problems";
 import { Session } from "./session";
-import { readSettings, takePaths } from "./settings";
-import { offerMend, refreshStatus } from "./status";
+import { readSettings, takePaths, writeSetting } from "./settings";
+import { explain, offerMend, refreshStatus } from "./status";
+import { hideToolbar } from "./toolbar";
+import { Walkthrough } from "./walkthrough";
 
 let session: Session;
 
@@ -19,6 +22,8 @@ export function activate(context: ExtensionContext): void {
   const installation = new Installation(context.globalStorageUri.fsPath, context.asAbsolutePath("server"));
   session = new Session(installation, update);
   const network = new NetworkCommands(installation, session);
+  const models = new ModelCommands(installation, session);
+  const walkthrough = new Walkthrough(context);
 
   function update(): void {
     // Someone who is back at their writing has finished typing a path.
@@ -28,20 +33,37 @@ export function activate(context: ExtensionContext): void {
     session.update();
     network.update();
     refreshStatus();
-    if (session.runningClient) tellOfWithheldPath();
+    hideToolbar();
+    if (!session.runningClient) return;
+    tellOfWithheldPath();
+    walkthrough.sayReadyOnce();
   }
 
   const handlers = {
     toggle: () => toggle(context.globalState),
-    blockWord,
-    chooseModel,
+    explain: () => explain(session.runningClient),
+    addShortForm: () => addShortForm(session.runningClient),
+    blockWord: () => blockWord(session.runningClient),
+    chooseModel: () => models.choose(),
+    buildModel: () => models.build(),
     addNetwork: () => network.add(),
     removeNetwork: () => network.remove(),
+    chooseLanguages: () => chooseLanguages(context.extension),
+    openWalkthrough: () => walkthrough.open(),
     restart: () => session.restart(),
     // These are not in the Command Palette.
+    openSample: () => walkthrough.openSample(),
+    turnOnAutocorrect: () => writeSetting("autoCorrect", true),
+    setMode: (mode: string) => writeSetting("mode", mode),
+    chooseSpeed,
     offerMend,
     offerNetwork: () => network.offer(),
-    noteAccept,
+    noteAccept(uri?: string) {
+      noteAccept(uri);
+      network.noteAccept();
+    },
+    afterPick: (uri: string, serversCommand?: Command) =>
+      afterPick(uri, serversCommand, session.runningClient),
     finishWord,
     pick,
     offerNextWord: () =>
@@ -54,9 +76,8 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidGrantWorkspaceTrust(update),
     workspace.onDidChangeWorkspaceFolders(update),
     workspace.onDidOpenTextDocument(update),
-    workspace.onDidChangeTextDocument(
-      (edit) => session.runningClient && followTyping(edit, session.runningClient),
-    ),
+    workspace.onDidChangeTextDocument(followEdit),
+    window.onDidChangeTextEditorSelection((move) => followTyping(move, session.runningClient)),
     window.onDidChangeWindowState(update), // another window may have added the network
     window.onDidChangeActiveTextEditor(update),
     window.onDidChangeActiveTextEditor(followCursor),
@@ -64,6 +85,7 @@ export function activate(context: ExtensionContext): void {
   );
   noteAllInOne();
   update();
+  void walkthrough.openOnce();
 }
 
 export function deactivate(): Promise<void> {

@@ -1,12 +1,20 @@
 /** Asks for ghost text, and lets Ctrl+Right take a whole word of it. */
 
-import { commands, InlineCompletionTriggerKind, type TextEditor, window } from "vscode";
+import {
+  commands,
+  InlineCompletionTriggerKind,
+  type Position,
+  type TextDocument,
+  type TextEditor,
+  window,
+} from "vscode";
 import { InlineCompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { cursorOf, isAt, noteOffers, type Offer, type Place, restOf } from "./accepting";
 
 // Without both, the trigger command is an explicit request to every provider, and hands Copilot the text.
 const ONLY_US = { providerId: "nextword.nextword:*", explicit: false };
-const PROSE = /[\p{L}\p{N}]/u;
+// A line that does not continue the paragraph above it: an empty one, a list item or a heading.
+const NEW_BLOCK = /^[\s>]*($|([-*+]|\d+[.)]|#+)(\s|$))/;
 
 let ghost: Offer | undefined;
 let askedAt: Place | undefined;
@@ -16,7 +24,6 @@ type Request = Parameters<NonNullable<Middleware["provideInlineCompletionItems"]
 export async function noteGhost(...[document, position, context, token, next]: Request) {
   const isAsked = isAt(askedAt, { document, version: document.version, position });
   const triggerKind = isAsked ? InlineCompletionTriggerKind.Invoke : context.triggerKind;
-  const after = document.lineAt(position).text.slice(position.character);
   const answer = await next(document, position, { ...context, triggerKind }, token);
   if (token.isCancellationRequested) return answer;
 
@@ -32,9 +39,15 @@ export async function noteGhost(...[document, position, context, token, next]: R
     noteOffers([ghost]);
   }
   // For the key bindings of Ctrl+Right.
-  const kind = item && (PROSE.test(after) ? "beforeProse" : "atEnd");
+  const kind = item && (endsParagraph(document, position) ? "atEnd" : "beforeText");
   void commands.executeCommand("setContext", "nextword.ghost", kind);
   return answer;
+}
+
+/** Anywhere else, a writer who presses Ctrl+Right means to move over what follows. */
+function endsParagraph(document: TextDocument, { line, character }: Position): boolean {
+  const nextLine = line + 1 < document.lineCount ? document.lineAt(line + 1).text : "";
+  return !document.lineAt(line).text.slice(character).trim() && NEW_BLOCK.test(nextLine);
 }
 
 /** Asks as typing does. */

@@ -1,21 +1,36 @@
 /** Opens the list in list mode, picks from it by number, and tells the key bindings when the list is ours. */
 
 import { setImmediate } from "node:timers/promises";
-import type { CompletionItem, Range, TextDocumentChangeEvent, TextEditor } from "vscode";
-import { CompletionTriggerKind, commands, extensions, SnippetString, window } from "vscode";
+import type {
+  Command,
+  CompletionItem,
+  TextDocumentChangeEvent,
+  TextEditor,
+  TextEditorSelectionChangeEvent,
+} from "vscode";
+import {
+  CompletionTriggerKind,
+  commands,
+  extensions,
+  Range,
+  SnippetString,
+  TextEditorSelectionChangeKind,
+  window,
+} from "vscode";
 import { CompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
-import { cursorOf, isAt, noteAccept, noteOffers, type Place } from "./accepting";
+import { cursorOf, isAt, noteOffers, type Place } from "./accepting";
 import { writingEditor } from "./documents";
 import { readSettings } from "./settings";
 
 // Where VS Code's link and path completion takes over. Enter goes on accepting those.
 const LINK_CHARACTERS = /[(/#]/;
-// VS Code lets neither a letter nor the space that a pick brings be a trigger character.
-const LETTER_OR_PICK = /^\p{L}$|. $/u;
+// VS Code does not let a letter be a trigger character.
+const LETTER = /^\p{L}$/u;
 const AUTOMATIC = { triggerKind: 2 } as const; // the protocol's TriggerCharacter
 
 let listed: { place: Place; items: CompletionItem[] } | undefined;
 let linksTyped = 0; // an answer that comes after one is about a list that has closed
+let hasNewLetter = false; // from an edit until the cursor's move that follows it
 
 type Request = Parameters<NonNullable<Middleware["provideCompletionItem"]>>;
 
@@ -27,6 +42,13 @@ export async function noteList(...[document, position, context, token, next]: Re
   const items = Array.isArray(list) ? list : list.items;
   listed = { place, items };
   if (items.length > 0) {
+    for (const item of items) {
+      item.command = {
+        command: "nextword.afterPick",
+        title: "Pick",
+        arguments: [`${document.uri}`, item.command],
+      };
+    }
     noteOffers(
       items.map((item) => ({ document, start: (item.range as Range).start, text: `${item.insertText}` })),
     );
@@ -44,8 +66,40 @@ export async function pick(number: number): Promise<void> {
   const item = listed?.items[number - 1];
   if (!editor || !item || !isAt(listed?.place, cursorOf(editor))) return;
   void commands.executeCommand("hideSuggestWidget");
-  await editor.insertSnippet(new SnippetString().appendText(`${item.insertText}`), item.range as Range);
-  noteAccept();
+  await editor.insertSnippet(
+    new SnippetString().appendText(`${item.insertText}`),
+    atEachCursor(editor, item.range as Range),
+  );
+  await run(item.command);
+}
+
+/** Follows every pick: by Tab, by number or with the mouse. The server's own command tells it of the pick. */
+export async function afterPick(
+  uri: string,
+  serversCommand: Command | undefined,
+  client: LanguageClient | undefined,
+) {
+  await Promise.all([commands.executeCommand("nextword.noteAccept", uri), run(serversCommand)]);
+  await reopenList(client);
+}
+
+/** As with Tab, a cursor that does not stand in the same text as the first one replaces nothing. */
+function atEachCursor({ document, selection, selections }: TextEditor, range: Range): Range[] {
+  const { start, end } = range;
+  return selections.map(({ active }) => {
+    const shift = active.character - selection.active.character;
+    const moved = new Range(
+      active.line,
+      Math.max(start.character + shift, 0),
+      active.line,
+      end.character + shift,
+    );
+    return document.getText(moved) === document.getText(range) ? moved : new Range(active, active);
+  });
+}
+
+async function run(command: Command | undefined): Promise<void> {
+  if (command) await commands.executeCommand(command.command, ...(command.arguments ?? []));
 }
 
 /** Markdown All in One continues a bullet on Enter, but not over an open list. Our key binding calls it. */
@@ -54,21 +108,37 @@ export function noteAllInOne(): void {
   void commands.executeCommand("setContext", "nextword.hasAllInOne", isInstalled);
 }
 
-export async function followTyping(event: TextDocumentChangeEvent, client: LanguageClient): Promise<void> {
-  const [editor, change] = [writingEditor(), event.contentChanges[0]];
-  if (editor?.document !== event.document || !change) return;
+export function followEdit({ document, contentChanges, reason }: TextDocumentChangeEvent): void {
+  const [change] = contentChanges;
+  if (writingEditor()?.document !== document || !change) return;
   if (LINK_CHARACTERS.test(change.text)) {
     linksTyped += 1;
     setHasList(false);
   }
-  if (readSettings().mode !== "list" || event.reason || !LETTER_OR_PICK.test(change.text)) return;
-  const place = { ...cursorOf(editor), position: change.range.start.translate(0, change.text.length) };
+  // After an undo or a redo, an open list is about text that is gone.
+  if (reason) void commands.executeCommand("hideSuggestWidget");
+  hasNewLetter = !reason && LETTER.test(change.text);
+}
+
+/** Only the cursor's move tells a typed letter from one that a command wrote, such as Vim's `~`. */
+export function followTyping(
+  { kind }: TextEditorSelectionChangeEvent,
+  client: LanguageClient | undefined,
+): void {
+  if (hasNewLetter && kind === TextEditorSelectionChangeKind.Keyboard) void reopenList(client);
+  hasNewLetter = false;
+}
+
+/** In list mode, after a letter, a pick or an edit by the server. VS Code itself opens the list after a space. */
+export async function reopenList(client: LanguageClient | undefined): Promise<void> {
   await setImmediate(); // or the request overtakes the edit
-  await openList(client, editor, place);
+  const editor = writingEditor();
+  if (client && editor && readSettings().mode === "list") await openList(client, editor);
 }
 
 /** Only if the server has words. With none, as in code, VS Code would fill the list with its own. */
-export async function openList(client: LanguageClient, editor: TextEditor, place = cursorOf(editor)) {
+export async function openList(client: LanguageClient, editor: TextEditor): Promise<void> {
+  const place = cursorOf(editor);
   if (!(await hasWords(client, place)) || !isAt(place, cursorOf(editor))) return;
   await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
   // A fast typist may have been further on by the time it opened.

@@ -1,7 +1,7 @@
 /** Reads and writes the `nextword` settings. The server checks the ones that are its own. */
 
 import { isAbsolute } from "node:path";
-import { ConfigurationTarget, workspace } from "vscode";
+import { ConfigurationTarget, type WorkspaceConfiguration, workspace } from "vscode";
 
 export const SECTION = "nextword";
 // VS Code's ids for *.prompt.md, *.instructions.md, *.agent.md and SKILL.md.
@@ -35,6 +35,8 @@ export function serverSettings(): Record<string, unknown> {
     modelPath: paths.modelPaths.filter(isAllowed),
     neuralPath: isAllowed(paths.neuralPath) ? paths.neuralPath : "",
     ...(heldBack.network && { neural: false }),
+    autoCorrect: restricted("autoCorrect"),
+    shortForms: restricted("shortForms"),
     blockedWords: joinedList("blockedWords"),
     exclude: joinedList("exclude"),
   };
@@ -63,21 +65,43 @@ export async function writeSetting(name: string, value: unknown): Promise<void> 
 
 /** Adds to the user's own list, so that a private name does not end up in a shared folder. */
 export async function addBlockedWord(word: string): Promise<void> {
-  // Any write makes VS Code read the settings file again, and so see what another window has just added.
-  await workspace.getConfiguration(SECTION).update("noSuchSetting", undefined, ConfigurationTarget.Global);
-  const section = workspace.getConfiguration(SECTION);
+  const section = await freshSection();
   const own = [section.inspect("blockedWords")?.globalValue ?? []].flat();
   if (strings(own).some((blocked) => blocked.toLowerCase() === word.toLowerCase())) return;
   await section.update("blockedWords", [...own, word], ConfigurationTarget.Global);
 }
 
+export async function addOwnShortForm(form: string, text: string): Promise<void> {
+  const section = await freshSection();
+  const own = section.inspect<object>("shortForms")?.globalValue;
+  await section.update("shortForms", { ...own, [form]: text }, ConfigurationTarget.Global);
+}
+
+/** Any write makes VS Code read the settings file again, and so see what another window has just added. */
+async function freshSection(): Promise<WorkspaceConfiguration> {
+  await workspace.getConfiguration(SECTION).update("noSuchSetting", undefined, ConfigurationTarget.Global);
+  return workspace.getConfiguration(SECTION);
+}
+
+/**
+ * A setting that an untrusted workspace may not give. VS Code withholds "nextword.shortForms" there, but not
+ * the same setting written as "nextword": { "shortForms": ... }.
+ */
+function restricted(name: string): unknown {
+  return workspace.isTrusted ? workspace.getConfiguration(SECTION).get(name) : usersOwn(name);
+}
+
+function usersOwn(name: string): unknown {
+  const values = workspace.getConfiguration(SECTION).inspect(name);
+  return values?.globalValue ?? values?.defaultValue;
+}
+
 function readPaths() {
-  const section = workspace.getConfiguration(SECTION);
   const bare = (path: unknown) => `${path ?? ""}`.trim().replace(QUOTED, "$1");
   return {
-    modelPaths: [section.get("modelPath")].flat().map(bare).filter(Boolean),
-    neuralPath: bare(section.get("neuralPath")),
-    serverPath: bare(section.get("serverPath")),
+    modelPaths: [restricted("modelPath")].flat().map(bare).filter(Boolean),
+    neuralPath: bare(restricted("neuralPath")),
+    serverPath: bare(usersOwn("serverPath")),
   };
 }
 

@@ -1,19 +1,26 @@
-/** The item in the status bar. */
+/** The item in the status bar, and the answer to why there is no suggestion. */
 
 import { basename } from "node:path";
 import { StatusBarAlignment, type TextDocument, ThemeColor, window, workspace } from "vscode";
+import type { Client } from "./client";
 import { isServed } from "./documents";
-import { ghostTextProblem, type Problem, showProblem, trustProblem } from "./problems";
+import { ghostTextProblem, noticeText, type Problem, showProblem, trustProblem } from "./problems";
 import { readSettings } from "./settings";
 
 export interface Status {
   model?: string; // "shipped", or a path
   languages?: string[];
   neural?: boolean;
+  summary?: string; // the typing speed, and what has been saved so far
   indexing?: boolean;
   isStarting?: boolean;
   problem?: Problem;
 }
+
+const KEYS: Record<string, string> = {
+  ghost: "Tab accepts the ghost text, and Ctrl+Right (Cmd on a Mac) one word of it. Ctrl+Space opens a list.",
+  list: "Tab picks the first word of the list, and Alt+1 to Alt+5 (Cmd on a Mac) the word with that number.",
+};
 
 const item = window.createStatusBarItem("nextword.status", StatusBarAlignment.Right, 100);
 item.name = "nextword";
@@ -36,12 +43,14 @@ export function refreshStatus(): void {
   if (!document || !languages.includes(document.languageId)) return void item.hide();
   const isOff = mode === "off";
   problem = isOff ? undefined : (status.problem ?? trustProblem() ?? ghostTextProblem(document));
-  const [icon, summary] = isOff ? ["circle-slash", "Suggestions are off."] : describe(document);
+  const [icon, state] = describe(document);
   const ownModel = status.model !== "shipped" && status.model;
   const label = [isOff && "off", ownModel && basename(ownModel), status.neural && "neural"].filter(Boolean);
   const isVirtual = (workspace.getWorkspaceFolder(document.uri)?.uri.scheme ?? "file") !== "file";
   const lines = [
-    summary,
+    state,
+    isServed(document) && !problem && KEYS[mode],
+    status.summary,
     status.languages?.length && `Languages in use: ${status.languages.join(", ")}.`,
     status.model && `Model: ${ownModel || "built in"}`,
     status.neural && "The neural network is in use.",
@@ -56,10 +65,28 @@ export function refreshStatus(): void {
   item.show();
 }
 
-function describe(document: TextDocument): [icon: string, summary: string] {
+/** The server gives the reason, unless the document never reaches it or its ghost text cannot show. */
+export async function explain(client: Client | undefined): Promise<void> {
+  const editor = window.activeTextEditor;
+  if (!editor) return tell("Put the cursor in a document, and ask again.");
+  const { document } = editor;
+  if (!readSettings().languages.includes(document.languageId)) {
+    return tell(`This document is ${document.languageId}, which is not in the setting nextword.languages.`);
+  }
+  const obstacle = client ? ghostTextProblem(document) : problem;
+  if (obstacle) return showProblem(obstacle);
+  tell(client && isServed(document) ? await client.explain(editor) : describe(document)[1]);
+}
+
+function tell(sentence: string): void {
+  void window.showInformationMessage(noticeText(sentence));
+}
+
+function describe(document: TextDocument): [icon: string, state: string] {
+  if (readSettings().mode === "off") return ["circle-slash", "Suggestions are off."];
   if (problem) return ["warning", problem.message];
   if (!isServed(document)) return ["circle-slash", "No suggestions here: this document is not a file."];
-  if (status.isStarting) return ["loading~spin", "Starting."];
+  if (status.isStarting) return ["loading~spin", "Starting. The first start can take a minute or two."];
   if (status.indexing) return ["sync~spin", "Reading your text."];
   return ["edit", "Suggestions are on."];
 }

@@ -1,8 +1,9 @@
 /** VS Code in a browser, driven by keys and read from the screen. */
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { which } from "./machine";
+import { type Machine, which } from "./machine";
 import { eventually, steadily } from "./waiting";
 
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
@@ -14,12 +15,16 @@ export class Editor {
     readonly page: Page,
   ) {}
 
-  static async open(address: string, viewport = { width: 1100, height: 700 }): Promise<Editor> {
+  static async open(
+    address: string,
+    viewport = { width: 1100, height: 700 },
+    userAgent?: string,
+  ): Promise<Editor> {
     const browser = await chromium.launch({
       executablePath: which("chromium", "CHROMIUM"),
       args: [...QUIET, "--no-first-run", "--disable-quic"],
     });
-    const page = await browser.newPage({ viewport });
+    const page = await browser.newPage({ viewport, userAgent });
     page.setDefaultTimeout(60_000);
     await page.goto(address);
     return new Editor(browser, page);
@@ -160,6 +165,36 @@ export class Editor {
   offersNothing(): Promise<void> {
     const check = async () => assert.deepEqual([await this.ghost(), await this.rows()], ["", []]);
     return eventually(check).then(() => steadily(check));
+  }
+
+  /** Waits until VS Code has read the settings. Its watcher may miss a file that is written while it starts. */
+  configure(machine: Machine, settings: Record<string, unknown>): Promise<void> {
+    const title = randomUUID();
+    return eventually(async () => {
+      machine.configure(settings, { "window.title": title });
+      await eventually(async () => assert.equal(await this.page.title(), title), 5);
+    });
+  }
+
+  /** Retypes until the list opens by itself, because a change to list mode restarts the server. */
+  listOpensAfter(text: string, first: string): Promise<void> {
+    return eventually(async () => {
+      await this.write(text);
+      await this.listsFirst(first, 3);
+    });
+  }
+
+  /** Waits until the cursor is at this column of its line. */
+  atColumn(column: number): Promise<void> {
+    return this.page
+      .locator(".statusbar")
+      .getByText(new RegExp(`Col ${column}$`))
+      .waitFor();
+  }
+
+  /** What an input box says of the text in it. */
+  get inputMessage() {
+    return this.page.locator(".quick-input-message");
   }
 
   /** A browser does not always save which files were open. */

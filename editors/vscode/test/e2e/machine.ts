@@ -40,6 +40,7 @@ export class Machine {
     const quiet = {
       "workbench.startupEditor": "none",
       "workbench.secondarySideBar.defaultVisibility": "hidden",
+      "workbench.welcomePage.walkthroughs.openOnInstall": false,
       "chat.disableAIFeatures": true,
       "nextword.typingSpeed": 5, // for ghost text wherever it is likely
     };

@@ -1,6 +1,7 @@
 /**
  * Another extension. It takes Enter and Tab in Markdown as Markdown All in One does, and has virtual files.
  * It also provides ghost text, and writes down the kind of each request that it gets.
+ * F7 enters a Normal mode like VSCodeVim's, where `~` capitalises a letter and `i` ends the mode.
  */
 
 import { readFileSync } from "node:fs";
@@ -27,21 +28,39 @@ const MANIFEST = {
     ],
     keybindings: [
       ...EARLIER_BINDINGS,
+      { key: "f7", command: "vim.normal" },
+      { key: "shift+`", command: "vim.capitalise", when: "vim.mode == Normal" },
+      { key: "i", command: "vim.insert", when: "vim.mode == Normal" },
       { key: "enter", command: "markdown.extension.onEnterKey", when: WHEN },
       { key: "tab", command: "markdown.extension.onTabKey", when: `${WHEN} && !inlineSuggestionVisible` },
+      { key: "tab", command: "noop", when: "vim.mode == Normal" },
     ],
   },
 };
 
 const MAIN = String.raw`
 const { appendFileSync } = require("node:fs");
-const { commands, InlineCompletionTriggerKind, languages, Uri, window, workspace } = require("vscode");
+const { commands, InlineCompletionTriggerKind, languages, Range, Uri, window, workspace } = require("vscode");
 const line = () => window.activeTextEditor.document.lineAt(window.activeTextEditor.selection.active).text;
 const type = (text) => commands.executeCommand("type", { text });
 exports.activate = () => {
   commands.registerCommand("markdown.extension.onEnterKey", () => type(line().startsWith("- ") ? "\n- " : "\n"));
   commands.registerCommand("markdown.extension.onTabKey", () =>
     commands.executeCommand(line() === "- " ? "editor.action.indentLines" : "tab"));
+  const setMode = (mode) => commands.executeCommand("setContext", "vim.mode", mode);
+  commands.registerCommand("vim.insert", () => setMode("Insert"));
+  commands.registerCommand("vim.normal", async () => {
+    await commands.executeCommand("setContext", "vim.active", true);
+    await setMode("Normal");
+    await commands.executeCommand("cursorLeft");
+  });
+  commands.registerCommand("vim.capitalise", () => {
+    const editor = window.activeTextEditor;
+    const letter = new Range(editor.selection.active, editor.selection.active.translate(0, 1));
+    const capital = editor.document.getText(letter).toUpperCase();
+    return editor.edit((edit) => edit.replace(letter, capital))
+      .then(() => commands.executeCommand("cursorRight"));
+  });
   languages.registerInlineCompletionItemProvider("*", {
     provideInlineCompletionItems(document, position, { triggerKind }) {
       appendFileSync(process.env.HOME + "/requests", InlineCompletionTriggerKind[triggerKind] + "\n");

@@ -1,7 +1,6 @@
 /** Keys, settings and kinds of document, with the server from this clone. Each test can run alone. */
 
 import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before } from "node:test";
@@ -21,7 +20,7 @@ let editor: Editor;
 const step = steps(() => editor, startAfresh);
 
 before(async () => {
-  for (const name of ["draft.md", "SKILL.md", "review.prompt.md"]) machine.write(name, "");
+  for (const name of ["draft.md", "SKILL.md", "review.prompt.md", "plain.txt"]) machine.write(name, "");
   machine.configure({});
   machine.write("book.ipynb", JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 2 }));
   for (let week = 1; week <= 8; week++) {
@@ -41,7 +40,7 @@ after(async () => {
 
 async function startAfresh(): Promise<void> {
   await editor.openFile("draft.md");
-  await configure({});
+  await editor.configure(machine, {});
   await editor.shows("status", /Suggestions are on.*Model: built in/s);
 }
 
@@ -57,15 +56,6 @@ async function acceptThenDismiss(start: string): Promise<string> {
   return editor.text();
 }
 
-/** Waits until VS Code has read the settings. Its watcher may miss a file that is written while it starts. */
-function configure(settings: Record<string, unknown>): Promise<void> {
-  const title = randomUUID();
-  return eventually(async () => {
-    machine.configure(settings, { "window.title": title });
-    await eventually(async () => assert.equal(await editor.page.title(), title), 5);
-  });
-}
-
 async function restart(): Promise<void> {
   const [old] = machine.languageServers();
   await editor.runCommand("nextword: Restart");
@@ -75,10 +65,7 @@ async function restart(): Promise<void> {
 
 async function useListMode(): Promise<void> {
   machine.configure({ mode: "list" });
-  await eventually(async () => {
-    await editor.write("Thank you very ");
-    await editor.listsFirst("much", 3);
-  });
+  await editor.listOpensAfter("Thank you very ", "much");
 }
 
 async function offers(text: string, word: string, isOffered: boolean): Promise<void> {
@@ -86,7 +73,7 @@ async function offers(text: string, word: string, isOffered: boolean): Promise<v
 }
 
 step("no start, accept or Tab hands another provider an explicit request", async () => {
-  await configure({ ghostConfidence: 1, ghostPause: 0 });
+  await editor.configure(machine, { ghostConfidence: 1, ghostPause: 0 });
   await editor.write("Thank you very ");
   await restart();
   await editor.offersNothing();
@@ -104,6 +91,30 @@ step("no start, accept or Tab hands another provider an explicit request", async
   assert.equal(neighboursRequests(machine, "Invoke"), 0);
   await editor.runCommand("Trigger Inline Suggestion");
   await eventually(() => assert.equal(neighboursRequests(machine, "Invoke"), 1));
+});
+
+step("pointing at ghost text asks no other provider, also in a language that the user adds", async () => {
+  const point = async () => {
+    await editor.ghostAfter("Thank you very m", /^uch/);
+    await editor.page.locator(".ghost-text-decoration").first().hover();
+  };
+  const requests = () => neighboursRequests(machine, "Invoke");
+  await editor.configure(machine, { languages: ["markdown", "plaintext"] });
+  for (const name of ["plain.txt", "SKILL.md", "draft.md"]) {
+    await editor.openFile(name);
+    await point();
+    const before = requests();
+    await steadily(() => assert.equal(requests(), before));
+    await editor.write("");
+  }
+  // The same gesture does reach the other provider for a user who asks for the toolbar.
+  const before = requests();
+  machine.configure({}, { "[markdown]": { "editor.inlineSuggest.showToolbar": "onHover" } });
+  await eventually(async () => {
+    await point();
+    await eventually(() => assert.ok(requests() > before), 3);
+  });
+  await editor.page.mouse.move(0, 0);
 });
 
 step("Tab after an accept asks for the next word, and the next Tab takes it", async () => {
@@ -126,7 +137,7 @@ step("Tabs in quick succession insert no white space", async () => {
 });
 
 step("a pause brings a word that is not worth a fast typist's look", async () => {
-  await configure({ typingSpeed: 300, ghostPause: 0 });
+  await editor.configure(machine, { typingSpeed: 300, ghostPause: 0 });
   await editor.write("Thank you very ");
   await editor.offersNothing();
   machine.configure({ typingSpeed: 300 });
@@ -154,14 +165,51 @@ step("each Ctrl+Right takes a whole word, and leaves the rest showing", async ()
   }
 });
 
-step("where prose follows, Ctrl+Right moves on and writes nothing", async () => {
-  await editor.write("We reached  at noon");
-  await editor.press("Home", ...Array(11).fill("ArrowRight"));
-  await editor.type("Zeph");
-  await editor.shows("ghost", /^yrine/);
-  await editor.press("Control+ArrowRight");
-  await editor.type("|");
-  await editor.shows("text", "We reached Zeph at| noon");
+step("where anything follows in the paragraph, Ctrl+Right moves on and writes nothing", async () => {
+  for (const [after, expected] of [
+    [" at noon", "We reached Zeph at| noon"],
+    [".", "We reached Zeph.|"],
+    ["\nat noon", "We reached Zeph\nat| noon"],
+    ["\n- noon", "We reached Zephyrine|\n- noon"],
+  ] as const) {
+    await editor.write(`We reached ${after}`);
+    await editor.press("Control+Home", ...Array(11).fill("ArrowRight"));
+    await editor.type("Zeph");
+    await editor.shows("ghost", /^yrine/);
+    await editor.press("Control+ArrowRight");
+    await editor.type("|");
+    await editor.shows("text", expected);
+  }
+});
+
+step("Shift+Enter and Shift+Tab over the list pick nothing", async () => {
+  for (const [key, expected] of [
+    ["Shift+Enter", "Thank you very m\n|"],
+    ["Shift+Tab", "Thank you very m|"],
+  ] as const) {
+    await editor.listAfter("Thank you very m", (rows) => assert.equal(rows[0], "much"));
+    await editor.press(key);
+    await editor.type("|");
+    await editor.shows("text", expected);
+  }
+});
+
+step("in Vim's Normal mode, Tab writes nothing, and a changed letter opens no list", async () => {
+  const text = await acceptThenDismiss("");
+  await editor.press("F7");
+  await editor.atColumn(text.length);
+  await editor.press("Tab");
+  await steadily(async () => assert.equal(await editor.text(), text));
+  await editor.press("i");
+
+  await useListMode();
+  await editor.type("m");
+  await editor.press("Escape", "F7");
+  await editor.atColumn(16);
+  await editor.press("Shift+Backquote");
+  await editor.shows("text", "Thank you very M");
+  await editor.offersNothing();
+  await editor.press("i");
 });
 
 step("a word is corrected in whichever direction it was selected", async () => {
@@ -285,6 +333,62 @@ step("a term with signs in it can be blocked, with no warning", async () => {
     assert.match(`${readJson(machine.userSettings)["nextword.blockedWords"]}`, /C\+\+$/),
   );
   await editor.showsMessages();
+});
+
+step("a word that cannot be blocked is refused with the reason, and not saved", async () => {
+  await editor.runCommand("nextword: Never Suggest This Word");
+  await editor.page.getByText("A phrase works too").waitFor();
+  await editor.input.fill("syn*");
+  await editor.press("Enter");
+  await editor.inputMessage.getByText(/syn\*/).waitFor();
+  await editor.press("Escape");
+  assert.doesNotMatch(readFileSync(machine.userSettings, "utf8"), /syn\*/);
+});
+
+step("a command says why there is no suggestion", async () => {
+  const explains = async (reason: RegExp) => {
+    await editor.runCommand("nextword: Why Is There No Suggestion?");
+    await eventually(async () => assert.match((await editor.messages()).join(), reason));
+    await editor.runCommand("Notifications: Clear All Notifications");
+  };
+  await editor.write("~~~\nThank you very m");
+  await explains(/\bcode\b/);
+  await editor.openFile("plain.txt");
+  await explains(/plaintext, which is not in the setting nextword\.languages/);
+});
+
+step("the status item names the keys, and counts what was accepted", async () => {
+  await restart();
+  await editor.shows("status", /Tab accepts the ghost text/);
+  await editor.ghostAfter("Thank you very m", /^uch/);
+  await editor.press("Tab");
+  await editor.shows("status", /Suggestions accepted: 1\./);
+});
+
+step("languages and a typing speed can be chosen from the Settings screen", async () => {
+  const follow = async (link: string) => {
+    await editor.runCommand("Preferences: Open User Settings");
+    await editor.page.locator(".settings-editor .suggest-input-container").click();
+    await editor.press("ControlOrMeta+a");
+    await editor.type("@id:nextword.builtInModels,nextword.typingSpeed", 0);
+    await editor.page.locator(".settings-editor").getByText(link, { exact: true }).click();
+    await editor.page.locator(".quick-input-title").waitFor();
+  };
+  const saves = (name: string, value: unknown) =>
+    eventually(() =>
+      assert.deepEqual(readJson(join(machine.workspace, ".vscode", "settings.json"))[name], value),
+    );
+  await editor.configure(machine, { builtInModels: ["en"], typingSpeed: "auto" });
+  await follow("Choose Languages");
+  await editor.pick("Catalan");
+  await editor.click("OK");
+  await saves("nextword.builtInModels", ["ca", "en"]);
+  await follow("Set a speed");
+  await editor.input.fill("25");
+  await editor.press("Enter");
+  await saves("nextword.typingSpeed", 25);
+  await editor.click(/^Close Modal Editor/);
+  await editor.runCommand("Notifications: Clear All Notifications");
 });
 
 step("the status item names the languages in use", async () => {

@@ -1,0 +1,82 @@
+/** Applies the server's edits to text that was just typed, and marks a word that it has replaced. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  DecorationRangeBehavior,
+  Range,
+  type TextEditor,
+  type TextEditorEdit,
+  ThemeColor,
+  window,
+} from "vscode";
+import type * as lsp from "vscode-languageclient/node";
+import { CancellationToken, TextDocumentEdit } from "vscode-languageclient/node";
+
+const MARK_MS = 1500;
+const SPACING = "Spacing"; // the server's label for an edit that only adds or removes spaces
+
+export interface Replaced {
+  textDocument: lsp.VersionedTextDocumentIdentifier;
+  range: lsp.Range;
+}
+
+/** `next` applies an edit as an undo step of its own, so that one undo restores what was typed. */
+export async function applyEdit(
+  params: lsp.ApplyWorkspaceEditParams,
+  next: lsp.ApplyWorkspaceEditRequest.HandlerSignature,
+): Promise<boolean> {
+  const [change] = params.edit.documentChanges ?? [];
+  if (!change || !TextDocumentEdit.is(change)) return false;
+  const editor = window.activeTextEditor;
+  if (params.label === SPACING && editor && `${editor.document.uri}` === change.textDocument.uri) {
+    return joinLastUndoStep(editor, change);
+  }
+  const result = await next({ ...params, edit: annotated(change) }, CancellationToken.None);
+  return "applied" in result && result.applied;
+}
+
+/** A space that the server supplies belongs to the key before it. Undone alone, it would leave two words joined. */
+async function joinLastUndoStep(
+  editor: TextEditor,
+  { textDocument, edits }: TextDocumentEdit,
+): Promise<boolean> {
+  if (editor.document.version !== textDocument.version) return false;
+  const build = (builder: TextEditorEdit) => {
+    for (const { range, newText } of edits as lsp.TextEdit[]) {
+      // At the cursor, replacing an empty range would select the new text.
+      const where = toRange(range);
+      if (where.isEmpty) builder.insert(where.start, newText);
+      else builder.replace(where, newText);
+    }
+  };
+  // VS Code refuses this too if a key has been typed that the extension has not yet heard of.
+  return editor.edit(build, { undoStopBefore: false, undoStopAfter: false });
+}
+
+/**
+ * Makes VS Code apply an edit to the version that it names, or not at all. VS Code checks the version of a
+ * plain edit, then waits for a worker to shrink the edit, and applies the result unchecked, so a key typed
+ * meanwhile would misplace it. An edit with an annotation is not shrunk, and is checked as it is applied.
+ */
+function annotated(change: TextDocumentEdit): lsp.WorkspaceEdit {
+  const edits = change.edits.map((edit) => ({ ...edit, annotationId: "typed" }));
+  return { documentChanges: [{ ...change, edits }], changeAnnotations: { typed: { label: "nextword" } } };
+}
+
+/** Each mark has a decoration type of its own, so that it follows its word and ends in its own time. */
+export async function markReplaced({ textDocument, range }: Replaced): Promise<void> {
+  const mark = window.createTextEditorDecorationType({
+    backgroundColor: new ThemeColor("editor.findMatchHighlightBackground"),
+    textDecoration: "underline dotted", // for high-contrast themes, which have no such background
+    rangeBehavior: DecorationRangeBehavior.ClosedClosed,
+  });
+  for (const editor of window.visibleTextEditors) {
+    if (`${editor.document.uri}` === textDocument.uri) editor.setDecorations(mark, [toRange(range)]);
+  }
+  await sleep(MARK_MS);
+  mark.dispose();
+}
+
+function toRange({ start, end }: lsp.Range): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}

@@ -1,0 +1,64 @@
+/** Greets a new user: opens the walkthrough once, and says once that nextword is ready. */
+
+import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { commands, type ExtensionContext, Range, ViewColumn, window, workspace } from "vscode";
+import { readSettings } from "./settings";
+
+const ID = "nextword.nextword#start";
+const REGISTRATION_TRIES = 40; // a quarter of a second apart
+const READY = "nextword is ready. Type in a Markdown file, and press Tab to accept a suggestion.";
+
+export class Walkthrough {
+  constructor(private readonly context: ExtensionContext) {}
+
+  /** VS Code opens a walkthrough by itself only if the extension is installed from within the window. */
+  async openOnce(): Promise<void> {
+    if (!this.isFirstTime("hasOpenedWalkthrough")) return;
+    await untilRegistered();
+    await this.open();
+  }
+
+  sayReadyOnce(): void {
+    if (this.isFirstTime("hasSaidReady")) void window.showInformationMessage(READY);
+  }
+
+  /** Next to a document, it opens at the side, where it does not take the keys that are being typed. */
+  async open(): Promise<void> {
+    const toSide = window.activeTextEditor !== undefined;
+    await commands.executeCommand("workbench.action.openWalkthrough", ID, toSide);
+  }
+
+  /** Opens an untitled copy of the sample note, with the cursor at its end. */
+  async openSample(): Promise<void> {
+    const content = await readFile(this.context.asAbsolutePath("walkthrough/sample.md"), "utf8");
+    const document = await workspace.openTextDocument({ language: "markdown", content });
+    const end = document.lineAt(document.lineCount - 1).range.end;
+    await window.showTextDocument(document, {
+      viewColumn: ViewColumn.Beside,
+      selection: new Range(end, end),
+    });
+  }
+
+  /** Someone who has turned off VS Code's walkthroughs, or our suggestions, gets no greeting. */
+  private isFirstTime(event: string): boolean {
+    const isWanted = workspace.getConfiguration("workbench.welcomePage.walkthroughs").get("openOnInstall");
+    if (!isWanted || readSettings().mode === "off" || this.context.globalState.get(event)) return false;
+    void this.context.globalState.update(event, true);
+    return true;
+  }
+}
+
+/**
+ * VS Code starts to register walkthroughs when one is first used, and until it has, a new profile shows VS Code's
+ * own in place of ours. There is no event for this, but a step cannot be marked before it is registered.
+ */
+async function untilRegistered(): Promise<void> {
+  for (let tries = 0; tries < REGISTRATION_TRIES; tries++) {
+    try {
+      return await commands.executeCommand("welcome.markStepIncomplete", `${ID}#try`);
+    } catch {
+      await sleep(250);
+    }
+  }
+}
