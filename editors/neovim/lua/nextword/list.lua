@@ -1,81 +1,77 @@
+--- List mode: keeps the list of words open while the writer types, and maps the keys that pick from it.
 local keys = require('nextword.keys')
+local menu = require('nextword.menu')
+local server = require('nextword.server')
 
 local M = {}
 
---- As a space does, so that the server offers nothing where Tab has to indent.
-local function open()
-  vim.schedule(function()
-    vim.lsp.completion.get({ ctx = { triggerKind = vim.lsp.protocol.CompletionTriggerKind.TriggerCharacter } })
-  end)
-  return true
+-- With this trigger the server offers nothing where Tab has to indent, such as after a list marker.
+local TYPED = vim.lsp.protocol.CompletionTriggerKind.TriggerCharacter
+local REDRAW_WAIT = 15 -- Milliseconds, about one frame. An answer within it replaces the list without a flicker.
+local PICK_WAIT = 1000 -- Milliseconds, after which the server is taken to be stuck.
+
+local asked_at -- The place of the latest request.
+
+--- Notes that the text as it stands needs no new list: it has its answer, or the writer wants none.
+local function settle()
+  vim.b.nextword_listed_tick = vim.b.changedtick
 end
 
-local function is_open()
-  return vim.fn.pumvisible() == 1
+--- Asks for a list if the text has changed since the last one. Returns whether nothing is left to wait for.
+local function update()
+  local is_other_completion = not vim.list_contains({ '', 'eval' }, vim.fn.complete_info({ 'mode' }).mode)
+  if vim.fn.mode() ~= 'i' or vim.fn.pumvisible() == 1 or is_other_completion then
+    return true
+  elseif vim.b.nextword_listed_tick == vim.b.changedtick then
+    return true
+  elseif asked_at ~= server.place() then
+    asked_at = server.place()
+    return not menu.open(TYPED, settle)
+  end
+  return false
 end
 
---- By the number that it shows, since Neovim may have dropped the items that no longer fit.
+--- A key that comes before the list waits for it, so that the text does not depend on the writer's speed.
 local function pick(number)
-  for at, item in ipairs(is_open() and vim.fn.complete_info({ 'matches' }).matches or {}) do
-    if item.menu == tostring(number) then
-      return ('<Cmd>call nvim_select_popupmenu_item(%d, v:true, v:true, {})<CR>'):format(at - 1)
-    end
-  end
-  return true -- Neovim would take an unmapped Alt+3 for Esc and 3
+  vim.wait(PICK_WAIT, update, 1)
+  return menu.pick(number)
 end
 
---- Neovim inserts a pick letter by letter, which the server would take for typing.
-local function rewrite_at_once(word)
-  local line, column = unpack(vim.api.nvim_win_get_cursor(0))
-  local row, start = line - 1, column - #word
-  vim.api.nvim_buf_set_text(0, row, start, row, column, {})
-  vim.api.nvim_buf_set_text(0, row, start, row, start, { word })
-  vim.api.nvim_win_set_cursor(0, { line, column })
+--- Neovim deletes and reinserts a letter that is typed while its menu is open. The server would count that as
+--- three keys, one of them Backspace, so the menu is closed just before.
+local function close_before_typing(key)
+  local is_text = not key:find('^[%c\128]') -- Special keys start with the byte 128.
+  if is_text and menu.is_open() then
+    menu.close()
+  end
 end
 
-local function apply_edit(problem, params, context)
-  local document = params.edit.documentChanges[1].textDocument
-  if vim.lsp.util.buf_versions[vim.uri_to_bufnr(document.uri)] > document.version then
-    return { applied = false } -- the server tries again, so Neovim need not interrupt with a message
-  end
-  -- An open list would go on writing at the column where it started.
-  if vim.fn.complete_info({ 'mode' }).mode ~= '' then
-    vim.fn.complete(vim.fn.col('.'), {})
-  end
-  return vim.lsp.handlers['workspace/applyEdit'](problem, params, context)
-end
-
-function M.attach(client, buffer, pick_keys)
-  vim.bo[buffer].completeopt = 'menuone,noinsert'
-  client.handlers['workspace/applyEdit'] = apply_edit
-  vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
+function M.attach(buffer, pick_keys)
   local group = vim.api.nvim_create_augroup('nextword.list.' .. buffer, {})
   local function on(event, callback)
     vim.api.nvim_create_autocmd(event, { group = group, buffer = buffer, callback = callback })
   end
-  on('InsertCharPre', function()
-    if not is_open() and vim.fn.match(vim.v.char, [[\k]]) == 0 then
-      open()
-    end
+  on('InsertEnter', settle)
+  on('TextChangedI', function()
+    vim.wait(REDRAW_WAIT, update, 1)
   end)
   on('CompleteDone', function()
-    if vim.v.event.reason ~= 'accept' then
-      return
-    elseif vim.endswith(vim.v.event.complete_word, ' ') then
-      rewrite_at_once(vim.v.event.complete_word)
-      open()
+    if vim.v.event.reason == 'cancel' then
+      settle() -- Ctrl+E rewrites the typed letters, which must not bring the list back.
     end
-    keys.note_accept()
   end)
-  keys.map(buffer, '<Tab>', function()
-    return is_open() and '<C-y>' or keys.has_just_accepted() and open()
-  end)
-  keys.map(buffer, '<CR>', function()
-    return is_open() and '<C-e><CR>'
+  vim.on_key(close_before_typing, vim.api.nvim_create_namespace('nextword.list'))
+
+  keys.map(buffer, '<Tab>', 'pick the selected word', pick)
+  keys.map(buffer, '<CR>', 'close the list and start a line', function()
+    if menu.is_open() then
+      menu.close()
+    end
   end)
   for number, key in ipairs(pick_keys) do
-    keys.map(buffer, key, function()
-      return pick(number)
+    keys.map(buffer, key, 'pick word ' .. number, function()
+      pick(number)
+      return true -- Neovim would take an unmapped Alt+3 for Esc and 3.
     end)
   end
 end

@@ -1,0 +1,56 @@
+--- Applies the server's edits to text that was just typed: autocorrect, short forms and the spaces of list mode.
+local menu = require('nextword.menu')
+
+local M = {}
+
+local MARK_TIME = 1500 -- Milliseconds for which a replaced word is highlighted.
+local namespace = vim.api.nvim_create_namespace('nextword.replaced')
+
+--- The buffer of a versioned document, or nil if it has been closed or changed since that version.
+local function unchanged_buffer(document)
+  local buffer = vim.uri_to_bufnr(document.uri)
+  local is_unchanged = vim.api.nvim_buf_is_loaded(buffer) and vim.lsp.util.buf_versions[buffer] == document.version
+  return is_unchanged and buffer or nil
+end
+
+--- Setting 'undolevels' ends the current undo step, which otherwise lasts until Insert mode is left.
+local function break_undo(buffer)
+  vim.api.nvim_buf_call(buffer, function()
+    vim.cmd('let &l:undolevels = &l:undolevels')
+  end)
+end
+
+--- Handles workspace/applyEdit. Neovim's own handler refuses a stale edit too, but it interrupts the writer with
+--- a message and then tells the server that the edit was applied.
+function M.apply(_, params, context)
+  local change = params.edit.documentChanges[1]
+  local buffer = unchanged_buffer(change.textDocument)
+  if not (buffer and vim.bo[buffer].modifiable) then
+    return { applied = false }
+  end
+  menu.close() -- An open menu would go on writing at the column where it started.
+  -- A replaced word is an undo step of its own. A moved space belongs to the key that caused it.
+  local is_word = params.label ~= 'Spacing'
+  if is_word then
+    break_undo(buffer)
+  end
+  vim.lsp.util.apply_text_edits(change.edits, buffer, vim.lsp.get_client_by_id(context.client_id).offset_encoding)
+  if is_word then
+    break_undo(buffer)
+  end
+  return { applied = true }
+end
+
+--- Handles nextword/replaced. The writer has often typed on by now, but behind the word, so its range still holds.
+function M.mark(_, params, context)
+  local buffer = vim.uri_to_bufnr(params.textDocument.uri)
+  if params.range['end'].line >= vim.api.nvim_buf_line_count(buffer) then
+    return
+  end
+  local range = vim.range.lsp(buffer, params.range, vim.lsp.get_client_by_id(context.client_id).offset_encoding)
+  local row, column, end_row, end_column = range:to_extmark()
+  vim.api.nvim_set_hl(0, 'NextwordReplaced', { link = 'IncSearch', default = true })
+  vim.hl.range(buffer, namespace, 'NextwordReplaced', { row, column }, { end_row, end_column }, { timeout = MARK_TIME })
+end
+
+return M
