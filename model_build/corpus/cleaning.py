@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from model_build.corpus.language import detect_language
 from nextword_lsp.languages import english
+from nextword_lsp.languages.emission import detect_language
 from nextword_lsp.languages.names import ENGLISH
 from nextword_lsp.languages.varieties import Variety
 from nextword_lsp.text.tokens import UNKNOWN, is_term

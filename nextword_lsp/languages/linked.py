@@ -1,11 +1,12 @@
 """A model, linked to the lexicon: it is asked, and answers, in the lexicon's numbers."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from nextword_lsp.languages.data import language_of
-from nextword_lsp.languages.foreign import ForeignJudge
+from nextword_lsp.languages.location import is_shipped
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.shapes import ENDING, ENDINGS
 from nextword_lsp.learning.tally import Tally
@@ -40,7 +41,6 @@ class LinkedModel:
         )
         self.alone: Floats = np.zeros(len(self.places), np.float32)
         self.alone[self.words] = model.unigrams.probabilities
-        self.is_foreign = ForeignJudge(model, self.places, lexicon).is_foreign
 
     def place(self, word: int) -> int | None:
         """None for a word that the model lacks."""
@@ -78,3 +78,10 @@ class LinkedModel:
     def _places_of(self, words: Sequence[int]) -> list[int]:
         places: list[int] = self.places.take(words[-self.model.order :], mode="clip").tolist()
         return places
+
+
+def open_linked(path: Path, lexicon: Lexicon) -> LinkedModel:
+    """May raise `ModelError`."""
+    model = Model(path, may_be_replaced=not is_shipped(path))
+    with model.reporting_damage():
+        return LinkedModel(model, lexicon)

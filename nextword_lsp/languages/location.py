@@ -9,7 +9,7 @@ from nextword_lsp.languages.names import ENGLISH
 _DATA = Path(__file__).parent.parent / "data"
 SHIPPED_MODEL = _DATA / "model.sqlite"
 LANGUAGES = _DATA / "languages"
-SIGNS = LANGUAGES / "signs.tsv"
+PROFILES = LANGUAGES / "profiles.db"
 
 
 def shipped_model(language: str) -> Path:
@@ -17,7 +17,7 @@ def shipped_model(language: str) -> Path:
 
 
 def is_shipped(path: Path) -> bool:
-    return path == SHIPPED_MODEL or path.parent == LANGUAGES
+    return path in (SHIPPED_MODEL, PROFILES) or path.parent == LANGUAGES
 
 
 def user_model() -> Path:

@@ -1,19 +1,32 @@
-"""Keeps usable models at hand, whatever happens to their files, and opens a language's when it is written."""
+"""Keeps usable models at hand, whatever happens to their files, and picks those for the word at a cursor.
+
+The writer's own models and the first shipped one are always open. The estimate of the language decides which
+of the other shipped models join them, and with what weight.
+"""
 
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from nextword_lsp.languages.blend import Blend, blend_for
-from nextword_lsp.languages.linked import LinkedModel
-from nextword_lsp.languages.location import is_shipped, shipped_model, user_model
+from nextword_lsp.languages.blend import Blend, weigh
+from nextword_lsp.languages.estimate import Estimate, LanguageEstimator
+from nextword_lsp.languages.linked import LinkedModel, open_linked
+from nextword_lsp.languages.location import PROFILES, shipped_model, user_model
 from nextword_lsp.languages.names import ENGLISH
-from nextword_lsp.languages.signs import TOKENS_ASKED, languages_in
+from nextword_lsp.languages.on_demand import OnDemand
+from nextword_lsp.languages.profiles import shipped_profiles
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.model.reader import Model, ModelError
+from nextword_lsp.model.reader import ModelError
 
 Stamp = tuple[int, ...] | None
+
+# Probabilities of a language.
+_WORTH_PREPARING = 0.12
+_WORTH_ASKING = 0.2
+_SURELY_UNKNOWN = 0.7  # It is above a half, because to be wrong here costs the writer most suggestions.
+# A sentence borrows words from English, or whichever model is first, and from the text's main language.
+_BORROWING = 0.02
 
 
 class Models:
@@ -24,6 +37,9 @@ class Models:
         self._optional: Path | None = None  # is used if it exists
         self._shipped: dict[str, Path] = {}  # by language. The first is always open
         self._open: dict[Path, LinkedModel] = {}
+        self._on_demand = OnDemand(lexicon)
+        self._own: list[LinkedModel] = []
+        self._estimator: LanguageEstimator | None = None  # is made when it is first needed
         self.errors: dict[Path, ModelError] = {}
         self.always_open: list[LinkedModel] = []
 
@@ -33,9 +49,12 @@ class Models:
         self._stamps = {path: self._stamps.get(path, ()) for path in own or [user_model()]}
         english_first = sorted(languages, key=lambda code: code != ENGLISH)
         self._shipped = {code: shipped_model(code) for code in english_first}
-        for path in {*self._open, *self.errors} - {*self._stamps, *self._shipped.values()}:
+        shipped = [*self._shipped.values()]
+        for path in self._open.keys() - {*self._stamps, *shipped[:1]}:
             self._close(path)
-            self.errors.pop(path, None)
+        for path in self.errors.keys() - {*self._stamps, *shipped, PROFILES}:
+            del self.errors[path]
+        self._on_demand.keep_only(shipped[1:])
         self.follow_files()
         self._gather()
 
@@ -60,29 +79,48 @@ class Models:
         self._gather()
 
     def blend(self, cursor: Cursor) -> Blend:
-        """There must be a model that is always open."""
-        tokens, written = cursor.tokens, []
-        if len(self._shipped) > 1:
-            words = list(map(self._lexicon.folded, tokens[-TOKENS_ASKED:].words().tolist()))
-            written = sorted(languages_in(words) & self._shipped.keys())
-        models = [*self.always_open, *filter(None, [self._get(self._shipped[code]) for code in written])]
-        blend = blend_for(list(dict.fromkeys(models)), tokens, self._lexicon)
-        return blend._replace(is_unknown_language=all(model.is_foreign(tokens) for model in blend.models))
+        """There must be a model that is always open. May raise `ModelError`, which is for `reject`."""
+        estimate = self._estimate(cursor)
+        first = next(iter(self._shipped), "")
+        shipped: dict[LinkedModel, float] = {}
+        if self.always_open[0] not in self._own:
+            shipped[self.always_open[0]] = estimate.languages.get(first, 0) + _BORROWING
+        for code in dict.fromkeys([*estimate.languages, estimate.main_language]):
+            if code == first or not (path := self._usable(code)):
+                continue
+            probability, is_main = estimate.languages.get(code, 0), code == estimate.main_language
+            if is_main or probability >= _WORTH_ASKING:
+                shipped[self._on_demand.get(path)] = probability + _BORROWING * is_main
+            elif probability >= _WORTH_PREPARING:
+                self._on_demand.prepare(path)
+        self._on_demand.drop_unused()
+        models, weights = weigh(shipped, self._own, cursor)
+        return Blend(models, weights, estimate.unknown > _SURELY_UNKNOWN, self._estimator)
+
+    def _estimate(self, cursor: Cursor) -> Estimate:
+        if PROFILES in self.errors:
+            return Estimate({}, 0, "")
+        if not self._estimator:
+            codes = list(filter(self._usable, self._shipped))
+            self._estimator = LanguageEstimator(shipped_profiles(), self._lexicon, codes, self._own)
+        return self._estimator.at(cursor)
+
+    def _usable(self, code: str) -> Path | None:
+        """Returns the path of a language's shipped model, if it is chosen and not known to be damaged."""
+        path = self._shipped.get(code)
+        return None if path in self.errors or path in self._stamps else path
 
     def _gather(self) -> None:
-        first = [self._get(path) for path in [*self._shipped.values()][:1]]
-        self.always_open = list(dict.fromkeys(filter(None, [*first, *map(self._open.get, self._stamps)])))
-
-    def _get(self, shipped: Path) -> LinkedModel | None:
-        if shipped not in self._open and shipped not in self.errors:
-            self._try(shipped)
-        return self._open.get(shipped)
+        first = [path for path in [*self._shipped.values()][:1] if path not in self._stamps]
+        if first and first[0] not in self._open and first[0] not in self.errors:
+            self._try(first[0])
+        self._own = list(filter(None, map(self._open.get, self._stamps)))
+        self.always_open = [*filter(None, map(self._open.get, first)), *self._own]
+        self._estimator = None
 
     def _try(self, path: Path) -> None:
         try:
-            model = Model(path, may_be_replaced=not is_shipped(path))
-            with model.reporting_damage():
-                self._open[path] = LinkedModel(model, self._lexicon)
+            self._open[path] = open_linked(path, self._lexicon)
             self.errors.pop(path, None)
         except ModelError as error:
             self._fail(error)
@@ -94,6 +132,7 @@ class Models:
             self._on_error(error)
 
     def _close(self, path: Path) -> None:
+        self._on_demand.drop(path)
         if linked := self._open.pop(path, None):
             linked.model.close()
 

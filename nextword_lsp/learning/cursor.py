@@ -146,18 +146,22 @@ class Cursor:
     @cached_property
     def tokens(self) -> Tokens:
         """The last ones before the word. Never empty."""
+        tokens = (self.surroundings.tokens_above + self.tokens_in_row)[-RECENT_TOKENS:]
+        return tokens or self.lexicon.encode(BOUNDARY_MARK)
+
+    @cached_property
+    def tokens_in_row(self) -> Tokens:
+        """Those of the cursor's row that come before the word."""
         lexicon = self.lexicon
-        if self.is_hidden:
-            # A secret must not enter the lexicon, and a model could make nothing of it anyway.
-            forms = [form for chunk in self.lead.split() for form in split_chunk(chunk)] + [*self.joined]
-            in_row = lexicon.encode_forms([UNKNOWN if lexicon.find(fold(f)) is None else f for f in forms])
-        else:
-            in_row = lexicon.encode(self.lead) + lexicon.encode_forms(self.joined)
-        return (self.surroundings.tokens_above + in_row)[-RECENT_TOKENS:] or lexicon.encode(BOUNDARY_MARK)
+        if not self.is_hidden:
+            return lexicon.encode(self.lead) + lexicon.encode_forms(self.joined)
+        # A secret must not enter the lexicon, and a model could make nothing of it anyway.
+        forms = [form for chunk in self.lead.split() for form in split_chunk(chunk)] + [*self.joined]
+        return lexicon.encode_forms([UNKNOWN if lexicon.find(fold(f)) is None else f for f in forms])
 
     @cached_property
     def last_words(self) -> list[int]:
-        """As many of those as an n-gram reaches."""
+        """As many of the tokens before the word as an n-gram reaches."""
         return [word for word, _ in self.tokens[-_LONGEST_CONTEXT:].pairs()]
 
     def uses(self, word: int) -> int:

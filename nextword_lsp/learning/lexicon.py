@@ -1,10 +1,16 @@
-"""Numbers the writer's words. A number never changes, whichever models come and go."""
+"""Numbers the words of the writer's text and of the models, so that all other code can work on arrays.
+
+A number never changes, whichever models come and go. So a lexicon only grows, and the words that are no
+longer needed are freed by starting a new one.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import repeat
 from threading import Lock
+from typing import NamedTuple
+from weakref import proxy
 
 import numpy as np
 
@@ -38,26 +44,35 @@ _HEAD_BYTES = 8
 _KEPT_SEARCHES = 2048
 
 
+class _Segment(NamedTuple):
+    """The words that one model brought. They have consecutive numbers, in the order of their search keys."""
+
+    first: int
+    keys: list[str]
+
+
 class Lexicon:
-    """It only grows. The background thread may add words while requests read."""
+    """Background threads may add words while requests read, and readers take no lock."""
 
     def __init__(self) -> None:
         self._folded: list[str] = []
         self.symbols: set[int] = set()  # the tokens that are not words
         self.shapes: Ints = np.zeros((3, _SPARE_ROOM), np.uint16)
-        # All the words up to the last `add_all`, in the order of their search keys.
+        self._segments: tuple[_Segment, ...] = ()
         self.sorted_keys: list[str] = []
         self.sorted_words: Ints = np.zeros(0, np.int32)
-        # Those met since then are not sorted: it is quicker to scan the start of each key, as a number.
-        self._first_met = 0
-        self._heads = np.zeros(_SPARE_ROOM, np.uint64)
-        self._numbers: dict[str, int] = {}  # of those words, and of all symbols
+        # The tokens that text brought are not sorted. It is quicker to scan the start of each key, its
+        # "head", as a number. The two arrays are in the order of the dictionary.
+        self._numbers: dict[str, int] = {}
+        self._met_words: Ints = np.zeros(_SPARE_ROOM, np.int32)
+        self._met_heads = np.zeros(_SPARE_ROOM, np.uint64)
         self._odd_spellings: dict[int, list[str]] = {}
         self._lock = Lock()
-        self._token = lru_cache(maxsize=_KEPT_SEARCHES)(self._find_token)
+        # Caches of bound methods would form reference cycles, and keep a replaced lexicon in memory.
+        self._token = lru_cache(_KEPT_SEARCHES)(partial(Lexicon._find_token, proxy(self)))
+        self._find_sorted = lru_cache(_KEPT_SEARCHES)(partial(Lexicon._search, proxy(self)))
         self._encoder = Encoder(self._token)
         self.folded = self._folded.__getitem__
-        self._find_sorted = lru_cache(maxsize=_KEPT_SEARCHES)(self._search)
         self.encode_forms(FIRST_FORMS)
 
     def __len__(self) -> int:
@@ -75,39 +90,67 @@ class Lexicon:
         self._encoder = Encoder(self._token)
 
     def add_all(self, words: Sequence[str], keys: Sequence[str]) -> Ints:
-        """Numbers many different folded words at once, given their search keys."""
-        with self._lock:
-            met = [word for word in range(self._first_met, len(self)) if word not in self.symbols]
-            known = dict(zip(self._folded, range(len(self)), strict=True))
-            numbers = np.fromiter(map(known.get, words, repeat(-1)), np.int32, len(words))
-            is_new = numbers < 0
-            new_keys, first = np.array(keys, object)[is_new].tolist(), len(self)
-            numbers[is_new] = np.arange(first, first + len(new_keys))
-            self.shapes = np.hstack([self.shapes[:, :first], shapes_of(new_keys), self.shapes[:, first:]])
-            self._folded += np.array(words, object)[is_new].tolist()
+        """Numbers many different folded words at once, given their search keys.
 
-            met_keys = [search_key(self.folded(word)) for word in met]
-            all_keys = np.array([*self.sorted_keys, *met_keys, *new_keys], object)
-            all_words = np.concatenate([self.sorted_words, np.array(met, np.int32), numbers[is_new]])
-            order = all_keys.argsort(kind="stable")
-            self.sorted_keys, self.sorted_words = all_keys[order].tolist(), all_words[order]
-            self._first_met, self._numbers = len(self), {self.folded(word): word for word in self.symbols}
-            self._find_sorted.cache_clear()
+        It is quickest if the keys are nearly in order. Words that are already here keep their numbers.
+        """
+        with self._lock:
+            first, numbers = len(self), self._numbers_of(words)
+            new = sorted((numbers < 0).nonzero()[0].tolist(), key=keys.__getitem__)
+            if not new:
+                return numbers
+            numbers[new] = np.arange(first, first + len(new))
+            new_keys = list(map(keys.__getitem__, new))
+            self.shapes = np.hstack([self.shapes[:, :first], shapes_of(new_keys), self.shapes[:, first:]])
+            self._folded += map(words.__getitem__, new)
+            self._segments += (_Segment(first, new_keys),)
+            self.sorted_words = np.append(self.sorted_words, numbers[new])
+            self.sorted_keys = self.sorted_keys + new_keys
+        return numbers
+
+    def _numbers_of(self, words: Sequence[str]) -> Ints:
+        """Returns -1 for each word that is not here."""
+        if not self._segments:
+            return np.fromiter(map(self._numbers.get, words, repeat(-1)), np.int32, len(words))
+        # The dictionary is made of the new words, because the lexicon may be many times as large.
+        place_of = dict(zip(words, range(len(words)), strict=True))
+        places = np.fromiter(map(place_of.get, self._folded, repeat(-1)), np.int32, len(self))
+        numbers, shared = np.full(len(words), -1, np.int32), (places >= 0).nonzero()[0]
+        numbers[places[shared]] = shared
         return numbers
 
     def find(self, folded: str) -> int | None:
         if (word := self._numbers.get(folded)) is not None:
             return word
-        return self._find_sorted(folded)
+        return self._find_sorted(folded, len(self._segments))
 
-    def _search(self, folded: str) -> int | None:
-        key, keys = search_key(folded), self.sorted_keys
-        at = bisect_left(keys, key)
-        while at < len(keys) and keys[at] == key:
-            if self._folded[word := int(self.sorted_words.item(at))] == folded:
-                return word
-            at += 1
+    def _search(self, folded: str, segments: int) -> int | None:
+        """The number of segments is an argument so that a cached miss does not outlive a new segment."""
+        key = search_key(folded)
+        for first, keys in self._segments[:segments]:
+            at = bisect_left(keys, key)
+            while at < len(keys) and keys[at] == key:
+                if self._folded[first + at] == folded:
+                    return first + at
+                at += 1
         return None
+
+    def search_keys(self, start: int = 0) -> list[str]:
+        """Returns the search key of each token from the number `start` on. A model's keys are not copied."""
+        found: list[str] = []
+        for first, keys in self._segments:
+            found += map(search_key, self._folded[start + len(found) : first])
+            found += keys[start + len(found) - first :]
+        return found + list(map(search_key, self._folded[start + len(found) :]))
+
+    @property
+    def words_from_models(self) -> int:
+        return sum(len(segment.keys) for segment in self._segments)
+
+    @property
+    def share_of_limit(self) -> float:
+        """How much of the room for words that text brings is used. At 1, new words are not learned."""
+        return len(self._numbers) / _MOST_MET_WORDS
 
     def is_word(self, word: int) -> bool:
         return word not in self.symbols
@@ -119,15 +162,17 @@ class Lexicon:
 
     def starting_with(self, key: str) -> Ints:
         """The words whose search key starts with `key`."""
-        first, end = prefix_range(self.sorted_keys, key)
-        return np.concatenate([self.sorted_words[first:end], self._unsorted_starting_with(key)])
+        runs = [self._met_starting_with(key)]
+        for first, keys in self._segments:
+            start, end = prefix_range(keys, key)
+            runs.append(np.arange(first + start, first + end))
+        return np.concatenate(runs)
 
-    def _unsorted_starting_with(self, key: str) -> Ints:
-        """The same, of the words that `sorted_words` lacks."""
-        count, start = len(self._folded) - self._first_met, key.encode()
+    def _met_starting_with(self, key: str) -> Ints:
+        count, start = len(self._numbers), key.encode()
         lowest, spare = _head(start), max(0, _HEAD_BYTES - len(start))
         # A head below the lowest wraps round to a very large number.
-        words: Ints = (self._heads[:count] - np.uint64(lowest) < 256**spare).nonzero()[0] + self._first_met
+        words: Ints = self._met_words[:count][self._met_heads[:count] - np.uint64(lowest) < 256**spare]
         if len(start) > _HEAD_BYTES and len(words):
             words = words[[search_key(self.folded(word)).startswith(key) for word in words.tolist()]]
         return words
@@ -143,15 +188,15 @@ class Lexicon:
             return pack(word, self._spelling(word, folded, form))
 
     def _add(self, folded: str) -> int:
-        word, key = len(self), search_key(folded)
+        word, at, key = len(self), len(self._numbers), search_key(folded)
         if word == self.shapes.shape[1]:
             self.shapes = np.pad(self.shapes, [(0, 0), (0, _SPARE_ROOM)])
-            self._heads = np.pad(self._heads, (0, _SPARE_ROOM))
-        self.shapes[:, word] = shape_of(key)
+            self._met_words = np.pad(self._met_words, (0, _SPARE_ROOM))
+            self._met_heads = np.pad(self._met_heads, (0, _SPARE_ROOM))
+        self.shapes[:, word], self._met_words[at] = shape_of(key), word
         if is_word(folded):
-            self._heads[word - self._first_met] = _head(key.encode())
+            self._met_heads[at] = _head(key.encode())
         else:
-            self._heads[word - self._first_met] = 0
             self.symbols = self.symbols | {word}  # a new set, as a request may be going through the old one
         self._folded.append(folded)  # after its traits, because readers take no lock
         self._numbers[folded] = word

@@ -82,6 +82,15 @@ class Library:
             for end in ends[lengths >= len(written)].tolist():
                 yield lines.text[max(0, end - len(written) - reach) : end + reach].decode(errors="ignore")
 
+    def passages(self, most: int, length: int) -> list[Tokens]:
+        """Returns about `most` evenly spaced runs of `length` tokens, or fewer.
+
+        Their spacing is a power of two times their length, so they stay the same while the text grows.
+        """
+        spacing = length << (self.size // (most * length)).bit_length()
+        shelves = [shelf for shelf in self.shelves if 2 * shelf.tokens.size >= spacing]
+        return [passage for shelf in shelves for passage in shelf.passages(spacing, length)]
+
     def links_starting_with(self, start: str) -> Sequence[str]:
         first, end = prefix_range(self._links, start)
         return self._links[first:end]

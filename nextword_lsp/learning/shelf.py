@@ -1,6 +1,7 @@
 """Indexes a fixed set of texts, both as tokens and as they were written."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
@@ -53,6 +54,7 @@ class Shelf:
         self._text_spans = _spans([len(excerpt.verbatim) for excerpt in excerpts], len(_MARGIN), 0)
         inner_ends = self._token_spans[:-1, 1].tolist() if are_apart else []
         self._padding_starts = np.array([0, *inner_ends, len(self._tokens) - REACH])
+        self._token_cuts: list[int] = []  # the start and the end of each run that a view leaves out
 
     def __len__(self) -> int:
         return len(self._token_spans)
@@ -77,6 +79,13 @@ class Shelf:
         text_start, text_end = self._text_spans[first, 0], self._text_spans[last, 1]
         return Excerpt(self._tokens[start:end], self._text[text_start:text_end])
 
+    def passages(self, spacing: int, length: int) -> list[Tokens]:
+        """Returns a run of `length` tokens at every `spacing` tokens."""
+        starts = range(REACH, len(self._tokens) - REACH, spacing)
+        return [
+            self._tokens[at : at + length] for at in starts if bisect_right(self._token_cuts, at) % 2 == 0
+        ]
+
     def without(self, left_out: Iterable[range]) -> "Shelf":
         """A view that leaves out some runs of excerpts. A run of files has one file."""
         runs = sorted((run[0], run[-1]) for run in left_out if run)
@@ -84,7 +93,8 @@ class Shelf:
             return self
         view = copy(self)
         tokens = NO_TOKENS.join(self.excerpt(*run).tokens for run in runs)
-        view.tokens = self.tokens.without(_cuts(self._token_spans, runs), tokens)
+        cuts = _cuts(self._token_spans, runs)
+        view.tokens, view._token_cuts = self.tokens.without(cuts, tokens), cuts.tolist()
         view.lines = self.lines.without(_cuts(self._text_spans, runs))
         return view
 

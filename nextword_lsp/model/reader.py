@@ -8,8 +8,8 @@ import zlib
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -83,7 +83,8 @@ class Model:
         except ModelError:
             self.close()  # or the error would keep the file locked on Windows
             raise
-        self._followers = lru_cache(maxsize=_CACHED_CONTEXTS)(self._find_followers)
+        # A cache of the bound method would form a reference cycle, and keep a closed model in memory.
+        self._followers = lru_cache(_CACHED_CONTEXTS)(partial(Model._find_followers, weakref.proxy(self)))
 
     def close(self) -> None:
         self._close_database()
@@ -116,7 +117,7 @@ class Model:
                 yield self._read_page(number)
 
     def _open(self, path: Path) -> None:
-        self._database = _connect(path)
+        self._database = connect(path)
         self._close_database = weakref.finalize(self, _disconnect, self._database)  # at the latest, at exit
 
     def _load(self, may_be_replaced: bool) -> None:
@@ -208,17 +209,22 @@ class Model:
                 raise ValueError("it has computed columns")
         return int(version)
 
-    @contextmanager
-    def reporting_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except _DAMAGE as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-                raise ModelError(self.path, _FOREIGN) from error
-            raise ModelError(self.path, f"the file is damaged ({error})") from error
+    def reporting_damage(self) -> AbstractContextManager[None]:
+        return reporting_damage(self.path)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+@contextmanager
+def reporting_damage(path: Path) -> Iterator[None]:
+    """Turns whatever a damaged file causes into a `ModelError`."""
+    try:
+        yield
+    except _DAMAGE as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+            raise ModelError(path, _FOREIGN) from error
+        raise ModelError(path, f"the file is damaged ({error})") from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
     try:
         if not path.exists():
             raise ModelError(path, "there is no such file")

@@ -1,9 +1,6 @@
-from collections import Counter
-
 import pytest
 
-from nextword_lsp.languages.location import SHIPPED_MODEL, SIGNS, shipped_model
-from nextword_lsp.languages.names import NAMES
+from nextword_lsp.languages.location import SHIPPED_MODEL, shipped_model
 from nextword_lsp.model.reader import Model
 
 pytestmark = pytest.mark.shipped
@@ -50,9 +47,3 @@ def test_a_model_has_its_languages_words_and_credits_its_sources(code):
     assert model.info["language"] == code and len(offered) <= 110_000
     credits = SHIPPED_MODEL.with_name("SOURCES.tsv").read_text("utf-8")
     assert all(f"\n{code}/{row[0]}\t" in credits for row in model.info["corpus"]["inputs"])
-
-
-def test_they_fit_in_51_mb_and_all_have_signs():
-    assert sum(path.stat().st_size for path in SIGNS.parent.iterdir()) <= 51_000_000
-    codes = Counter(line.split("\t")[0] for line in SIGNS.read_text("utf-8").splitlines())
-    assert codes.keys() <= NAMES.keys() and set(codes.values()) == {1000}

@@ -23,8 +23,11 @@ def writer():
 
 @pytest.fixture
 def is_foreign(writer):
-    [english] = writer.engine._models.always_open
-    return lambda text: english.is_foreign(writer.engine._lexicon.encode(text))
+    def judge(text):
+        cursor = writer.engine._cursor_at(*writer.open(text + " $0"))
+        return writer.engine._models.blend(cursor).is_unknown_language
+
+    return judge
 
 
 @pytest.mark.parametrize(
@@ -53,7 +56,7 @@ def test_foreign(is_foreign, text):
         "We use Zorb.js, QRX7, IPv6, K9s, Blorv2",
         "Teh goverment of the",
         "He ordered the coq au vin and",
-        LETTER + "Thank",
+        LETTER + "Thank you",
         LETTER + "It is a",
     ],
 )

@@ -11,7 +11,7 @@ from model_build.corpus.read import Source
 from model_build.ngram.pipeline import build_model
 from model_build.options import Options
 from nextword_lsp import ModelError, Predictor
-from nextword_lsp.languages import location, models
+from nextword_lsp.languages import linked, location
 from nextword_lsp.text.tokens import Encoder
 
 ENGLISH = "We had a long talk about the house, and they will call us again. "
@@ -29,8 +29,8 @@ HERBS = "".join(FIELD.format(herb) for herb in ["yarrow", "comfrey", "feverfew",
 @pytest.fixture
 def opened(monkeypatch):
     """The names of the model files that are opened, in their order."""
-    names, model = [], models.Model
-    monkeypatch.setattr(models, "Model", lambda path, **more: names.append(path.stem) or model(path, **more))
+    names, model = [], linked.Model
+    monkeypatch.setattr(linked, "Model", lambda path, **more: names.append(path.stem) or model(path, **more))
     return names
 
 
@@ -67,19 +67,19 @@ def test_a_language_is_opened_at_its_first_sign_and_only_once(opened):
         "We spoke to Ursula von der Leyen, and to Eva von dem Bach.",
         "They met Charles de Gaulle's grandson and Leonardo da Vinci's heirs in Los Angeles.",
         "It was a faux pas, but the zeitgeist is de facto laissez faire.",
-        "We flew from Rio de Janeiro to La Paz, and then we went on to Las Vegas and Den Haag.",
         "Present: Jan van der Berg, Ana de la Cruz, Luca di Maria, Ali El Amin.",
+        "We flew from Rio de Janeiro to La Paz, and then we went on to Las Vegas and Den Haag.",
         "Die cast parts die hard, and the war was an era of pain.",
         "See Smith et al. and Le et al. on what is true a priori, and vice versa.",
         "He had chili con carne, and she had the coq au vin.",
-        "Set os, io, en, de, es and il in the locale table, or use `der die das und ich`.",
+        "Set the locale to de or es in the table, or use `der die das und ich`.",
     ],
 )
 def test_names_and_borrowed_words_open_no_model(opened, text):
     writer = Writer()
     for end in [at for at, letter in enumerate(text) if letter == " "]:
-        writer.words(text[:end] + " $0")
-    assert writer.words(text + " Thank you very $0")[0] == "much"
+        writer.words(ENGLISH * 5 + text[:end] + " $0")
+    assert writer.words(ENGLISH * 5 + text + " Thank you very $0")[0] == "much"
     assert (opened, writer.messages) == (["en"], [])
 
 

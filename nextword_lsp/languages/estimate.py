@@ -1,0 +1,193 @@
+"""Estimates which language is being written. It is the only code that judges this; `models.py` acts on it.
+
+The technique is a hidden Markov model, evaluated with the forward algorithm. Its states are the shipped
+languages, an unknown relative of each, and the writer's own models. A state emits words as its profile or
+its model does. Between two words the writer nearly always keeps the language, and otherwise draws a new one
+from the prior, which comes from passages of the document and of the workspace.
+
+The constants were tuned on text of the languages' corpora and on English Markdown workspaces.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+from weakref import proxy, ref
+
+import numpy as np
+
+from nextword_lsp.languages.emission import (
+    WORDS_OF_A_TEXT,
+    Case,
+    detect_language,
+    emission,
+    has_language,
+    state_codes,
+)
+from nextword_lsp.languages.linked import LinkedModel
+from nextword_lsp.languages.names import ENGLISH
+from nextword_lsp.languages.profiles import Profiles
+from nextword_lsp.learning.cursor import Cursor, Surroundings
+from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.packed import LOWER_CASE, Tokens
+from nextword_lsp.model.format import Floats
+from nextword_lsp.model.vocabulary import BOUNDARY_ID
+from nextword_lsp.text.tokens import BOUNDARY, OPENING_QUOTE, SENTENCE_ENDS
+
+# The probability that the language is drawn again from the prior.
+_SWITCH_AFTER_WORD = 1e-4
+_SWITCH_AFTER_SENTENCE = 0.05
+_SENTENCE_BREAKS = {*SENTENCE_ENDS, BOUNDARY, OPENING_QUOTE}
+
+# The prior when there is no text. The other shipped languages share what is left.
+_PRIOR_OF_USUAL_LANGUAGE = 0.5
+_PRIOR_OF_UNKNOWN_LANGUAGES = 0.06
+# How much that prior and the workspace count beside the document's passages, in words.
+_DEFAULT_PRIOR_WORDS = 10
+_WORKSPACE_WORDS = 30
+
+_PASSAGES = 16  # at most, from the document and again from the workspace
+_PASSAGE_TOKENS = 12
+_RECENT_TOKENS = 24  # the forward algorithm reads at least this many
+_WINDOW_STEP = 16  # tokens. The start of the window moves in steps, so most words only add one step to it
+_NEGLIGIBLE = 0.02  # the probability of a state that is left out of an estimate
+# A word is judged by the tokens at these offsets from its last uses. It is in another language if that
+# makes them this many times as likely.
+_USES_JUDGED, _BESIDE, _ABROAD_ODDS = 3, (-3, -2, -1, 1, 2, 3), 100
+_CACHED_WORDS = 1024
+_CACHED_STEPS = 128
+
+_Run = tuple[tuple[int, int], ...]  # each token's word and spelling
+
+
+class Estimate(NamedTuple):
+    languages: dict[str, float]  # by code: the probability of each language, together with its relative
+    unknown: float  # the probability of a language that has no model in use
+    main_language: str  # the code of the one with the highest prior
+
+
+class LanguageEstimator:
+    """Its states are the profiles' languages, then their relatives, and then the writer's own models."""
+
+    def __init__(
+        self, profiles: Profiles, lexicon: Lexicon, shipped: Sequence[str], own: Sequence[LinkedModel]
+    ) -> None:
+        """`shipped` has the codes of the shipped models in use. The first is assumed until there is text."""
+        self._profiles, self._lexicon, self._own = profiles, lexicon, own
+        self._own_codes = {model: model.language.code or _language_of_words(model) for model in own}
+        self._codes = [*profiles.codes, *profiles.codes, *self._own_codes.values()]
+        with_model = {*shipped, *self._own_codes.values()} - {""}
+        lacks_model = [code not in with_model for code in state_codes(profiles)] + [False] * len(own)
+        self._lacks_model = np.array(lacks_model, np.float32)
+        languages = len(profiles.codes)
+        each = (1 - _PRIOR_OF_USUAL_LANGUAGE - _PRIOR_OF_UNKNOWN_LANGUAGES) / (languages - 1)
+        prior = np.full(2 * languages + len(own), each, np.float32)
+        prior[languages : 2 * languages] = _PRIOR_OF_UNKNOWN_LANGUAGES / languages
+        prior[self._codes.index(shipped[0]) if shipped else self._state_of(own[0])] = _PRIOR_OF_USUAL_LANGUAGE
+        self._default_prior: Floats = prior / prior.sum()
+        self._prior: Floats = self._default_prior
+        self._surroundings: ref[Surroundings] | None = None  # from which `_prior` comes
+        # Caches of bound methods would form reference cycles, and keep replaced models in memory.
+        cls, this = LanguageEstimator, proxy(self)
+        self._emission: Callable[[int, Case], Floats | None] = lru_cache(_CACHED_WORDS)(
+            partial(cls._find_emission, this)
+        )
+        self._passage = lru_cache(4 * _PASSAGES)(partial(cls._find_passage, this))
+        self._forward = lru_cache(_CACHED_STEPS)(partial(cls._find_forward, this))
+
+    def at(self, cursor: Cursor) -> Estimate:
+        """Estimates the language of the word at the cursor, from the text before it."""
+        if not self._surroundings or self._surroundings() is not cursor.surroundings:
+            self._surroundings, self._prior = ref(cursor.surroundings), self._prior_in(cursor.surroundings)
+            self._forward.cache_clear()
+        window = _RECENT_TOKENS + len(cursor.tokens_in_row) % _WINDOW_STEP
+        states = self._forward(tuple(cursor.tokens[-window:].pairs()))
+        languages: dict[str, float] = {}
+        for state in (states > _NEGLIGIBLE).nonzero()[0].tolist():
+            code = self._codes[state]
+            languages[code] = languages.get(code, 0) + states.item(state)
+        return Estimate(languages, float(states.dot(self._lacks_model)), self._codes[self._prior.argmax()])
+
+    def is_used_abroad(self, word: int, cursor: Cursor, model: LinkedModel) -> bool:
+        """Whether all of a word's last uses stand among words of another language than the model's."""
+        is_abroad, state = False, self._state_of(model)
+        for library in cursor.learned or ():
+            by_offset = [run.pairs() for run in library.latest_uses(word, _USES_JUDGED, _BESIDE)]
+            for beside in zip(*by_offset, strict=True):
+                likelihoods, _ = self._likelihoods(beside)
+                if likelihoods.max() < _ABROAD_ODDS * likelihoods[state]:
+                    return False
+                is_abroad = True
+        return is_abroad
+
+    def _state_of(self, model: LinkedModel) -> int:
+        codes, code = self._profiles.codes, self._own_codes.get(model) or model.language.code
+        if code not in codes and model in self._own:
+            return 2 * len(codes) + self._own.index(model)
+        return codes.index(code or ENGLISH)
+
+    def _prior_in(self, surroundings: Surroundings) -> Floats:
+        words = self._default_prior * _DEFAULT_PRIOR_WORDS
+        if learned := surroundings.learned:
+            elsewhere = self._words_by_state(learned.workspace)
+            words += elsewhere * (_WORKSPACE_WORDS / max(_WORKSPACE_WORDS, elsewhere.sum()))
+            words += self._words_by_state(learned.document)
+        prior: Floats = words / words.sum()
+        return prior
+
+    def _words_by_state(self, library: Library) -> Floats:
+        """Returns the expected number of words in each state, in a sample of passages."""
+        passages = library.passages(_PASSAGES, _PASSAGE_TOKENS)
+        return sum((self._passage(passage) for passage in passages), 0 * self._default_prior)
+
+    def _find_passage(self, passage: Tokens) -> Floats:
+        """Shares out a passage's words among the states, by the posterior that all of it is in each."""
+        likelihoods, words = self._likelihoods(tuple(passage.pairs()))
+        posterior = likelihoods * self._default_prior
+        shares: Floats = (posterior * (words / posterior.sum())).astype(np.float32)
+        return shares
+
+    def _likelihoods(self, run: _Run) -> tuple[Floats, int]:
+        """Returns the relative likelihood of a short run in each state, and the number of its words."""
+        emissions = [self._last_emission(run[:end]) for end in range(1, len(run) + 1)]
+        of_words = [some for some in emissions if some is not None]
+        return np.prod([np.ones(len(self._prior)), *of_words], axis=0), len(of_words)
+
+    def _find_forward(self, run: _Run) -> Floats:
+        """Returns the distribution of the state that follows a run of tokens."""
+        if not run:
+            return self._prior
+        states: Floats = self._forward(run[:-1])
+        switch = _SWITCH_AFTER_SENTENCE
+        if (emitted := self._last_emission(run)) is not None:
+            states, switch = states * emitted / states.dot(emitted), _SWITCH_AFTER_WORD
+        elif not self._is_break(run[-1][0]):
+            return states
+        following: Floats = states * (1 - switch) + self._prior * switch
+        return following
+
+    def _last_emission(self, run: _Run) -> Floats | None:
+        word, spelling = run[-1]
+        previous, previous_spelling = run[-2] if len(run) > 1 else (BOUNDARY_ID, LOWER_CASE)
+        if spelling == LOWER_CASE:
+            follows_name = previous_spelling != LOWER_CASE and len(run) > 2 and not self._is_break(run[-3][0])
+            return self._emission(word, Case.AFTER_NAME if follows_name else Case.LOWER)
+        return self._emission(word, Case.FIRST_IN_SENTENCE if self._is_break(previous) else Case.NAME)
+
+    def _is_break(self, word: int) -> bool:
+        return self._lexicon.folded(word) in _SENTENCE_BREAKS
+
+    def _find_emission(self, word: int, case: Case) -> Floats | None:
+        """Returns None for a token that has no language."""
+        folded = self._lexicon.folded(word)
+        if not has_language(folded):
+            return None
+        own = [float(model.alone.take(word, mode="clip")) for model in self._own]
+        return emission(self._profiles, folded, case, own)
+
+
+def _language_of_words(model: LinkedModel) -> str:
+    """Returns the code of the language of a model that does not record it, or "" if we lack that language."""
+    counts, vocabulary = model.model.unigrams.counts, model.model.vocabulary
+    commonest = np.argsort(-counts, kind="stable")[:WORDS_OF_A_TEXT].tolist()
+    return detect_language({vocabulary.folded(word): counts.item(word) for word in commonest}) or ""

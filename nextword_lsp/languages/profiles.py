@@ -1,0 +1,73 @@
+"""Gives the likelihood of a word in each language, without opening any model. `emission.py` builds on it.
+
+A language's profile is a unigram model of its commonest words, which backs off to a character trigram
+model. The profiles are one SQLite file, in which each probability is stored as a cost of one byte:
+
+- `words` has, for each word, pairs of a language's number and the cost of the word in that language;
+- `letters` has, for each character n-gram, the cost of its last letter in every language;
+- `languages` has each language's code and, by length, the share of its running words that are not listed.
+"""
+
+import weakref
+from functools import cache, lru_cache
+from math import exp, log
+from pathlib import Path
+
+import numpy as np
+
+from nextword_lsp.languages import location
+from nextword_lsp.model.format import Floats
+from nextword_lsp.model.reader import connect, reporting_damage
+
+STEPS_PER_NAT = 16
+LONGEST_LENGTH = 14  # letters. Longer words share its statistics
+UNSEEN_LETTER = 1e-6  # the probability of a letter that a language does not use
+_CACHED_TRIGRAMS = 2048
+_SQLITE_CACHE_KB = 64
+
+
+class Profiles:
+    """The profiles of the shipped languages. Any method may raise `ModelError`."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._database = path, connect(path)
+        weakref.finalize(self, self._database.close)
+        with reporting_damage(path):
+            self._database.execute(f"pragma cache_size = -{_SQLITE_CACHE_KB}")
+            rows = self._database.execute("select code, unlisted from languages order by number").fetchall()
+            self.codes: list[str] = [code for code, _ in rows]
+            self._unlisted = np.exp(np.array([list(costs) for _, costs in rows]).T / -STEPS_PER_NAT)
+        self._unseen = bytes([round(-log(UNSEEN_LETTER) * STEPS_PER_NAT)] * len(self.codes))
+        self._letter_costs = lru_cache(maxsize=_CACHED_TRIGRAMS)(self._find_letter_costs)
+
+    def probabilities(self, folded: str) -> tuple[Floats, Floats]:
+        """Returns a word's probability in each language, and that of its letters alone."""
+        key = folded.casefold().removesuffix("'")  # as wordfreq writes "straße" and "l'"
+        with reporting_damage(self._path):
+            costs = np.frombuffer(b"".join(map(self._letter_costs, trigrams_of(key))), np.uint8)
+            spelled = np.exp(costs.reshape(-1, len(self.codes)).sum(axis=0) / -STEPS_PER_NAT)
+            known = spelled * self._unlisted[min(len(key), LONGEST_LENGTH)]
+            listed = self._look_up("words", key)
+            for language, cost in zip(listed[::2], listed[1::2], strict=True):
+                known[language] += exp(cost / -STEPS_PER_NAT)
+        return known, spelled
+
+    def _find_letter_costs(self, ngram: str) -> bytes:
+        if not ngram:
+            return self._unseen
+        return self._look_up("letters", ngram) or self._find_letter_costs(ngram[1:])
+
+    def _look_up(self, table: str, key: str) -> bytes:
+        row = self._database.execute(f"select costs from {table} where key = ?", (key,)).fetchone()
+        return row[0] if row else b""
+
+
+@cache
+def shipped_profiles() -> Profiles:
+    return Profiles(location.PROFILES)
+
+
+def trigrams_of(word: str) -> list[str]:
+    """Returns a trigram for each letter, and one for the end of the word."""
+    padded = f"  {word} "
+    return [padded[at : at + 3] for at in range(len(word) + 1)]
