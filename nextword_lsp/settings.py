@@ -29,7 +29,7 @@ class Settings:
     blocked_words: Sequence[str] = ()
     ghost_confidence: float = 0.4
     typing_speed: float | Literal["auto"] = "auto"  # words a minute
-    ghost_pause: float = 400  # ms
+    ghost_pause: float = 1000  # ms
     spelling: str = "auto"
     auto_correct: bool = False
     short_forms: Mapping[str, object] = field(default_factory=dict)  # entries are checked where they are used

@@ -74,6 +74,8 @@ class Filter:
         `text` runs from the start of the word or term to the end of the echo's unit.
         """
         cursor, blend, unit = self._cursor, self._blend, echo.unit
+        if cursor.is_hidden:
+            return Refusal.SECRET
         following = echo.uses[0].following[len(unit) :]
         if refusal := self.judge_text(text) or self.judge_continuation(text, unit, following):
             return refusal

@@ -1,8 +1,8 @@
-"""Weighs the time that ghost text would save against the look that it takes.
+"""Decides how much of a draft to show: the keys that it would save must outweigh the look that it takes.
 
-The choice is seldom between showing it and losing it. What is held back can be offered a letter later, and
-each letter rules out some of its rivals. So ghost text shows when no wait would spare enough looks to pay
-for the keys that the wait costs.
+This is an optimal stopping problem. Text that is held back can still be offered a letter later, and each
+letter rules out some alternatives. So ghost text shows only when no wait would spare enough wrong ghosts to
+pay for the keys that the wait costs. All costs are counted in keys, at the writer's speed.
 """
 
 import re
@@ -15,22 +15,23 @@ from nextword_lsp.complete.proposers import Step
 from nextword_lsp.settings import Settings
 
 LOOK_SECONDS = 0.45  # to notice ghost text and judge it. Assumed, and not measured on people
-_SLOW = 15  # words a minute
-_ANNOYANCE = 0.85  # keys: what a wrong ghost costs beyond its look
+# The next two are in looks, and were tuned on the recordings (`benchmarks/recordings.py`).
+_ANNOYANCE = 0.5  # what a wrong ghost costs beyond its look
+_COST_OF_WAITING = 0.5  # a wait may end in another word's wrong ghost
+_SPEED_IN_A_PAUSE = 15  # words a minute. A writer who has stopped is treated as a slow typist
 _LEAST_CONFIDENCE = 0.2  # less likely text is so seldom worth showing that it is not drafted
-_LEAST_IN_A_PAUSE = 0.5
-_WORTH_OF_SHOWING = 0.1  # keys. A wait may also end in a rival's wrong ghost
-_UNKNOWN_RIVALS_LEFT = 0.15  # after each letter
-_MOST_AT_STAKE = 8  # keys. Beyond this many, that a line comes whole matters more than the risk
+_LEAST_CONFIDENCE_IN_A_PAUSE = 0.5
+_UNLISTED_LEFT_BY_A_LETTER = 0.15  # the share of unlisted alternatives that fit one more letter
+_MOST_KEYS_AT_STAKE = 8  # beyond this many, that a line comes whole matters more than the risk
 _JOINED_CONFIDENCE = 0.5  # a term comes whole if it is likelier to go on than not
-_ENDS_WELL = re.compile(r"[^\s(\[“‘¿¡#@—–-]\Z")
+_ENDS_WELL = re.compile(r"[^\s(\[“‘¿¡#@—–-]\Z")  # not in a mark that needs a word after it
 
 
 class Prices(NamedTuple):
-    """In keys."""
+    """What showing ghost text costs this writer now."""
 
-    look: float
-    annoyance: float
+    look: float  # keys, for any ghost
+    annoyance: float  # keys more, for a wrong one
     least_confidence: float
 
 
@@ -38,10 +39,11 @@ def prices_for(speed: float, ghost_confidence: float, is_paused: bool) -> Prices
     """None if nothing is worth showing. `speed` is in words a minute."""
     if ghost_confidence >= 1:
         return None
+    # The setting scales the prices by its odds against those of its default.
     strictness = _odds(ghost_confidence) / _odds(Settings.ghost_confidence)
-    least = strictness * _odds(_LEAST_IN_A_PAUSE if is_paused else _LEAST_CONFIDENCE)
-    look = keys_a_look(min(speed, _SLOW) if is_paused else speed)
-    return Prices(look * min(strictness, 1), _ANNOYANCE * strictness, least / (least + 1))
+    least = strictness * _odds(_LEAST_CONFIDENCE_IN_A_PAUSE if is_paused else _LEAST_CONFIDENCE)
+    look = keys_a_look(min(speed, _SPEED_IN_A_PAUSE) if is_paused else speed)
+    return Prices(look * min(strictness, 1), look * _ANNOYANCE * strictness, least / (least + 1))
 
 
 def keys_a_look(speed: float) -> float:
@@ -50,62 +52,65 @@ def keys_a_look(speed: float) -> float:
 
 
 def worth_showing(steps: Iterable[Step], prices: Prices) -> str:
-    """The best start of the steps, if any is. It takes no more of them than it needs."""
+    """The text of as many of the first steps as pay, which may be none. Further steps are not drafted."""
     shown, shown_confidence = "", 1.0
     text, confidence = "", 1.0
-    partings = [0.0]  # the chance that the writer parts from the text at each character, and after the last
+    # The probability that the writer's text diverges from the draft at each character, and after the last.
+    divergences = [0.0]
     for step in steps:
-        first, *later = _partings(step)
-        partings[-1] += confidence * first
-        partings += [confidence * chance for chance in later]
+        first, *later = _divergences(step)
+        divergences[-1] += confidence * first
+        divergences += [confidence * probability for probability in later]
         text, confidence = text + step.text, confidence * step.confidence
         if shown and not _pays_to_go_on(shown, shown_confidence, text, confidence, step.is_joined, prices):
             break
-        if confidence < prices.least_confidence or _pays_to_wait(partings[: len(text)], confidence, prices):
-            break  # and more steps would not mend that
+        if confidence < prices.least_confidence or _pays_to_wait(
+            divergences[: len(text)], confidence, prices
+        ):
+            break  # further steps could only make it less likely
         gain = confidence * (len(text) - 1) - prices.look - prices.annoyance * (1 - confidence)
         if gain > 0 and step.may_end and _ENDS_WELL.search(text):
             shown, shown_confidence = text, confidence
     return shown
 
 
-def _pays_to_wait(partings: list[float], confidence: float, prices: Prices) -> bool:
-    """For any number of keys: the wrong ghosts that the wait would spare, against the keys that it costs."""
-    cost = prices.look + prices.annoyance
-    spared = enumerate(accumulate(partings), 1)
-    return any(cost * wrong > confidence * (keys + _WORTH_OF_SHOWING) for keys, wrong in spared)
+def _pays_to_wait(divergences: list[float], confidence: float, prices: Prices) -> bool:
+    """Whether waiting some number of keys would spare more in wrong ghosts than those keys cost."""
+    wrong_ghost, overhead = prices.look + prices.annoyance, _COST_OF_WAITING * prices.look
+    waits = enumerate(accumulate(divergences), 1)
+    return any(wrong_ghost * spared > confidence * (keys + overhead) for keys, spared in waits)
 
 
 def _pays_to_go_on(
     shown: str, shown_confidence: float, text: str, confidence: float, is_joined: bool, prices: Prices
 ) -> bool:
-    """More text spares a Tab and a look of its own, and risks the keys before it."""
+    """Showing more text now spares a Tab and a look of its own, but a miss wastes the text before it too."""
     chance, more = confidence / shown_confidence, len(text) - len(shown)
     if is_joined:
         return chance >= _JOINED_CONFIDENCE
-    on_its_own = max(chance * (more - 1) - prices.look, 0)
-    return chance * more - on_its_own > (1 - chance) * (
-        min(len(shown) - 1, _MOST_AT_STAKE) + prices.annoyance
-    )
+    gain_on_its_own = max(chance * (more - 1) - prices.look, 0)
+    at_stake = min(len(shown) - 1, _MOST_KEYS_AT_STAKE) + prices.annoyance
+    return chance * more - gain_on_its_own > (1 - chance) * at_stake
 
 
-def _partings(step: Step) -> list[float]:
+def _divergences(step: Step) -> list[float]:
+    """Each listed alternative diverges at a known letter. The unlisted ones fall away geometrically."""
     text = step.text.lower()
-    partings, unknown = [0.0] * (len(text) + 1), 1 - step.confidence
-    for rival, chance in step.rivals:
-        partings[_shared_letters(text, rival.lower())] += chance
-        unknown -= chance
+    divergences, unlisted = [0.0] * (len(text) + 1), 1 - step.confidence
+    for rival, probability in step.rivals:
+        divergences[_shared_letters(text, rival.lower())] += probability
+        unlisted -= probability
     for at in range(text.startswith(" "), len(text)):
-        partings[at] += unknown * (1 - _UNKNOWN_RIVALS_LEFT)
-        unknown *= _UNKNOWN_RIVALS_LEFT
-    partings[-1] += unknown
-    return partings
+        divergences[at] += unlisted * (1 - _UNLISTED_LEFT_BY_A_LETTER)
+        unlisted *= _UNLISTED_LEFT_BY_A_LETTER
+    divergences[-1] += unlisted
+    return divergences
 
 
-def _shared_letters(text: str, rival: str) -> int:
-    shortest = min(len(text), len(rival))
-    return next((at for at in range(shortest) if text[at] != rival[at]), shortest)
+def _shared_letters(text: str, other: str) -> int:
+    shortest = min(len(text), len(other))
+    return next((at for at in range(shortest) if text[at] != other[at]), shortest)
 
 
-def _odds(chance: float) -> float:
-    return chance / (1 - chance)
+def _odds(probability: float) -> float:
+    return probability / (1 - probability)

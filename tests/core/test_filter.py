@@ -349,3 +349,9 @@ def test_a_blocked_name_with_symbols_is_not_the_bare_letter(with_notes, entry):
     assert writer.ghost("They take v$0") == "itamin C daily."
     writer.configure()
     assert writer.ghost("We write i$0") == "t in C++ today."
+
+
+def test_no_echo_runs_on_into_the_value_of_a_label(with_notes):
+    writer = with_notes(*["The old value is gone now."] * 6, ghostConfidence=0)
+    assert writer.ghost("The value is$0") == " gone now."
+    assert "gone" not in writer.ghost("The password is$0") + writer.ghost("My password for the value is$0")
