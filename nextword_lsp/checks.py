@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from nextword_lsp.complete.blocklist import Blocklist
+from nextword_lsp.editing.short_forms import ShortForms
 from nextword_lsp.model.reader import Model, ModelError
 from nextword_lsp.settings import Settings, parse_settings
 
@@ -16,7 +17,8 @@ def check_entry(setting: str, entry: Any, folders: Sequence[Path]) -> str:
         return "" if is_usable else f'"{entry}" cannot be blocked, because it is not made of words.'
     if setting == "modelPath":
         return _check_models(Settings(model_path=entry).resolve_model_paths(folders))
-    return parse_settings({setting: entry})[1]
+    settings, problem = parse_settings({setting: entry})
+    return problem or " ".join(ShortForms(settings.short_forms).problems)
 
 
 def _check_models(paths: Sequence[Path]) -> str:

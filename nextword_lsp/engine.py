@@ -130,20 +130,25 @@ class Engine:
         """For reading only."""
         return self._learner.documents[name].buffer
 
-    def list_words(self, name: str, place: Place, is_automatic: bool = False) -> list[Offer]:
+    def list_words(
+        self, name: str, place: Place, is_automatic: bool = False, before: str | None = None
+    ) -> list[Offer]:
+        """`before` stands in for the row up to the place, if an edit of that is on its way."""
+
         def offer(context: Context) -> list[Offer]:
             # A list that opened by itself where there is no text yet would take the Tab that moves on.
             if is_automatic and context.cursor.is_bare:
                 return []
-            return list_words(context, self.settings.max_items)
+            edited = context if before is None else context.at(before, context.cursor.after)
+            return list_words(edited, self.settings.max_items) if edited else []
 
-        offers = [] if self.settings.mode == "off" else self._ask(name, place, offer) or []
+        offers = [] if self.settings.mode == "off" else self.ask(name, place, offer) or []
         self.activity.offer_list(offer.inserted for offer in offers)
         return offers
 
     def mend(self, name: str, place: Place) -> Offer | None:
         """For an explicit request: the correction of the word that has just been typed, if it is wrong."""
-        return None if self.settings.mode == "off" else self._ask(name, place, mend)
+        return None if self.settings.mode == "off" else self.ask(name, place, mend)
 
     def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
         """What is found for a pause may never be shown, so it is not kept until `keep_ghost`."""
@@ -159,7 +164,7 @@ class Engine:
 
         if self.settings.mode != "ghost" or name in self._with_stray_cursors:
             return ""
-        text = self._ask(name, place, offer) or ""
+        text = self.ask(name, place, offer) or ""
         self.activity.offer_ghost(text)
         return text
 
@@ -181,7 +186,7 @@ class Engine:
             return "Ghost text comes only when you ask for it, because nextword.ghostConfidence is 1."
         if name in self._with_stray_cursors:
             return "Several cursors stand in different words, and ghost text for one would garble the others."
-        sentence = self._ask(name, place, explain_at)
+        sentence = self.ask(name, place, explain_at)
         return sentence or (NOT_PROSE if self._models.always_open else self._model_problems())
 
     def keep_ghost(self, name: str, place: Place, text: str) -> None:
@@ -198,7 +203,7 @@ class Engine:
         """Whether the last answer was made without one from the network that is on its way."""
         return bool(self._network.adviser and self._network.adviser.is_pending)
 
-    def _ask(self, name: str, place: Place, offer: Callable[[Context], T]) -> T | None:
+    def ask(self, name: str, place: Place, offer: Callable[[Context], T]) -> T | None:
         """Calls `offer` with the cursor's context, and again without any model that proves to be damaged."""
         answer, blend, has_changed = None, self._blend, self._models.follow_files()
         network = self._network.adviser

@@ -24,7 +24,7 @@ LAYERS = [
         "neural",
         "complete",
     ),
-    *("checks", "engine", "explain", "predictor", "terminal", "lsp", "cli"),
+    *("engine", "editing", "checks", "explain", "predictor", "terminal", "lsp", "cli"),
 ]
 
 

@@ -79,6 +79,10 @@ def to_path(uri: str) -> Path | None:
         return None
 
 
+def from_place(place: Place) -> Json:
+    return {"line": place.line, "character": place.column}
+
+
 def from_offers(offers: Sequence[Offer], cursor: Place, width: Width) -> Json:
     items = [
         {
@@ -96,6 +100,15 @@ def from_offers(offers: Sequence[Offer], cursor: Place, width: Width) -> Json:
         for rank, offer in enumerate(offers)
     ]
     return {**EMPTY_LIST, "items": items}
+
+
+def number_items(listed: Json, has_label_details: bool) -> None:
+    """Shows beside each item the number that picks it."""
+    for number, item in enumerate(listed["items"], 1):
+        if has_label_details:
+            item["labelDetails"] = {"description": str(number)}
+        else:
+            item["detail"] = str(number)
 
 
 def from_ghost(ghost: str, cursor: Place) -> Json:

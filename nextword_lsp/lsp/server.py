@@ -4,16 +4,18 @@ import time
 from functools import partial
 
 from lsprotocol import types
+from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 
 from nextword_lsp import __version__
 from nextword_lsp.checks import check_entry
 from nextword_lsp.complete.ghost import Occasion
+from nextword_lsp.editing.assistant import Assistant, Revision
 from nextword_lsp.engine import Engine
 from nextword_lsp.lsp import convert
 from nextword_lsp.lsp.configuration import Configuration
+from nextword_lsp.lsp.editing import PICKED, add_pick_commands, can_apply_edits, send_revision
 from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.lsp.messenger import Messenger
-from nextword_lsp.lsp.picking import Picking
 from nextword_lsp.lsp.transport import Later, QuietServer
 from nextword_lsp.lsp.watching import FILE_EVENTS, any_matters, watch_files
 from nextword_lsp.settings import parse_settings
@@ -21,6 +23,7 @@ from nextword_lsp.text.buffer import Place
 
 _TYPED_TRIGGER = types.CompletionTriggerKind.TriggerCharacter.value
 _INVOKED = types.InlineCompletionTriggerKind.Invoked.value
+_LABEL_DETAILS = "text_document.completion.completion_item.label_details_support"
 _NETWORK_POLL_SECONDS = 0.02
 
 
@@ -28,6 +31,7 @@ class Handlers:
     def __init__(self, server: QuietServer) -> None:
         self._server, self._messenger = server, Messenger(server)
         self._names: dict[str, str] = {}  # by URI
+        self._versions: dict[str, object] = {}  # by URI
         self._folder_uris: set[str] = set()
         self._is_watching = False
         self._edited_at: float | None = None  # since the last request for ghost text
@@ -35,7 +39,9 @@ class Handlers:
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
         self._engine = Engine(self._messenger, self._width)
-        self._picking = Picking(self._server, params.capabilities, self._width)
+        can_edit = can_apply_edits(params.capabilities)
+        self._assistant = Assistant(self._engine, self._width, self._messenger.notice, can_edit)
+        self._has_label_details = bool(get_capability(params.capabilities, _LABEL_DETAILS))
         self._configuration = Configuration(self._server, params, self._configure)
         window, initial = params.capabilities.window, self._configuration.initial
         self._messenger.shows_progress = bool(window and window.work_done_progress)
@@ -73,7 +79,8 @@ class Handlers:
             name = str(convert.to_path(uri) or uri)
             # A file that is open under two names has two buffers.
             self._names[uri] = uri if name in self._names.values() else name
-        self._picking.forget(uri)
+        self._versions[uri] = document.get("version")
+        self._assistant.forget(self._names[uri])
         self._engine.open(self._names[uri], text, syntax)
 
     def changed(self, params: Json) -> None:
@@ -81,11 +88,17 @@ class Handlers:
             self._edited_at = time.monotonic()
             changes = [convert.to_change(change) for change in params["contentChanges"]]
             self._engine.edit(name, changes)
-            self._picking.follow(uri, params["textDocument"].get("version"), changes)
+            self._versions[uri] = params["textDocument"].get("version")
+            self._revise(uri, self._assistant.follow(name, changes))
+
+    def picked(self, uri: str, end: Json, inserted: str) -> None:
+        if name := self._names.get(uri):
+            self._revise(uri, self._assistant.picked(name, convert.to_place(end), inserted))
 
     def closed(self, params: Json) -> None:
         if name := self._names.pop(uri := convert.to_uri(params), None):
-            self._picking.forget(uri)
+            del self._versions[uri]
+            self._assistant.forget(name)
             self._engine.close(name)
             if not self._is_watching:
                 self._engine.rescan()
@@ -93,14 +106,14 @@ class Handlers:
     def complete(self, request: convert.CursorRequest) -> Json:
         if not (name := self._names.get(request.uri)):
             return convert.EMPTY_LIST
-        buffer = self._engine.buffer(name)
-        place = buffer.clamp(request.place)
-        is_automatic = request.trigger == _TYPED_TRIGGER
-        offers = self._engine.list_words(name, place, is_automatic)
+        place = self._engine.buffer(name).clamp(request.place)
+        items = self._assistant.list_words(name, place, is_automatic=request.trigger == _TYPED_TRIGGER)
         self._after_request()
+        listed = convert.from_offers([item.offer for item in items], place, self._width)
+        add_pick_commands(listed, items, request.uri)
         if self._engine.settings.mode == "list":
-            return self._picking.to_list(offers, request.uri, buffer, place)
-        return convert.from_offers(offers, place, self._width)
+            convert.number_items(listed, self._has_label_details)
+        return listed
 
     def complete_inline(self, request: convert.CursorRequest) -> list[Json] | Later:
         """Never None: Neovim would keep showing the previous text."""
@@ -146,7 +159,14 @@ class Handlers:
         return self._show(name, place, ghost)
 
     def _show(self, name: str, place: Place, ghost: str) -> list[Json]:
-        return [convert.from_ghost(ghost, self._engine.buffer(name).clamp(place))]
+        place = self._engine.buffer(name).clamp(place)
+        self._assistant.show_ghost(name, place, ghost)
+        return [convert.from_ghost(ghost, place)]
+
+    def _revise(self, uri: str, revision: Revision) -> None:
+        if any(revision):
+            version = convert.checked(self._versions[uri], int)
+            send_revision(self._server, uri, version, revision, marks=self._messenger.shows_status)
 
     def _configure(self) -> None:
         configuration = self._configuration
@@ -155,6 +175,7 @@ class Handlers:
         # An editor may report a file under the folder's real name, or under the link that it opened.
         self._folder_uris = {*configuration.folder_uris(), *(folder.as_uri() for folder in folders)}
         self._engine.configure(settings, folders, may_read=configuration.is_settled)
+        self._assistant.configure()
         self._messenger.settings_problem(problem)
 
     def _after_request(self) -> None:
@@ -178,6 +199,7 @@ def run_server() -> None:
     server.listen(types.TEXT_DOCUMENT_DID_CLOSE, handlers.closed)
     inline = types.InlineCompletionOptions()
     server.answer(types.TEXT_DOCUMENT_INLINE_COMPLETION, handlers.complete_inline, [], inline)
+    server.offer_command(PICKED, handlers.picked)
     server.respond("nextword/explain", handlers.explain)
     server.respond("nextword/check", handlers.check)
     try:

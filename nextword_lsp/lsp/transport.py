@@ -56,6 +56,7 @@ class QuietServer(LanguageServer):
         self._listeners: dict[str, Callable[[Json], None]] = {types.CANCEL_REQUEST: lambda params: None}
         self._answerers: dict[str, _Answerer] = {}
         self._responders: dict[str, Callable[[Json], object]] = {}
+        self._commands: dict[str, Callable[..., None]] = {}
         self._held: _Held | None = None
         self.is_initialized = self._is_shut_down = False
 
@@ -78,6 +79,12 @@ class QuietServer(LanguageServer):
     def respond(self, method: str, handler: Callable[[Json], object]) -> None:
         """For a request of our own, whose parameters and result are plain JSON."""
         self._responders[method] = handler
+
+    def offer_command(self, name: str, handler: Callable[..., None]) -> None:
+        """Runs `handler` with the command's JSON arguments, before the next message is read."""
+        self._commands[name] = handler
+        self.command(name)(lambda: None)  # for the capabilities
+        self.respond(types.WORKSPACE_EXECUTE_COMMAND, self._run_command)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """By default this is a pop-up on every keystroke."""
@@ -119,6 +126,11 @@ class QuietServer(LanguageServer):
             self.protocol.handle_message(_parse(self.protocol.structure_message, message))
             self.is_initialized |= method == types.INITIALIZE
             self._is_shut_down |= method == types.SHUTDOWN
+
+    def _run_command(self, params: Json) -> None:
+        if not (handler := self._commands.get(params["command"])):
+            raise _RefusalError(types.ErrorCodes.InvalidParams, "There is no such command")
+        handler(*params.get("arguments") or ())
 
     def _check_stage(self, method: object) -> None:
         if method in (None, types.EXIT):

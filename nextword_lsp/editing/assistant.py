@@ -1,0 +1,197 @@
+"""The entry point of this package, which changes text that has just been typed.
+
+It stands between the protocol and the engine. It sees every change to a document, and answers with the
+edits that the document needs as it now stands: for autocorrect and short forms (`replacements.py`), and for
+the space after a pick (`picks.py`). The editor applies them only to that version of the text. If a key comes
+first, the answer to that key has the same edits at their new places.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from os.path import commonprefix
+from typing import NamedTuple
+
+from nextword_lsp.complete.autocorrect import clear_correction
+from nextword_lsp.complete.context import Context
+from nextword_lsp.complete.offers import Offer
+from nextword_lsp.editing.changes import Edit, TextChange, end_of, read
+from nextword_lsp.editing.picks import Picks
+from nextword_lsp.editing.replacements import Proposal, Replacements
+from nextword_lsp.editing.short_forms import Expansion, ShortForms
+from nextword_lsp.engine import Change, Engine
+from nextword_lsp.text.buffer import Place, Width
+from nextword_lsp.text.tokens import joins_next, normalize
+
+_MOST_REFUSALS = 100  # versions in a row with no edit applied, after which the editor is left alone
+_CANNOT_EDIT = "nextword.autoCorrect does nothing here, because this editor cannot apply a server's edits."
+
+
+class Item(NamedTuple):
+    """An entry of the list."""
+
+    offer: Offer
+    pick_end: Place | None  # where its text would end, if the editor should report the pick
+
+
+class Revision(NamedTuple):
+    """What the editor is told after a change."""
+
+    spaces: Sequence[Edit] = ()
+    words: Sequence[Edit] = ()
+    replaced: Sequence[tuple[Place, Place]] = ()  # the spans where an edit of a word has just been applied
+
+
+_NOTHING = Revision()
+
+
+class _Document:
+    def __init__(self, replacements: Replacements) -> None:
+        self.picks, self.replacements = Picks(), replacements
+        self.edits_asked = self.refusals = 0
+
+
+class Assistant:
+    """Holds what is being edited in each open document."""
+
+    def __init__(self, engine: Engine, width: Width, notice: Callable[[str], None], can_edit: bool) -> None:
+        """`can_edit` says whether the editor applies edits that carry a version."""
+        self._engine, self._width, self._notice, self._can_edit = engine, width, notice, can_edit
+        self._documents: dict[str, _Document] = {}
+        self._short_forms = ShortForms({})
+        self._spared: set[str] = set()
+        self._replaces_words = self._editor_reports_picks = False
+
+    def configure(self) -> None:
+        """Follows the engine's settings."""
+        settings = self._engine.settings
+        self._short_forms = ShortForms(settings.short_forms)
+        for problem in self._short_forms.problems:
+            self._notice(problem)
+        if settings.auto_correct and not self._can_edit:
+            self._notice(_CANNOT_EDIT)
+        is_wanted = settings.mode != "off" and (settings.auto_correct or bool(self._short_forms))
+        if settings.mode == "off" or self._replaces_words != (is_wanted and self._can_edit):
+            self._documents.clear()
+        self._replaces_words = is_wanted and self._can_edit
+
+    def forget(self, name: str) -> None:
+        self._documents.pop(name, None)
+
+    def follow(self, name: str, changes: Sequence[Change]) -> Revision:
+        """To be called once the engine has made these changes."""
+        if not (self._replaces_words or name in self._documents):
+            return _NOTHING
+        made = [TextChange(*span, text, end_of(span[0], text, self._width)) for span, text in changes if span]
+        if len(made) < len(changes):  # the whole text is new
+            self.forget(name)
+            return _NOTHING
+        document = self._document(name)
+        document.picks.follow(made)
+        if self._replaces_words:
+            document.replacements.follow(made)
+        return self._revise(name)
+
+    def list_words(self, name: str, place: Place, is_automatic: bool = False) -> list[Item]:
+        engine, buffer = self._engine, self._engine.buffer(name)
+        before = buffer.row_before(place)
+        gap = self._documents[name].picks.missing_space(place) if name in self._documents else None
+        typed = read(buffer, gap, len(before), place) if gap else ""
+        # After a pick, the list is made for the text as it will be once it has its space.
+        spaced = before[: len(before) - len(typed)] + " " + typed if gap else None
+        offers = engine.list_words(name, place, is_automatic, spaced)
+        if engine.settings.mode != "off" and (found := self._short_form_at(name, place, spaced or before)):
+            first = Offer(" ".join(found.text.split()), found.typed, found.text, "short form")
+            offers = [first, *(some for some in offers if some.inserted != found.text)][
+                : engine.settings.max_items
+            ]
+        if gap:
+            offers = [
+                offer._replace(inserted=" " + offer.inserted) if offer.replaced == typed else offer
+                for offer in offers
+                if len(offer.replaced) <= len(typed)
+            ]
+        return [self._to_item(name, place, offer) for offer in offers]
+
+    def show_ghost(self, name: str, place: Place, text: str) -> None:
+        """Ghost text in front of a word ends in a space, which is treated as that of a pick."""
+        if text.endswith(" ") and self._can_edit:
+            self._document(name).picks.offer(end_of(place, text, self._width), text)
+
+    def picked(self, name: str, end: Place, inserted: str) -> Revision:
+        """The editor reports that it has inserted an item. The text may have changed since."""
+        self._editor_reports_picks = True
+        buffer = self._engine.buffer(name)
+        if buffer.clamp(end) != end or not buffer.row_before(end).endswith(inserted.rpartition("\n")[2]):
+            return _NOTHING
+        document = self._document(name)
+        document.picks.add(end, inserted)
+        document.replacements.forget_keys()
+        return self._revise(name)
+
+    def _document(self, name: str) -> _Document:
+        if name not in self._documents:
+            replacements = Replacements(self._width, partial(self._propose, name), self._spared)
+            self._documents[name] = _Document(replacements)
+        return self._documents[name]
+
+    def _revise(self, name: str) -> Revision:
+        document, buffer = self._documents[name], self._engine.buffer(name)
+        spaces = document.picks.edits(buffer)
+        # Until its space is there, a word runs into the picked word before it and would look like a typo.
+        words = document.replacements.edits(buffer, may_start=not spaces) if self._replaces_words else []
+        asked = len(spaces) + len(words)
+        document.refusals = document.refusals + 1 if asked >= document.edits_asked > 0 else 0
+        document.edits_asked = asked
+        if document.refusals > _MOST_REFUSALS or (document.picks.is_idle and not self._replaces_words):
+            self.forget(name)
+        return Revision(spaces, words, document.replacements.replaced) if self._can_edit else _NOTHING
+
+    def _to_item(self, name: str, place: Place, offer: Offer) -> Item:
+        has_space = offer.inserted.endswith(" ")
+        is_spaced_by_server = has_space or self._engine.settings.mode == "list"
+        # A correction of the last word gives the writer's own space back, and "l'" takes none.
+        if not is_spaced_by_server or offer.replaced.endswith(" ") or joins_next(normalize(offer.word)):
+            return Item(offer, None)
+        if not has_space and self._must_bring_space(name, place, offer):
+            offer = offer._replace(inserted=offer.inserted + " ")
+        start = Place(place.line, place.column - self._width(offer.replaced))
+        end = end_of(start, offer.inserted, self._width)
+        self._document(name).picks.offer(end, offer.inserted)
+        return Item(offer, end)
+
+    def _must_bring_space(self, name: str, place: Place, offer: Offer) -> bool:
+        """Whether the server could not supply the space later."""
+        if not self._can_edit:
+            rest = read(self._engine.buffer(name), place, len(offer.replaced_after) + 1)
+            return rest.rstrip("\r\n") == offer.replaced_after
+        if self._editor_reports_picks:
+            return False
+        # The pick would look just like a typed key. Its space makes it known, and is then removed.
+        return len(offer.inserted) - len(commonprefix([offer.replaced, offer.inserted])) < 2  # noqa: RUF071
+
+    def _propose(self, name: str, end: Place) -> Proposal | None:
+        before = self._engine.buffer(name).row_before(end)
+        if found := self._short_form_at(name, end, before):
+            return Proposal(*found, is_correction=False)
+        # Closing marks are not part of a word, though the tokenizer allows "don'" to go on.
+        if self._engine.settings.auto_correct and before[-1:] not in ".,;:!?)'’":
+            return self._engine.ask(name, end, self._correct)
+        return None
+
+    def _correct(self, context: Context) -> Proposal | None:
+        typed = context.cursor.written
+        text = clear_correction(context) if typed and typed.lower() not in self._spared else None
+        return Proposal(typed, text, is_correction=True) if text else None
+
+    def _short_form_at(self, name: str, place: Place, before: str) -> Expansion | None:
+        """Short forms are expanded in prose only: not in code, links or hidden text."""
+        if not (self._short_forms and (found := self._short_forms.ending(before))):
+            return None
+
+        def is_prose(context: Context) -> bool:
+            cursor = context.cursor
+            return (
+                not cursor.is_hidden and cursor.term in ("", found.typed) and not cursor.after[:1].isalnum()
+            )
+
+        return found if self._engine.ask(name, place, is_prose) else None

@@ -1,0 +1,66 @@
+"""Finds the words that the writer has typed key by key and then finished with white space.
+
+Only those may be replaced. Pasted text, picked words and text that was there before never are.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nextword_lsp.editing.changes import TextChange
+from nextword_lsp.text.buffer import Place
+
+_MOST_MARKS_SKIPPED = 4  # columns of closing marks that the cursor may have moved over, as in "(word)"
+_SPARE_RUNS = 4  # kept beyond one for each cursor, since the server's own edits can look like keys
+
+
+@dataclass(slots=True)
+class Run:
+    """The keys that one cursor has typed in a row, without white space."""
+
+    start: Place
+    end: Place
+    is_finished: bool = False
+    cursor: Place | None = None  # after the white space, until more is typed there
+
+
+class TypedWords:
+    """The runs of keys in one document."""
+
+    def __init__(self) -> None:
+        self._runs: list[Run] = []
+
+    def follow(self, changes: Sequence[TextChange]) -> None:
+        for change in changes:
+            self._follow(change)
+        if len(self._runs) > len(changes) + _SPARE_RUNS and changes[0].is_key:
+            del self._runs[: -len(changes) - _SPARE_RUNS]
+
+    def take_finished(self) -> list[Run]:
+        finished = [run for run in self._runs if run.is_finished]
+        if finished:
+            self._runs = [run for run in self._runs if not run.is_finished]
+        return finished
+
+    def _follow(self, change: TextChange) -> None:
+        is_key, is_space = change.is_key, change.text[:1].isspace()
+        is_in_run, kept = False, []
+        for run in self._runs:
+            touches = not run.is_finished and run.start <= change.end and change.start <= run.end
+            if touches and change.text and not (is_key or is_space):
+                continue  # something was pasted or picked into it
+            kept.append(run)
+            if run.cursor:
+                run.cursor = None if change.start <= run.cursor <= change.end else change.move(run.cursor)
+            if is_space and not run.is_finished and _is_just_after(run.end, change.start):
+                run.is_finished, run.cursor = True, change.new_end
+            elif touches and is_key:
+                run.start, run.end, is_in_run = min(run.start, change.start), change.push(run.end), True
+            else:
+                run.start, run.end = change.push(run.start), change.move(run.end)
+        if is_key and not is_in_run:
+            kept.append(Run(change.start, change.new_end))
+        self._runs = kept
+
+
+def _is_just_after(end: Place, place: Place) -> bool:
+    return end.line == place.line and 0 <= place.column - end.column <= _MOST_MARKS_SKIPPED
