@@ -53,9 +53,9 @@ class Writer:
 
     made: ClassVar = []  # so that they can be shut down
 
-    def __init__(self, *folders, ranker=None, clock=time.monotonic, **section):
+    def __init__(self, *folders, ranker=None, width=len, clock=time.monotonic, **section):
         self.messages, self._indexed, self.folders = [], Event(), folders
-        self.engine = Engine(self, ranker=ranker, clock=clock)
+        self.engine = Engine(self, width, ranker=ranker, clock=clock)
         self.made.append(self)
         self.configure(**section)
         if folders and self.engine.settings.learn_from == "workspace":
