@@ -137,8 +137,8 @@ class Assistant:
     def _revise(self, name: str) -> Revision:
         document, buffer = self._documents[name], self._engine.buffer(name)
         spaces = document.picks.edits(buffer)
-        # Until its space is there, a word runs into the picked word before it and would look like a typo.
-        words = document.replacements.edits(buffer, may_start=not spaces) if self._replaces_words else []
+        unspaced = [edit.start for edit in spaces]
+        words = document.replacements.edits(buffer, unspaced) if self._replaces_words else []
         asked = len(spaces) + len(words)
         document.refusals = document.refusals + 1 if asked >= document.edits_asked > 0 else 0
         document.edits_asked = asked

@@ -4,7 +4,7 @@ A replacement never trusts the editor's reply. It reads the text at its place af
 its edit for as long as that text is what it means to replace. So a refused or late edit is simply made later.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -82,14 +82,14 @@ class Replacements:
 
     def forget_keys(self) -> None:
         """The word at the cursor has been picked, so it is meant as it stands."""
-        self._typed = TypedWords()
+        self._typed.forget_unfinished()
 
-    def edits(self, buffer: Buffer, may_start: bool) -> list[Edit]:
-        """Without `may_start`, words that have been finished wait for a later call."""
+    def edits(self, buffer: Buffer, unspaced: Container[Place]) -> list[Edit]:
+        """`unspaced` has the ends of picked words that wait for a space. The next word waits with them."""
         self.replaced = []
         taken = [some.start for some in self._replacements if some.stage is not _Stage.REPLACED]
         self._replacements = [some for some in self._replacements if self._advance(some, buffer)]
-        runs = self._typed.take_finished() if may_start else ()
+        runs = self._typed.take_finished(unspaced)
         if new := [some for run in runs if (some := self._start(run, buffer)) and some.start not in taken]:
             self._replacements = [
                 some for some in self._replacements if some.stage is not _Stage.REPLACED

@@ -3,7 +3,7 @@
 Only those may be replaced. Pasted text, picked words and text that was there before never are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from nextword_lsp.editing.changes import TextChange
@@ -13,7 +13,7 @@ _MOST_MARKS_SKIPPED = 4  # columns of closing marks that the cursor may have mov
 _SPARE_RUNS = 4  # kept beyond one for each cursor, since the server's own edits can look like keys
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Run:
     """The keys that one cursor has typed in a row, without white space."""
 
@@ -32,13 +32,18 @@ class TypedWords:
     def follow(self, changes: Sequence[TextChange]) -> None:
         for change in changes:
             self._follow(change)
-        if len(self._runs) > len(changes) + _SPARE_RUNS and changes[0].is_key:
-            del self._runs[: -len(changes) - _SPARE_RUNS]
+        if len(self._runs) > len(changes) + _SPARE_RUNS and any(change.is_key for change in changes):
+            recent = self._runs[-len(changes) - _SPARE_RUNS :]
+            self._runs = [run for run in self._runs if run.is_finished or run in recent]
 
-    def take_finished(self) -> list[Run]:
-        finished = [run for run in self._runs if run.is_finished]
+    def forget_unfinished(self) -> None:
+        self._runs = [run for run in self._runs if run.is_finished]
+
+    def take_finished(self, unspaced: Container[Place]) -> list[Run]:
+        """A run that starts where a space has yet to be inserted stays, as its word is not whole yet."""
+        finished = [run for run in self._runs if run.is_finished and run.start not in unspaced]
         if finished:
-            self._runs = [run for run in self._runs if not run.is_finished]
+            self._runs = [run for run in self._runs if run not in finished]
         return finished
 
     def _follow(self, change: TextChange) -> None:
