@@ -59,6 +59,7 @@ class Lexicon:
         self.symbols: set[int] = set()  # the tokens that are not words
         self.shapes: Ints = np.zeros((3, _SPARE_ROOM), np.uint16)
         self._segments: tuple[_Segment, ...] = ()
+        self._hashes: dict[int, tuple[Ints, Ints]] = {}  # by a segment's first number, once another is added
         self.sorted_keys: list[str] = []
         self.sorted_words: Ints = np.zeros(0, np.int32)
         # The tokens that text brought are not sorted. It is quicker to scan the start of each key, its
@@ -110,13 +111,18 @@ class Lexicon:
 
     def _numbers_of(self, words: Sequence[str]) -> Ints:
         """Returns -1 for each word that is not here."""
+        numbers = np.fromiter(map(self._numbers.get, words, repeat(-1)), np.int32, len(words))
         if not self._segments:
-            return np.fromiter(map(self._numbers.get, words, repeat(-1)), np.int32, len(words))
-        # The dictionary is made of the new words, because the lexicon may be many times as large.
-        place_of = dict(zip(words, range(len(words)), strict=True))
-        places = np.fromiter(map(place_of.get, self._folded, repeat(-1)), np.int32, len(self))
-        numbers, shared = np.full(len(words), -1, np.int32), (places >= 0).nonzero()[0]
-        numbers[places[shared]] = shared
+            return numbers
+        # A sort-merge join on 64-bit hashes. A dictionary of the lexicon would take several times as long.
+        wanted, places = _sorted_hashes(words)
+        for first, keys in self._segments:
+            if first not in self._hashes:
+                self._hashes[first] = _sorted_hashes(self._folded[first : first + len(keys)])
+            hashes, order = self._hashes[first]
+            at = hashes.searchsorted(wanted).clip(max=len(hashes) - 1)
+            is_here = hashes[at] == wanted
+            numbers[places[is_here]] = first + order[at[is_here]]
         return numbers
 
     def find(self, folded: str) -> int | None:
@@ -213,6 +219,13 @@ class Lexicon:
                 return CAPITALIZED
             spellings.append(form)
         return CAPITALIZED + 1 + spellings.index(form)
+
+
+def _sorted_hashes(words: Sequence[str]) -> tuple[Ints, Ints]:
+    """Returns the words' hashes in order, and the place of the word that each belongs to."""
+    hashes = np.fromiter(map(hash, words), np.int64, len(words))
+    order = hashes.argsort().astype(np.int32)
+    return hashes[order], order
 
 
 def _head(key: bytes) -> int:

@@ -60,8 +60,11 @@ class Vocabulary:
         return self.keys[word] if spelling in ("", _CAPITALIZED) else fold(spelling)
 
     def all_folded(self) -> list[str]:
-        pairs = zip(self.keys, self.spellings, strict=True)
-        return [key if spelling in ("", _CAPITALIZED) else fold(spelling) for key, spelling in pairs]
+        """A key or a spelling that is in lower case already is shared, to save time and memory."""
+        return [
+            key if spelling in ("", _CAPITALIZED) else spelling if spelling.islower() else fold(spelling)
+            for key, spelling in zip(self.keys, self.spellings, strict=True)
+        ]
 
     def usual_form(self, word: int) -> str:
         return self.folded(word) if self.lower_shares[word] >= 0.5 else self.spelling(word)
