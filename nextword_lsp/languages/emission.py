@@ -43,15 +43,17 @@ def has_language(token: str) -> bool:
     return is_word(token) and not is_term(token)
 
 
-def emission(profiles: Profiles, folded: str, case: Case, own: Sequence[float] = ()) -> Floats:
+def emission(
+    profiles: Profiles, folded: str, case: Case, own: Sequence[float] = (), may_go_on: bool = False
+) -> Floats:
     """Returns a word's relative likelihood in each language, in each one's relative, and in each own model.
 
-    `own` has the word's probability in the writer's own models.
+    `own` has the word's probability in the writer's own models. With `may_go_on`, the word is unfinished.
     """
     is_short = len(folded.encode(errors="replace")) <= _SHORT_WORD
     if case is Case.AFTER_NAME:
         case = Case.NAME if is_short else Case.LOWER  # It may be a particle, as in "Charles de Gaulle".
-    known, spelled = profiles.probabilities(folded)
+    known, spelled = profiles.probabilities(folded, may_go_on)
     likelihoods = np.append(known, own) + spelled.max() * (_TERMS if case is Case.LOWER else 1)
     in_other_alphabet = _ANY_LETTER ** (len(folded) + 1)
     best = max(likelihoods.max(), in_other_alphabet)

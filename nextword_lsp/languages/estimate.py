@@ -32,7 +32,7 @@ from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import LOWER_CASE, Tokens
 from nextword_lsp.model.format import Floats
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
-from nextword_lsp.text.tokens import BOUNDARY, OPENING_QUOTE, SENTENCE_ENDS
+from nextword_lsp.text.tokens import BOUNDARY, OPENING_QUOTE, SENTENCE_ENDS, fold, search_key
 
 # The probability that the language is drawn again from the prior.
 _SWITCH_AFTER_WORD = 1e-4
@@ -50,6 +50,7 @@ _PASSAGES = 16  # at most, from the document and again from the workspace
 _PASSAGE_TOKENS = 12
 _RECENT_TOKENS = 24  # the forward algorithm reads at least this many
 _WINDOW_STEP = 16  # tokens. The start of the window moves in steps, so most words only add one step to it
+_SETTLED = 0.98  # the probability of a state beyond which the word being typed is not looked at
 _NEGLIGIBLE = 0.02  # the probability of a state that is left out of an estimate
 # A word is judged by the tokens at these offsets from its last uses. It is in another language if that
 # makes them this many times as likely.
@@ -64,6 +65,10 @@ class Estimate(NamedTuple):
     languages: dict[str, float]  # by code: the probability of each language, together with its relative
     unknown: float  # the probability of a language that has no model in use
     main_language: str  # the code of the one with the highest prior
+
+    @property
+    def likeliest(self) -> str:
+        return max(self.languages, key=self.languages.__getitem__, default="")
 
 
 class LanguageEstimator:
@@ -87,6 +92,7 @@ class LanguageEstimator:
         self._default_prior: Floats = prior / prior.sum()
         self._prior: Floats = self._default_prior
         self._surroundings: ref[Surroundings] | None = None  # from which `_prior` comes
+        self._settled_word: object = None  # the last one whose language was beyond doubt before its letters
         # Caches of bound methods would form reference cycles, and keep replaced models in memory.
         cls, this = LanguageEstimator, proxy(self)
         self._emission: Callable[[int, Case], Floats | None] = lru_cache(_CACHED_WORDS)(
@@ -97,11 +103,44 @@ class LanguageEstimator:
 
     def at(self, cursor: Cursor) -> Estimate:
         """Estimates the language of the word at the cursor, from the text before it."""
-        if not self._surroundings or self._surroundings() is not cursor.surroundings:
-            self._surroundings, self._prior = ref(cursor.surroundings), self._prior_in(cursor.surroundings)
+        return self._summarize(self._states_at(cursor))
+
+    def with_letters(self, cursor: Cursor) -> Estimate | None:
+        """The same, given also the letters typed so far. None where they could not change the estimate."""
+        self._follow(cursor.surroundings)
+        if self._settled_word == (word := (cursor.lead, cursor.joined)):
+            return None
+        if (states := self._states_at(cursor)).max() > _SETTLED:
+            self._settled_word = word  # so that its other letters cost nothing
+            return None
+        folded = fold(cursor.typed)
+        words = self._lexicon.starting_with(search_key(folded)) if self._own else []
+        own = [float(model.alone.take(words, mode="clip").sum()) for model in self._own]
+        is_first = self._is_break(cursor.last_words[-1])
+        case = Case.LOWER if folded == cursor.typed else Case.FIRST_IN_SENTENCE if is_first else Case.NAME
+        states = states * emission(self._profiles, folded, case, own, may_go_on=True)
+        return self._summarize(states / states.sum())
+
+    def of_words(self, words: Sequence[str]) -> Estimate:
+        """Estimates the language of a few folded words that are not in the lexicon, without any context."""
+        states = self._default_prior
+        for word in filter(has_language, words):
+            states = states * emission(self._profiles, word, Case.LOWER, [0] * len(self._own))
+            states /= states.sum()
+        return self._summarize(states)
+
+    def _follow(self, surroundings: Surroundings) -> None:
+        if not self._surroundings or self._surroundings() is not surroundings:
+            self._prior, self._surroundings = self._prior_in(surroundings), ref(surroundings)
             self._forward.cache_clear()
+            self._settled_word = None
+
+    def _states_at(self, cursor: Cursor) -> Floats:
+        self._follow(cursor.surroundings)
         window = _RECENT_TOKENS + len(cursor.tokens_in_row) % _WINDOW_STEP
-        states = self._forward(tuple(cursor.tokens[-window:].pairs()))
+        return self._forward(tuple(cursor.tokens[-window:].pairs()))
+
+    def _summarize(self, states: Floats) -> Estimate:
         languages: dict[str, float] = {}
         for state in (states > _NEGLIGIBLE).nonzero()[0].tolist():
             code = self._codes[state]

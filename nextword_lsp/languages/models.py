@@ -5,7 +5,9 @@ of the other shipped models join them, and with what weight.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from nextword_lsp.languages.blend import Blend, weigh
@@ -18,6 +20,7 @@ from nextword_lsp.languages.profiles import shipped_profiles
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.reader import ModelError
+from nextword_lsp.text.tokens import fold
 
 Stamp = tuple[int, ...] | None
 
@@ -27,6 +30,12 @@ _WORTH_ASKING = 0.2
 _SURELY_UNKNOWN = 0.7  # It is above a half, because to be wrong here costs the writer most suggestions.
 # A sentence borrows words from English, or whichever model is first, and from the text's main language.
 _BORROWING = 0.02
+# The word being typed changes the blend once it has so many letters, and they make another language this
+# probable. That language then gets a fixed weight, so that the blend stays the same for further letters.
+_LEAST_LETTERS, _CLEAR_FROM_LETTERS, _SHOWN_BY_LETTERS = 4, 0.5, 0.8
+_SAMPLED_CHARACTERS = 120
+# In words. Each takes about 200 bytes, and a little of the time of every key.
+_LARGE_LEXICON, _MOST_UNUSED_WORDS = 450_000, 30_000
 
 
 class Models:
@@ -80,30 +89,69 @@ class Models:
 
     def blend(self, cursor: Cursor) -> Blend:
         """There must be a model that is always open. May raise `ModelError`, which is for `reject`."""
-        estimate = self._estimate(cursor)
-        first = next(iter(self._shipped), "")
+        estimator = self._get_estimator()
+        languages, unknown, main_language = estimator.at(cursor) if estimator else Estimate({}, 0, "")
+        if cursor.language:
+            languages = {code: share * (1 - _SHOWN_BY_LETTERS) for code, share in languages.items()}
+            languages[cursor.language], unknown = languages.get(cursor.language, 0) + _SHOWN_BY_LETTERS, 0
         shipped: dict[LinkedModel, float] = {}
         if self.always_open[0] not in self._own:
-            shipped[self.always_open[0]] = estimate.languages.get(first, 0) + _BORROWING
-        for code in dict.fromkeys([*estimate.languages, estimate.main_language]):
-            if code == first or not (path := self._usable(code)):
-                continue
-            probability, is_main = estimate.languages.get(code, 0), code == estimate.main_language
-            if is_main or probability >= _WORTH_ASKING:
+            shipped[self.always_open[0]] = languages.get(next(iter(self._shipped)), 0) + _BORROWING
+        for code in dict.fromkeys([*languages, main_language]):
+            probability, is_main = languages.get(code, 0), code == main_language
+            if (is_main or probability >= _WORTH_ASKING) and (path := self._further(code)):
                 shipped[self._on_demand.get(path)] = probability + _BORROWING * is_main
-            elif probability >= _WORTH_PREPARING:
-                self._on_demand.prepare(path)
+        self._prepare(languages)
         self._on_demand.drop_unused()
-        models, weights = weigh(shipped, self._own, cursor)
-        return Blend(models, weights, estimate.unknown > _SURELY_UNKNOWN, self._estimator)
+        return Blend(*weigh(shipped, self._own, cursor), unknown > _SURELY_UNKNOWN, estimator)
 
-    def _estimate(self, cursor: Cursor) -> Estimate:
-        if PROFILES in self.errors:
-            return Estimate({}, 0, "")
-        if not self._estimator:
+    def with_language(self, cursor: Cursor) -> Cursor:
+        """Marks a cursor whose unfinished word is clearly in another language than the text before suggests.
+
+        All the letters of a word share one blend, unless this tells them apart.
+        """
+        if len(cursor.typed) < _LEAST_LETTERS or cursor.language or not (estimator := self._get_estimator()):
+            return cursor
+        if not (estimate := estimator.with_letters(cursor)):
+            return cursor
+        self._prepare(estimate.languages)
+        code = estimate.likeliest
+        is_clear = estimate.languages.get(code, 0) > _CLEAR_FROM_LETTERS and self._usable(code)
+        return (
+            replace(cursor, language=code) if is_clear and code != estimator.at(cursor).likeliest else cursor
+        )
+
+    def prepare_for(self, text: str) -> None:
+        """Starts to open the model that a newly opened document will need, judging by its middle."""
+        start = max(0, len(text) - _SAMPLED_CHARACTERS) // 2
+        with suppress(ModelError):  # The first request reports it.
+            if self.always_open and len(self._shipped) > 1 and (estimator := self._get_estimator()):
+                words = fold(text[start : start + _SAMPLED_CHARACTERS]).split()
+                self._prepare(estimator.of_words(words).languages)
+
+    @property
+    def is_lexicon_overgrown(self) -> bool:
+        """Whether the lexicon is large, and holds many words of models that are no longer open."""
+        if (words := self._lexicon.words_from_models) < _LARGE_LEXICON:
+            return False
+        open_models = [*self.always_open, *self._on_demand.open_models()]
+        return words - sum(len(model.words) for model in open_models) > _MOST_UNUSED_WORDS
+
+    def _prepare(self, languages: Mapping[str, float]) -> None:
+        for code, probability in languages.items():
+            if probability >= _WORTH_PREPARING and (path := self._further(code)):
+                self._on_demand.prepare(path)
+
+    def _get_estimator(self) -> LanguageEstimator | None:
+        """Returns None if the profiles are damaged. Then only the models that are always open are used."""
+        if not self._estimator and PROFILES not in self.errors:
             codes = list(filter(self._usable, self._shipped))
             self._estimator = LanguageEstimator(shipped_profiles(), self._lexicon, codes, self._own)
-        return self._estimator.at(cursor)
+        return self._estimator
+
+    def _further(self, code: str) -> Path | None:
+        """Returns the path of a usable shipped model that is opened on demand."""
+        return None if code == next(iter(self._shipped), "") else self._usable(code)
 
     def _usable(self, code: str) -> Path | None:
         """Returns the path of a language's shipped model, if it is chosen and not known to be damaged."""

@@ -22,6 +22,8 @@ from nextword_lsp.model.reader import connect, reporting_damage
 STEPS_PER_NAT = 16
 LONGEST_LENGTH = 14  # letters. Longer words share its statistics
 UNSEEN_LETTER = 1e-6  # the probability of a letter that a language does not use
+_LENGTH_OF_UNFINISHED = 8  # letters: what is assumed of a word that is still being typed
+_WORDS_BETWEEN = "select costs from words where key between ? and ?"
 _CACHED_TRIGRAMS = 2048
 _SQLITE_CACHE_KB = 64
 
@@ -40,26 +42,32 @@ class Profiles:
         self._unseen = bytes([round(-log(UNSEEN_LETTER) * STEPS_PER_NAT)] * len(self.codes))
         self._letter_costs = lru_cache(maxsize=_CACHED_TRIGRAMS)(self._find_letter_costs)
 
-    def probabilities(self, folded: str) -> tuple[Floats, Floats]:
-        """Returns a word's probability in each language, and that of its letters alone."""
+    def probabilities(self, folded: str, may_go_on: bool = False) -> tuple[Floats, Floats]:
+        """Returns a word's probability in each language, and that of its letters alone.
+
+        With `may_go_on`, they are the probabilities that a word starts so.
+        """
         key = folded.casefold().removesuffix("'")  # as wordfreq writes "straße" and "l'"
+        trigrams, last_key = trigrams_of(key), key
+        if may_go_on:
+            trigrams, last_key = trigrams[:-1], key + "\U0010ffff"
         with reporting_damage(self._path):
-            costs = np.frombuffer(b"".join(map(self._letter_costs, trigrams_of(key))), np.uint8)
+            costs = np.frombuffer(b"".join(map(self._letter_costs, trigrams)), np.uint8)
             spelled = np.exp(costs.reshape(-1, len(self.codes)).sum(axis=0) / -STEPS_PER_NAT)
-            known = spelled * self._unlisted[min(len(key), LONGEST_LENGTH)]
-            listed = self._look_up("words", key)
-            for language, cost in zip(listed[::2], listed[1::2], strict=True):
-                known[language] += exp(cost / -STEPS_PER_NAT)
+            known = (
+                spelled
+                * self._unlisted[_LENGTH_OF_UNFINISHED if may_go_on else min(len(key), LONGEST_LENGTH)]
+            )
+            for (listed,) in self._database.execute(_WORDS_BETWEEN, (key, last_key)):
+                for language, cost in zip(listed[::2], listed[1::2], strict=True):
+                    known[language] += exp(cost / -STEPS_PER_NAT)
         return known, spelled
 
     def _find_letter_costs(self, ngram: str) -> bytes:
         if not ngram:
             return self._unseen
-        return self._look_up("letters", ngram) or self._find_letter_costs(ngram[1:])
-
-    def _look_up(self, table: str, key: str) -> bytes:
-        row = self._database.execute(f"select costs from {table} where key = ?", (key,)).fetchone()
-        return row[0] if row else b""
+        row = self._database.execute("select costs from letters where key = ?", (ngram,)).fetchone()
+        return row[0] if row else self._find_letter_costs(ngram[1:])
 
 
 @cache

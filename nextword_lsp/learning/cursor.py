@@ -80,6 +80,7 @@ class Cursor:
     lead: str  # the row's prose before the run of characters that the word is in
     joined: tuple[str, ...]  # the tokens of that run before the word
     line: str  # verbatim: the row up to the word
+    language: str = ""  # the code of the language that `typed` shows, if the text before it suggests another
 
     @property
     def lexicon(self) -> Lexicon:
@@ -97,7 +98,7 @@ class Cursor:
     @property
     def word_start(self) -> object:
         """A cache key that is equal for all the cursors within one word."""
-        return self.surroundings, self.is_hidden, self.term, self.lead, self.joined, self.line
+        return self.surroundings, self.is_hidden, self.term, self.lead, self.joined, self.line, self.language
 
     def at(self, before: str, after: str) -> "Cursor | None":
         """A cursor in another version of this row."""

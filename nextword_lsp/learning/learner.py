@@ -12,6 +12,10 @@ from nextword_lsp.learning.shelf import Excerpt, Shelf
 from nextword_lsp.learning.snapshot import FileShelf, Snapshot
 
 _INDEXED_AT_ONCE = 30_000  # tokens that a request can index without a delay that shows
+_NEAR_THE_LIMIT = 0.5
+# In characters. Less could not hold many words, and a workspace that itself fills the lexicon would be read
+# again whenever a document is closed.
+_MUCH_CLOSED_TEXT = 1_000_000
 _NO_WORKSPACE = Library()
 
 
@@ -25,6 +29,12 @@ class Learner:
         self._current = ""
         self._workspace: tuple[tuple[Snapshot, FileShelf], Library] | None = None
         self._last_timed_scan = 0.0
+        self._lexicon, self._closed_characters = lexicon, 0
+
+    @property
+    def is_lexicon_clogged(self) -> bool:
+        """Whether the lexicon is nearing its limit, and the words of closed documents may be the cause."""
+        return self._lexicon.share_of_limit > _NEAR_THE_LIMIT and self._closed_characters > _MUCH_CLOSED_TEXT
 
     @property
     def answering(self) -> AbstractContextManager[object]:
@@ -60,7 +70,7 @@ class Learner:
         self.wake()
 
     def remove(self, name: str) -> None:
-        del self.documents[name]
+        self._closed_characters += self.documents.pop(name).buffer.length
         self._workspace = None
         self.wake()
 
