@@ -114,7 +114,7 @@ class LanguageEstimator:
             self._settled_word = word  # so that its other letters cost nothing
             return None
         folded = fold(cursor.typed)
-        words = self._lexicon.starting_with(search_key(folded)) if self._own else []
+        words = self._lexicon.starting_with(search_key(folded))
         own = [float(model.alone.take(words, mode="clip").sum()) for model in self._own]
         is_first = self._is_break(cursor.last_words[-1])
         case = Case.LOWER if folded == cursor.typed else Case.FIRST_IN_SENTENCE if is_first else Case.NAME

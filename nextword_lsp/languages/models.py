@@ -35,7 +35,7 @@ _BORROWING = 0.02
 _LEAST_LETTERS, _CLEAR_FROM_LETTERS, _SHOWN_BY_LETTERS = 4, 0.5, 0.8
 _SAMPLED_CHARACTERS = 120
 # In words. Each takes about 200 bytes, and a little of the time of every key.
-_LARGE_LEXICON, _MOST_UNUSED_WORDS = 450_000, 30_000
+_LARGE_LEXICON, _MOST_UNUSED_WORDS = 350_000, 30_000
 
 
 class Models:
@@ -102,7 +102,7 @@ class Models:
             if (is_main or probability >= _WORTH_ASKING) and (path := self._further(code)):
                 shipped[self._on_demand.get(path)] = probability + _BORROWING * is_main
         self._prepare(languages)
-        self._on_demand.drop_unused()
+        self._on_demand.drop_unused(in_use=len(languages) + 1)
         return Blend(*weigh(shipped, self._own, cursor), unknown > _SURELY_UNKNOWN, estimator)
 
     def with_language(self, cursor: Cursor) -> Cursor:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from nextword_lsp.languages.linked import LinkedModel, open_linked
 from nextword_lsp.learning.lexicon import Lexicon
 
-_MOST_MODELS = 4  # Each takes 10 to 30 MB.
+_MOST_MODELS = 3  # Each takes 10 to 30 MB.
 _UNUSED_SECONDS = 30 * 60
 # The request that gave the hint is answered first. Otherwise it would compete with the thread for the GIL.
 _DELAY_SECONDS = 0.01
@@ -42,8 +42,6 @@ class OnDemand:
             is_needed = Event()
             model = self._thread.submit(_open_soon, path, self._lexicon, is_needed)
         self._entries[path] = _Entry(model, is_needed, time.monotonic())
-        if len(self._entries) > _MOST_MODELS:
-            self.drop(next(iter(self._entries)))
 
     def get(self, path: Path) -> LinkedModel:
         """Waits until the model is open. May raise `ModelError`."""
@@ -62,9 +60,11 @@ class OnDemand:
         for path in self._entries.keys() - paths:
             self.drop(path)
 
-    def drop_unused(self) -> None:
-        for path, entry in list(self._entries.items()):
-            if entry.last_use < time.monotonic() - _UNUSED_SECONDS:
+    def drop_unused(self, in_use: int) -> None:
+        """Keeps at least the `in_use` models that were used last."""
+        stale = time.monotonic() - _UNUSED_SECONDS
+        for age, (path, entry) in enumerate(reversed(list(self._entries.items()))):
+            if age >= in_use and (age >= _MOST_MODELS or entry.last_use < stale):
                 self.drop(path)
 
     def open_models(self) -> list[LinkedModel]:
