@@ -58,11 +58,6 @@ export class Client extends LanguageClient {
     return this.sendRequest("nextword/explain", where);
   }
 
-  /** Why `value` cannot work as an entry of a setting. Empty if it can, or if the server has stopped. */
-  check(setting: string, value: unknown): Promise<string> {
-    return this.sendRequest<string>("nextword/check", { setting, value }).catch(() => "");
-  }
-
   /** The library shows several pop-ups for one failure. They go to the log, and the session shows one. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);

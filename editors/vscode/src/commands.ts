@@ -7,8 +7,8 @@ import {
   window,
   workspace,
 } from "vscode";
-import type { Client } from "./client";
 import { restOfGhost } from "./ghost";
+import type { Session } from "./session";
 import { addBlockedWord, addOwnShortForm, readSettings, SECTION, writeSetting } from "./settings";
 
 const LAST_MODE = "lastMode";
@@ -20,19 +20,18 @@ export async function toggle(memory: Memento): Promise<void> {
   await writeSetting("mode", mode === "off" ? memory.get(LAST_MODE, "ghost") : "off");
 }
 
-/** Only the server knows which entries can work. While it is not running, it warns of a bad one later. */
-export async function blockWord(client: Client | undefined): Promise<void> {
+export async function blockWord(session: Session): Promise<void> {
   const answer = await window.showInputBox({
     title: "Never Suggest This Word",
     prompt: "A phrase works too. To get it back, remove it from Blocked Words in the settings.",
     value: currentWord(),
-    validateInput: (word) => word.trim() && client?.check("blockedWords", word.trim()),
+    validateInput: (word) => word.trim() && session.check("blockedWords", word.trim()),
   });
   const word = answer?.trim();
   if (word) await addBlockedWord(word);
 }
 
-export async function addShortForm(client: Client | undefined): Promise<void> {
+export async function addShortForm(session: Session): Promise<void> {
   const title = "Add a Short Form";
   const editor = window.activeTextEditor;
   const selected = editor?.document.getText(editor.selection).replaceAll("\r\n", "\n").trim();
@@ -49,7 +48,7 @@ export async function addShortForm(client: Client | undefined): Promise<void> {
       const old = workspace.getConfiguration(SECTION).get<Record<string, string>>("shortForms") ?? {};
       const message = `This will replace its present text: ${old[form]}`;
       const warning = Object.hasOwn(old, form) ? { message, severity: Severity.Warning } : undefined;
-      return (await client?.check("shortForms", { [form]: text })) || warning;
+      return (await session.check("shortForms", { [form]: text })) || warning;
     },
   });
   const form = answer?.trim();

@@ -42,8 +42,8 @@ export function activate(context: ExtensionContext): void {
   const handlers = {
     toggle: () => toggle(context.globalState),
     explain: () => explain(session.runningClient),
-    addShortForm: () => addShortForm(session.runningClient),
-    blockWord: () => blockWord(session.runningClient),
+    addShortForm: () => addShortForm(session),
+    blockWord: () => blockWord(session),
     chooseModel: () => models.choose(),
     buildModel: () => models.build(),
     addNetwork: () => network.add(),

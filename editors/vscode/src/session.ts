@@ -31,6 +31,13 @@ export class Session {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
+  /** Why `value` cannot work as an entry of a setting. Empty if it can, or if there is no server to ask. */
+  async check(setting: string, value: unknown): Promise<string> {
+    await this.queue; // the server may be starting
+    const answer = this.runningClient?.sendRequest<string>("nextword/check", { setting, value });
+    return (await answer?.catch(() => "")) ?? "";
+  }
+
   /** Nothing is installed or started until a document needs it. */
   update(): void {
     const { mode, languages, serverPath } = readSettings();

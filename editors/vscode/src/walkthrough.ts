@@ -42,10 +42,10 @@ export class Walkthrough {
 
   /** Someone who has turned off VS Code's walkthroughs, or our suggestions, gets no greeting. */
   private isFirstTime(event: string): boolean {
-    const isWanted = workspace.getConfiguration("workbench.welcomePage.walkthroughs").get("openOnInstall");
-    if (!isWanted || readSettings().mode === "off" || this.context.globalState.get(event)) return false;
+    if (this.context.globalState.get(event)) return false;
     void this.context.globalState.update(event, true);
-    return true;
+    const isWanted = workspace.getConfiguration("workbench.welcomePage.walkthroughs").get("openOnInstall");
+    return isWanted !== false && readSettings().mode !== "off";
   }
 }
 

@@ -20,6 +20,7 @@ export const EXTENSION = resolve(__dirname, "..", "..");
 export const PROJECT = resolve(EXTENSION, "..", "..");
 export const SERVER = join(PROJECT, ".venv", "bin", "nextword");
 export const PYTHON = realpathSync(join(PROJECT, ".venv", "bin", "python"));
+export const OPEN_WALKTHROUGH = "workbench.welcomePage.walkthroughs.openOnInstall";
 const SHELL_TOOLS = ["sh", "bash", "env", "dirname", "readlink", "uname", "git", "ps"];
 
 export class Machine {
@@ -40,7 +41,6 @@ export class Machine {
     const quiet = {
       "workbench.startupEditor": "none",
       "workbench.secondarySideBar.defaultVisibility": "hidden",
-      "workbench.welcomePage.walkthroughs.openOnInstall": false,
       "chat.disableAIFeatures": true,
       "nextword.typingSpeed": 5, // for ghost text wherever it is likely
     };
@@ -67,6 +67,9 @@ export class Machine {
 
   /** Installs the .vsix and returns the workspace's address. */
   async start(pathFirst: string[] = [], otherExtensions: string[] = []): Promise<string> {
+    // A remote window takes this setting only from the machine's file.
+    const own = existsSync(this.machineSettings) ? readJson(this.machineSettings) : {};
+    this.write(this.machineSettings, JSON.stringify({ [OPEN_WALKTHROUGH]: false, ...own }));
     const program = which("code-server", "CODE_SERVER");
     const ownNode = join(dirname(program), "node");
     symlinkSync(existsSync(ownNode) ? ownNode : process.execPath, join(this.bin, "node"));

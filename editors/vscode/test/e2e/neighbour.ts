@@ -40,7 +40,7 @@ const MANIFEST = {
 
 const MAIN = String.raw`
 const { appendFileSync } = require("node:fs");
-const { commands, InlineCompletionTriggerKind, languages, Range, Uri, window, workspace } = require("vscode");
+const { commands, InlineCompletionTriggerKind, languages, Range, Selection, Uri, window, workspace } = require("vscode");
 const line = () => window.activeTextEditor.document.lineAt(window.activeTextEditor.selection.active).text;
 const type = (text) => commands.executeCommand("type", { text });
 exports.activate = () => {
@@ -59,7 +59,7 @@ exports.activate = () => {
     const letter = new Range(editor.selection.active, editor.selection.active.translate(0, 1));
     const capital = editor.document.getText(letter).toUpperCase();
     return editor.edit((edit) => edit.replace(letter, capital))
-      .then(() => commands.executeCommand("cursorRight"));
+      .then(() => { editor.selection = new Selection(letter.end, letter.end); });
   });
   languages.registerInlineCompletionItemProvider("*", {
     provideInlineCompletionItems(document, position, { triggerKind }) {

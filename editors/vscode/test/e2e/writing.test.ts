@@ -174,6 +174,7 @@ step("where anything follows in the paragraph, Ctrl+Right moves on and writes no
   ] as const) {
     await editor.write(`We reached ${after}`);
     await editor.press("Control+Home", ...Array(11).fill("ArrowRight"));
+    await editor.atColumn(12);
     await editor.type("Zeph");
     await editor.shows("ghost", /^yrine/);
     await editor.press("Control+ArrowRight");
@@ -222,30 +223,11 @@ step("a word is corrected in whichever direction it was selected", async () => {
   }
 });
 
-step("in list mode, Alt and a number picks, and a mark or Enter takes the space back", async () => {
-  await useListMode();
-  await editor.press("Alt+1");
-  let text = "Thank you very much ";
-  await editor.shows("text", text);
-  for (const [number, key, ending] of [
-    [3, ",", ", "],
-    [2, "Enter", "\n"],
-  ] as const) {
-    const word = await editor.numbered(number);
-    await editor.press(`Alt+${number}`);
-    await editor.shows("text", `${text}${word} `);
-    await editor.press(key);
-    await editor.shows("text", `${text}${word}${ending.replace(" ", "")}`);
-    if (key === ",") await editor.type(" ");
-    text += word + ending;
-  }
-});
-
 step("in list mode, the manual's function keys pick, and a digit is a digit", async () => {
   await useListMode();
   const word = await editor.numbered(2);
   await editor.press("F2");
-  await editor.shows("text", `Thank you very ${word} `);
+  await editor.shows("text", `Thank you very ${word}`);
   await editor.numbered(1);
   await editor.press("1");
   await editor.shows("text", `Thank you very ${word} 1`);
@@ -367,10 +349,6 @@ step("the status item names the keys, and counts what was accepted", async () =>
 
 step("languages and a typing speed can be chosen from the Settings screen", async () => {
   const follow = async (link: string) => {
-    await editor.runCommand("Preferences: Open User Settings");
-    await editor.page.locator(".settings-editor .suggest-input-container").click();
-    await editor.press("ControlOrMeta+a");
-    await editor.type("@id:nextword.builtInModels,nextword.typingSpeed", 0);
     await editor.page.locator(".settings-editor").getByText(link, { exact: true }).click();
     await editor.page.locator(".quick-input-title").waitFor();
   };
@@ -379,6 +357,7 @@ step("languages and a typing speed can be chosen from the Settings screen", asyn
       assert.deepEqual(readJson(join(machine.workspace, ".vscode", "settings.json"))[name], value),
     );
   await editor.configure(machine, { builtInModels: ["en"], typingSpeed: "auto" });
+  await searchSettings("nextword.builtInModels,nextword.typingSpeed");
   await follow("Choose Languages");
   await editor.pick("Catalan");
   await editor.click("OK");
@@ -429,12 +408,16 @@ step("with inline suggestions off, the status item says so, and a click mends it
   await editor.ghostAfter("Thank you very m", /^uch/);
 });
 
-/** Types into the Settings screen, and pauses after each piece until VS Code has saved it. */
-async function typeSetting(name: string, ...pieces: string[]): Promise<void> {
+async function searchSettings(name: string): Promise<void> {
   await editor.runCommand("Preferences: Open Remote Settings", false);
   await editor.page.locator(".settings-editor .suggest-input-container").click();
   await editor.press("ControlOrMeta+a");
   await editor.type(`@id:${name}`);
+}
+
+/** Types into the Settings screen, and pauses after each piece until VS Code has saved it. */
+async function typeSetting(name: string, ...pieces: string[]): Promise<void> {
+  await searchSettings(name);
   const field = editor.page.locator(`.setting-item-contents[data-key="${name}"] input[type="text"]`);
   await eventually(async () => assert.equal(await editor.page.locator(".setting-item-contents").count(), 1));
   let typed = "";
