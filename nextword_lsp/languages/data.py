@@ -1,17 +1,20 @@
 """What is known of a language beside its model. For most, that is only its name."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from nextword_lsp.languages import english
 from nextword_lsp.languages.names import ENGLISH, NAMES
-from nextword_lsp.languages.varieties import Variant
+from nextword_lsp.languages.varieties import Variant, Variety, read_variants
 from nextword_lsp.model.reader import Model
 
 
 class Language(NamedTuple):
     code: str = ""
     suits_network: bool = False  # in other languages, the network makes suggestions worse
+    varieties: tuple[Variety, ...] = ()  # two, if we know of words that its writers spell differently
+    names_vary: bool = False  # whether words with a capital follow the variety too, as German nouns do
     other_spellings: Callable[[], Mapping[str, str]] = dict  # of words that its varieties spell differently
     variants: Callable[[], Mapping[str, Variant]] = dict
     find_variant: Callable[[str], Variant | None] = lambda folded: None  # of a possessive too
@@ -34,17 +37,33 @@ class Language(NamedTuple):
         return {others[own]: own for own in sorted(present) if others[own] not in present}
 
 
+def _with_varieties(code: str, first: Variety, second: Variety, names_vary: bool) -> Language:
+    variants = partial(read_variants, code, first, second)
+    return Language(
+        code,
+        varieties=(first, second),
+        names_vary=names_vary,
+        other_spellings=lambda: {own: variant.other for own, variant in variants().items()},
+        variants=variants,
+        find_variant=lambda folded: variants().get(folded),
+    )
+
+
 _KNOWN = {
     ENGLISH: Language(
         ENGLISH,
         suits_network=True,
+        varieties=(Variety.AMERICAN, Variety.BRITISH),
         other_spellings=english.other_spellings,
         variants=english.variants,
         find_variant=english.find_variant,
         is_in_dictionary=english.is_in_dictionary,
         possessive=english.POSSESSIVE,
         number_words=english.NUMBER_WORDS,
-    )
+    ),
+    "de": _with_varieties("de", Variety.GERMAN, Variety.SWISS, names_vary=True),
+    "pt": _with_varieties("pt", Variety.BRAZILIAN, Variety.PORTUGUESE, names_vary=False),
+    "ru": _with_varieties("ru", Variety.WITHOUT_YO, Variety.WITH_YO, names_vary=True),
 }
 
 

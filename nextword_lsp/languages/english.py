@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword_lsp.languages.varieties import Sign, Variant
+from nextword_lsp.languages.varieties import Sign, Variant, Variety
 
 _FOLDER = Path(__file__).parent.parent / "data" / "english"
 MISSPELLINGS = _FOLDER / "misspellings.tsv"
@@ -29,6 +29,12 @@ _FUNCTION_WORDS = """the and to that with you this it not are be have from they 
     she his but or at by can when were been your our its if"""
 _LEAST_FUNCTION_SHARE = 0.08
 
+# -ize against -ise is a habit of its own, because Oxford and Canada write both "colour" and "realize".
+_AMERICAN = Sign(Variety.AMERICAN, (-1.0, -0.3))
+_BRITISH = Sign(Variety.BRITISH, (1.0, 0.3))
+_IZE = Sign(Variety.AMERICAN, (-0.3, -1.0), habit=1)
+_ISE = Sign(Variety.BRITISH, (0.6, 1.0), habit=1)
+
 
 class Misspelling(NamedTuple):
     meant: tuple[str, ...]  # one may be two words, such as "a lot"
@@ -46,8 +52,8 @@ def variants() -> dict[str, Variant]:
     for line in VARIETIES.read_text("utf-8").splitlines():
         american, british = line.replace(NO_PAIR, "").split("\t")
         is_ize = american.replace("iz", "is") == british
-        found[american] = Variant(Sign.IZE if is_ize else Sign.AMERICAN, british)
-        found[british] = Variant(Sign.ISE if is_ize else Sign.BRITISH, american)
+        found[american] = Variant(_IZE if is_ize else _AMERICAN, british)
+        found[british] = Variant(_ISE if is_ize else _BRITISH, american)
     del found[""]
     return found
 

@@ -1,4 +1,8 @@
-"""Chooses between the American and the British spelling of a word, as this writer would."""
+"""Chooses between two spellings of a word, such as "color" and "colour", as this writer would.
+
+Each use of a spelling that only one variety has is a vote for that variety. The speller asks here about every
+suggestion that has such a spelling.
+"""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,99 +11,106 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nextword_lsp.languages.linked import LinkedModel
-from nextword_lsp.languages.varieties import Sign, Variant, Variety
+from nextword_lsp.languages.varieties import HABITS, Variant, Variety
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.library import Library
 from nextword_lsp.model.format import Floats, Ints
+from nextword_lsp.text.tokens import search_key
 
 _SENTENCE_TOKENS = 60  # the document's library leaves out the sentence that is being typed
 _WORKSPACE_VOTES = 1.5  # so that one quoted word in a document does not outvote the whole workspace
 _TELLING_LETTERS = 4  # with fewer, "sk" and "air" are not yet the writer's choice of a spelling
-# The votes of each sign for British: on -ize against -ise, and on all other pairs.
-_VOTES = {
-    Sign.AMERICAN: (-0.3, -1.0),
-    Sign.BRITISH: (0.3, 1.0),
-    Sign.IZE: (-1.0, -0.3),
-    Sign.ISE: (1.0, 0.6),
-}
+# For each model: the words that vote, and their votes on each habit.
 _voters = WeakKeyDictionary[LinkedModel, tuple[Ints, Floats]]()
 
 
 class VarietyChooser:
-    """For one place. Only words in lower case vote, as one with a capital may be a name."""
+    """Decides which variety the writer follows at one cursor."""
 
     def __init__(self, cursor: Cursor, model: LinkedModel, setting: Variety | None) -> None:
-        self._cursor, self._model, self._setting = cursor, model, setting
+        """The setting counts only if it names a variety of the model's language."""
+        self._cursor, self._model, self._language = cursor, model, model.language
+        self._setting = setting if setting in self._language.varieties else None
 
     def is_unwanted(self, folded: str) -> bool:
         """Whether the setting rules a spelling out."""
-        variant = self._setting and self._model.language.find_variant(folded)
+        variant = self._setting and self._language.find_variant(folded)
         return bool(variant and variant.other and variant.variety is not self._setting)
 
-    def choose(self, folded: str, variant: Variant, key: str, name: str | None) -> str | None:
-        """The spelling to offer for a word after the letters `key`. None if it is not the writer's.
+    def choose(self, folded: str, variant: Variant, typed: str, name: str | None) -> str | None:
+        """The spelling to offer for a word after the folded letters `typed`. None if it is not the writer's.
 
-        A `name` is offered as it is spelled, if the letters allow.
+        `name` is the word's spelling in a name, which is kept if the letters allow.
         """
-        if name and name.startswith(key):
+        if name and not self._language.names_vary and _starts_with(name, typed):
             return name
         wanted = self._setting or self._judge(folded, variant)
         if not variant.other:
-            is_spelled_out = len(key) >= len(folded) - 1
-            return folded if wanted is not Variety.AMERICAN or is_spelled_out else None
+            is_spelled_out = len(typed) >= len(folded) - 1
+            return folded if wanted in (None, variant.variety) or is_spelled_out else None
         own, other = folded, variant.other
         if wanted is not variant.variety and (wanted or self._is_lacking(folded)):
             own, other = other, own
-        if own.startswith(key) or not other.startswith(key):
+        if _starts_with(own, typed) or not _starts_with(other, typed):
             return own
-        if wanted and len(key) < _TELLING_LETTERS:
+        if wanted and len(typed) < _TELLING_LETTERS:
             return None
         return own if self._setting else other
 
     def _is_lacking(self, folded: str) -> bool:
-        """With nothing else to go by, the model's own spelling is offered."""
+        """Whether the model has only the other spelling, which is then offered for want of any votes."""
         place = self._model.place(self._cursor.lexicon.find(folded) or 0)
         return place is not None and self._model.model.vocabulary.folded(place) != folded
 
     def _judge(self, folded: str, variant: Variant) -> Variety | None:
-        """By the document before the workspace, and by this very word before the rest."""
+        """The document's votes count before the workspace's, and this word's before those of other words."""
         if not (learned := self._cursor.learned):
             return None
-        kind = 0 if variant.sign in (Sign.IZE, Sign.ISE) else 1
+        habit = variant.sign.habit
         words = [word for word in map(self._cursor.lexicon.find, (folded, variant.other)) if word]
         own = self._votes_of(words)
         in_sentence = np.array([self._sentence.count(word) for word in words])
-        if votes := (np.maximum(_lower_uses(learned.document, words), in_sentence) @ own)[kind]:
-            return _winner(votes)
-        here, elsewhere = self._all_votes[:, kind].tolist()
-        votes = (_lower_uses(learned.workspace, words) @ own)[kind] or elsewhere
-        return _winner(here + min(_WORKSPACE_VOTES, max(-_WORKSPACE_VOTES, votes)))
+        if votes := (np.maximum(self._uses(learned.document, words), in_sentence) @ own)[habit]:
+            return self._winner(votes)
+        here, elsewhere = self._all_votes[:, habit].tolist()
+        votes = (self._uses(learned.workspace, words) @ own)[habit] or elsewhere
+        return self._winner(here + min(_WORKSPACE_VOTES, max(-_WORKSPACE_VOTES, votes)))
 
     @cached_property
     def _all_votes(self) -> Floats:
-        """Of the document and of the workspace."""
+        """The votes on each habit: a row for the document, and one for the workspace."""
         assert self._cursor.learned
         if self._model not in _voters:
-            found = [word for word in map(self._cursor.lexicon.find, self._model.language.variants()) if word]
+            found = [word for word in map(self._cursor.lexicon.find, self._language.variants()) if word]
             _voters[self._model] = np.array(found, np.intp), self._votes_of(found)
         words, votes = _voters[self._model]
-        here, elsewhere = (_lower_uses(library, words) for library in self._cursor.learned)
+        here, elsewhere = (self._uses(library, words) for library in self._cursor.learned)
         all_votes: Floats = np.stack([np.maximum(here, np.isin(words, self._sentence)), elsewhere]) @ votes
         return all_votes
 
     @cached_property
     def _sentence(self) -> list[int]:
-        return [word for word, spelling in self._cursor.tokens[-_SENTENCE_TOKENS:].pairs() if not spelling]
+        """The last words that may vote."""
+        pairs = self._cursor.tokens[-_SENTENCE_TOKENS:].pairs()
+        return [word for word, has_capitals in pairs if self._language.names_vary or not has_capitals]
+
+    def _uses(self, library: Library, words: Ints | list[int]) -> Floats:
+        """The uses that vote. In most languages, one with a capital may be a name, which says nothing."""
+        all_uses, capitalized = library.counts
+        uses: Floats = all_uses.take(words, mode="clip")
+        return uses if self._language.names_vary else uses - capitalized.take(words, mode="clip")
 
     def _votes_of(self, words: Iterable[int]) -> Floats:
-        variants = map(self._model.language.find_variant, map(self._cursor.lexicon.folded, words))
-        return np.array([_VOTES[variant.sign] if variant else (0, 0) for variant in variants]).reshape(-1, 2)
+        variants = map(self._language.find_variant, map(self._cursor.lexicon.folded, words))
+        votes = [variant.sign.votes if variant else (0,) * HABITS for variant in variants]
+        return np.array(votes).reshape(-1, HABITS)
+
+    def _winner(self, votes: float) -> Variety | None:
+        return self._language.varieties[int(votes > 0)] if votes else None
 
 
-def _lower_uses(library: Library, words: Ints | list[int]) -> Floats:
-    uses, raised_uses = library.counts
-    return uses.take(words, mode="clip") - raised_uses.take(words, mode="clip")
-
-
-def _winner(votes: float) -> Variety | None:
-    return None if not votes else Variety.BRITISH if votes > 0 else Variety.AMERICAN
+def _starts_with(spelling: str, typed: str) -> bool:
+    """A letter that is typed without its accent fits too, as it does when words are looked up."""
+    return len(typed) <= len(spelling) and all(
+        letter in (own, search_key(own)) for letter, own in zip(typed, spelling, strict=False)
+    )

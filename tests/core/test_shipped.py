@@ -27,10 +27,28 @@ SENTENCES = {
     "ru": ("Я не знаю, что это за челов", "ек", "хуй"),
     "fi": ("Minä en tiedä, mitä hän tarkoit", "taa", "vittu"),
     "pl": ("Nie wiem, czy to jest możl", "iwe", "kurwa"),
+    "uk": ("Я не знаю, що робити, але це дуже важл", "иво", "курва"),
+    "bg": ("Не знам дали това ще бъде възмо", "жно", "копеле"),
+    "ca": ("No sé si això és possible, però necessito més inform", "ació", "merda"),
+    "cs": ("Nevím, jestli je to možné, ale je to velmi důle", "žité", "kurva"),
+    "sk": ("Neviem, či je to možné, ale je to pre nás veľmi dôle", "žité", "sračky"),
+    "sl": ("Ne vem, ali je to mogoče, vendar je zelo pomem", "bno", "dreka"),
+    "hr": ("Ne znam što će biti sutra, ali to nije jednost", "avno", "kurac"),
+    "da": ("Jeg ved ikke, hvad der sker, men det er meget vigt", "igt", "røvhul"),
+    "nb": ("Jeg vet ikke hva som skjer, men det er veldig vikt", "ig", "drittsekk"),
+    "sv": ("Jag vet inte om det är möjligt, men det är mycket intress", "ant", "jävla"),
+    "is": ("Ég veit ekki hvort það er hægt, en það er mjög mikilv", "ægt", "helvítis"),
+    "hu": ("Nem tudom, hogy ez lehetséges, de nagyon fon", "tos", "kurva"),
+    "ro": ("Nu știu dacă este posibil, dar este foarte impor", "tant", "căcat"),
+    "tr": ("Bunun mümkün olup olmadığını bilmiyorum ama çok teşek", "kür", "orospu"),
+    "el": ("Δεν ξέρω αν αυτό είναι δυνατό, αλλά σας ευχαρ", "ιστώ", "μαλάκας"),
+    "id": ("Saya tidak tahu apakah itu mungkin, tetapi ini sangat pent", "ing", "bangsat"),
+    "lt": ("Aš nežinau, ar tai įmanoma, bet tai yra labai svar", "bu", "šūdas"),
+    "lv": ("Es nezinu, vai tas ir iespējams, bet tas ir ļoti svar", "īgi", "mauka"),
 }
 
 
-@pytest.mark.parametrize("code", SENTENCES)
+@pytest.mark.parametrize("code", NAMES)
 def test_each_language_needs_no_setting(code):
     writer, (text, rest, rude) = Writer(maxItems=50), SENTENCES[code]
     lead, _, typed = text.rpartition(" ")
@@ -80,3 +98,34 @@ def test_the_shipped_ranker_saves_more_than_the_plain_mix(tmp_path):
         for ranker in (tmp_path / "flat.npz", None)
     )
     assert ranked["ghost_time"] > max(0, mixed["ghost_time"]) and ranked["saved@1"] > mixed["saved@1"]
+
+
+SWISS = "Wir wohnen an einer grossen Strasse in Bern, und ich weiss, dass es dort schön ist. "
+GERMAN = "Wir wohnen an einer großen Straße in Bonn, und ich weiß, dass es dort schön ist. "
+OF_PORTUGAL = "Não sei se o prémio é para nós, mas o registo já está feito. "
+OF_BRAZIL = "Não sei se o prêmio é para nós, mas o registro já está feito. "
+WITH_YO = "Он ещё не пришёл, и мы не знаем, что делать. "
+WITHOUT_YO = "Он еще не пришел, и мы не знаем, что делать. "
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (SWISS + "Wir sehen uns regelm$0", "regelmässig", "regelmäßig"),
+        (GERMAN + "Wir sehen uns regelm$0", "regelmäßig", "regelmässig"),
+        (SWISS + "Viele Grü$0", "Grüsse", "Grüße"),
+        ("Die Strasse ist lang, und wir haben keine Zeit. Wir spielen Fu$0", "Fussball", "Fußball"),
+        (GERMAN + "Das ist eine Frage der Mass$0", "Masse", "Maße"),
+        (OF_PORTUGAL + "O crescimento econ$0", "económico", "econômico"),
+        (OF_BRAZIL + "O crescimento econ$0", "econômico", "económico"),
+        (OF_BRAZIL + "Entre em cont$0", "contato", "contacto"),
+        (OF_BRAZIL + "O arquivo cont$0", "contém", "contacto"),
+        (WITH_YO + "У них есть ребен$0", "ребёнок", "ребенок"),
+        (WITHOUT_YO + "У них есть реб$0", "ребенок", "ребёнок"),
+        (WITHOUT_YO + "Это вс$0", "все", "всё"),
+    ],
+)
+@pytest.mark.parametrize("spelling", ["auto", "british"])
+def test_other_languages_follow_the_writers_variety_too(text, right, wrong, spelling):
+    words = Writer(maxItems=20, spelling=spelling).words(text)
+    assert right in words and wrong not in words
