@@ -20,6 +20,7 @@ class Language(NamedTuple):
     find_variant: Callable[[str], Variant | None] = lambda folded: None  # of a possessive too
     is_in_dictionary: Callable[[str], bool] | None = None  # None if its model's words are all that we have
     possessive: str = ""
+    question_mark: str = "?"
     number_words: frozenset[str] = frozenset()
 
     @property
@@ -61,6 +62,7 @@ _KNOWN = {
         possessive=english.POSSESSIVE,
         number_words=english.NUMBER_WORDS,
     ),
+    "el": Language("el", question_mark=";"),
     "de": _with_varieties("de", Variety.GERMAN, Variety.SWISS, names_vary=True),
     "pt": _with_varieties("pt", Variety.BRAZILIAN, Variety.PORTUGUESE, names_vary=False),
     "ru": _with_varieties("ru", Variety.WITHOUT_YO, Variety.WITH_YO, names_vary=True),

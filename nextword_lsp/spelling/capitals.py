@@ -32,6 +32,7 @@ def _is_shouted(lexicon: Lexicon, blend: Blend, word: int, spelling: int) -> boo
 
 
 def _starts_sentence(cursor: Cursor, blend: Blend, last: list[tuple[int, int]]) -> bool:
+    """Whether a sentence has ended, whatever quotes or brackets have closed or opened since."""
     lexicon, words = cursor.lexicon, [BOUNDARY_ID] * 3 + [word for word, _ in last]
     while (opener := lexicon.folded(words[-1])) in OPENERS:
         words.pop()
@@ -41,8 +42,14 @@ def _starts_sentence(cursor: Cursor, blend: Blend, last: list[tuple[int, int]]) 
     if mark in (CLOSING_QUOTE, ")"):
         return lexicon.folded(words[-2]) == "." and not _is_abbreviation(cursor, blend, words[-3])
     if mark == ".":
-        return not _is_abbreviation(cursor, blend, words[-2])
-    return mark in SENTENCE_ENDS or words[-1] == BOUNDARY_ID
+        return not (_ends_in_initials(lexicon, words) or _is_abbreviation(cursor, blend, words[-2]))
+    return mark in SENTENCE_ENDS or mark == blend.lead.language.question_mark or words[-1] == BOUNDARY_ID
+
+
+def _ends_in_initials(lexicon: Lexicon, words: list[int]) -> bool:
+    """Whether the last tokens are two letters, each with a full stop, as in "z. B." and "т. к."."""
+    first, stop, second, _ = map(lexicon.folded, words[-4:])
+    return stop == "." and all(len(letter) == 1 and letter.isalpha() for letter in (first, second))
 
 
 def _is_abbreviation(cursor: Cursor, blend: Blend, word: int) -> bool:

@@ -129,3 +129,19 @@ WITHOUT_YO = "Он еще не пришел, и мы не знаем, что д�
 def test_other_languages_follow_the_writers_variety_too(text, right, wrong, spelling):
     words = Writer(maxItems=20, spelling=spelling).words(text)
     assert right in words and wrong not in words
+
+
+@pytest.mark.parametrize(
+    ("text", "starts_sentence"),
+    [
+        (GERMAN + "Wir kaufen Obst, z. B. $0", False),
+        (GERMAN + "Wir kaufen Obst, z.\u00a0B. $0", False),
+        (GERMAN + "Wir kaufen Obst. $0", True),
+        (WITH_YO + "Мы остались дома, т. к. $0", False),
+        ("Δεν ξέρω αν αυτό είναι δυνατό. Τι θα κάνουμε τώρα; $0", True),
+        (GERMAN + "Wir kaufen Obst; $0", False),
+    ],
+)
+def test_a_sentence_ends_by_the_marks_of_its_language(text, starts_sentence):
+    words = Writer().words(text)
+    assert words and any(map(str.islower, words)) != starts_sentence
