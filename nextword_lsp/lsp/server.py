@@ -11,7 +11,7 @@ from nextword_lsp.checks import check_entry
 from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.editing.assistant import Assistant, Revision
 from nextword_lsp.engine import Engine
-from nextword_lsp.lsp import convert
+from nextword_lsp.lsp import convert, helix
 from nextword_lsp.lsp.configuration import Configuration
 from nextword_lsp.lsp.editing import PICKED, add_pick_commands, can_apply_edits, send_revision
 from nextword_lsp.lsp.inbox import Json
@@ -41,13 +41,15 @@ class Handlers:
         self._engine = Engine(self._messenger, self._width)
         can_edit = can_apply_edits(params.capabilities)
         self._assistant = Assistant(self._engine, self._width, self._messenger.notice, can_edit)
+        self._is_helix = helix.is_helix(params.client_info)
         self._has_label_details = bool(get_capability(params.capabilities, _LABEL_DETAILS))
         self._configuration = Configuration(self._server, params, self._configure)
         window, initial = params.capabilities.window, self._configuration.initial
         self._messenger.shows_progress = bool(window and window.work_done_progress)
         self._messenger.shows_status = initial.get("status") is True
         # A trigger character takes Enter in most editors, so it is only for those who ask.
-        triggers = [" "] if initial.get("mode") == "list" else None
+        letters = helix.letter_triggers() if self._is_helix else []
+        triggers = [" ", *letters] if initial.get("mode") == "list" else None
         options = types.CompletionOptions(trigger_characters=triggers)
         self._server.answer(types.TEXT_DOCUMENT_COMPLETION, self.complete, convert.EMPTY_LIST, options)
 
@@ -113,6 +115,8 @@ class Handlers:
         add_pick_commands(listed, items, request.uri)
         if self._engine.settings.mode == "list":
             convert.number_items(listed, self._has_label_details)
+        if self._is_helix:
+            helix.let_through_filter(listed, self._engine.buffer(name).row_before(place))
         return listed
 
     def complete_inline(self, request: convert.CursorRequest) -> list[Json] | Later:

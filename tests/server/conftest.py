@@ -82,7 +82,14 @@ class Editor:
 async def start():
     clients = []
 
-    async def run(*folders, encoding="utf-16", is_minimal=False, program=(FIXTURE_SERVER,), **section):
+    async def run(
+        *folders,
+        encoding="utf-16",
+        is_minimal=False,
+        client_name="test",
+        program=(FIXTURE_SERVER,),
+        **section,
+    ):
         clients.append(client := make_test_lsp_client())
         editor = Editor(client, encoding)
         client.set_configuration(section, section="nextword")
@@ -108,6 +115,7 @@ async def start():
         editor.result = await client.initialize_session(
             types.InitializeParams(
                 capabilities=types.ClientCapabilities() if is_minimal else capabilities,
+                client_info=types.ClientInfo(client_name),
                 workspace_folders=[types.WorkspaceFolder(folder.as_uri(), folder.name) for folder in folders],
                 initialization_options=section,
             )

@@ -75,3 +75,12 @@ async def test_an_editor_that_cannot_edit_gets_spaces_with_its_picks_and_no_edit
         editor.type(keys)
     assert not await asked(editor)
     assert ["cannot apply" in message for message in editor.messages] == [True]
+
+
+async def test_helix_asks_for_the_next_words_after_a_pick_and_does_not_hide_them(start):
+    editor = await start(mode="list", client_name="helix")
+    assert {" ", "h", "é", "я"} <= set(editor.result.capabilities.completion_provider.trigger_characters)
+    editor.open("Thank you very $0")
+    await editor.items()
+    editor.type("much")
+    assert {item.filter_text[:5] for item in await editor.items()} == {"much "}
