@@ -7,60 +7,111 @@ import shutil
 import subprocess
 import sysconfig
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 DOCS = Path(__file__).parents[2] / "docs" / "editors.md"
 LONGEST_WAIT = 90  # seconds
-CLEAR_LINE = b"\x15"  # Ctrl+U
+KEY_TIME = 0.04  # seconds
+SHORT_FORMS = 'shortForms = { lmk = "let me know" }'
+CLEAR_LINE = "\x15"  # Ctrl+U
+SAVE = "\x0f"  # Ctrl+O, as the test configures it
+BACKSPACE = "\x7f"
+PICK = "\t\r"  # Tab selects the first word, and Enter takes it
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("hx") and not os.environ.get("NEXTWORD_REQUIRE_EDITORS"), reason="hx is not on PATH"
 )
 
 
-def shows(terminal: int, text: bytes, seconds: float) -> bool:
-    drawn, deadline = b"", time.monotonic() + seconds
-    while text not in drawn and time.monotonic() < deadline:
-        if select.select([terminal], [], [], 0.1)[0]:
-            drawn += os.read(terminal, 65536)
-    return text in drawn
+class Helix:
+    """The editor's terminal, and the file that is open in it."""
+
+    def __init__(self, terminal: int, file: Path) -> None:
+        self._terminal, self._file = terminal, file
+
+    def shows(self, text: str, seconds: float) -> bool:
+        drawn, deadline = b"", time.monotonic() + seconds
+        while text.encode() not in drawn and time.monotonic() < deadline:
+            if select.select([self._terminal], [], [], 0.01)[0]:
+                drawn += os.read(self._terminal, 65536)
+        return text.encode() in drawn
+
+    def press(self, keys: str) -> None:
+        for key in keys:
+            os.write(self._terminal, key.encode())
+            self.shows("nothing: this only reads the screen", KEY_TIME)
+
+    def type_until_listed(self, line: str, word: str) -> None:
+        """The server starts and learns in its own time, so the line is typed again until it has."""
+        deadline = time.monotonic() + LONGEST_WAIT
+        os.write(self._terminal, line.encode())
+        while not self.shows(word, 2):
+            assert time.monotonic() < deadline, f"{word} was never listed"
+            self.press(CLEAR_LINE)
+            self.shows("1:1 ", 1)
+            os.write(self._terminal, line.encode())
+
+    def wait_for_ending(self, expected: str) -> None:
+        """Saves again and again, since the server's last edit may still be on its way."""
+        deadline = time.monotonic() + LONGEST_WAIT
+        while not (self._file.exists() and self._file.read_text().endswith(expected)):
+            assert time.monotonic() < deadline, self._file.read_text()
+            self.press(SAVE)
+            self.shows("written", 1)
 
 
-@pytest.mark.parametrize(("name", "marker"), [("draft.md", ".obsidian"), ("draft.qmd", ".helix")])
-def test_a_name_from_the_folder_is_picked_and_a_stop_takes_its_space_back(tmp_path, name, marker):
+@contextmanager
+def running_helix(folder: Path, name: str = "draft.md", marker: str = ".obsidian"):
     termios = pytest.importorskip("termios")
-    vault, settings = tmp_path / "vault", tmp_path / "config" / "helix"
+    vault, settings = folder / "vault", folder / "config" / "helix"
     (vault / marker).mkdir(parents=True)
     (vault / "journey.md").write_text("We reached Zephyrine Bay in the spring.\n\n" * 3)
     settings.mkdir(parents=True)
-    blocks = re.findall(r"```toml\n(.*?)```", DOCS.read_text("utf-8"), re.S)
-    (settings / "languages.toml").write_text("\n".join(blocks))
-    own = {f"XDG_{kind.upper()}_HOME": str(tmp_path / kind) for kind in ("config", "data", "cache")}
+    blocks = "\n".join(re.findall(r"```toml\n(.*?)```", DOCS.read_text("utf-8"), re.S))
+    (settings / "languages.toml").write_text(
+        blocks.replace('mode = "list"', f'mode = "list", {SHORT_FORMS}', 1)
+    )
+    (settings / "config.toml").write_text('[keys.insert]\nC-o = ":write"\n')
+    own = {f"XDG_{kind.upper()}_HOME": str(folder / kind) for kind in ("config", "data", "cache")}
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     env = {**os.environ, **own, "PATH": path, "TERM": "xterm-256color"}
 
     terminal, screen = os.openpty()
     termios.tcsetwinsize(screen, (24, 80))
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], screen)
-    helix = subprocess.Popen(["hx", name], cwd=vault, env=env, start_new_session=True, **streams)
+    process = subprocess.Popen(["hx", name], cwd=vault, env=env, start_new_session=True, **streams)
     try:
-        assert shows(terminal, b"NOR", LONGEST_WAIT)
-        os.write(terminal, b"iWe reached Zeph")
-        deadline = time.monotonic() + LONGEST_WAIT
-        # The server starts and learns in its own time, so the line is typed again until it has.
-        while not shows(terminal, b"Zephyrine", 2):
-            assert time.monotonic() < deadline, "the name was never listed"
-            os.write(terminal, CLEAR_LINE)
-            shows(terminal, b"1:1 ", 1)
-            os.write(terminal, b"We reached Zeph")
-        for key in (b"\t", b"\r", b".", b"\x1b", b":write\r"):
-            os.write(terminal, key)
-            shows(terminal, b"written", 1)
-        assert (vault / name).read_text().endswith("We reached Zephyrine.\n")
+        helix = Helix(terminal, vault / name)
+        assert helix.shows("NOR", LONGEST_WAIT)
+        helix.press("i")
+        yield helix
     finally:
-        helix.kill()
-        helix.wait()
+        process.kill()
+        process.wait()
         os.close(terminal)
         os.close(screen)
+
+
+@pytest.mark.parametrize(
+    ("name", "marker", "keys", "ending"),
+    [("draft.md", ".obsidian", ".", "Zephyrine."), ("draft.qmd", ".helix", "today", "Zephyrine today")],
+)
+def test_a_name_from_the_folder_is_picked_and_spaced_by_what_follows(tmp_path, name, marker, keys, ending):
+    with running_helix(tmp_path, name, marker) as helix:
+        helix.type_until_listed("We reached Zeph", "Zephyrine")
+        helix.press(PICK + keys)
+        helix.wait_for_ending(f"We reached {ending}\n")
+
+
+def test_a_short_form_is_written_out_and_backspace_restores_it(tmp_path):
+    with running_helix(tmp_path) as helix:
+        helix.type_until_listed("We reached Zeph", "Zephyrine")
+        helix.press("yr, so lmk ")
+        helix.wait_for_ending("so let me know \n")
+        helix.press("or lmk ")
+        helix.wait_for_ending("or let me know \n")
+        helix.press(BACKSPACE)
+        helix.wait_for_ending("so let me know or lmk\n")

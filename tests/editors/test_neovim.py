@@ -1,60 +1,14 @@
-"""Types into a headless Neovim that has the plugin."""
+"""The Neovim plugin's ghost text, list, keys and commands."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
-from support import FIXTURE_SERVER
+from editors.neovim_session import HERE, LIST, SLOW, configuration, needs_neovim, write
 
-HERE = Path(__file__).parent
-PLUGIN = HERE.parents[1] / "editors" / "neovim"
-SLOW = "typingSpeed = 15"  # so that even the end of a word is worth showing
-LIST = "mode = 'list'"
-VOYAGE = "We reached Zephyrine Bay in the spring.\n\n" * 3
-CLOSING = "Minutes taken by Ottoline Brackwater for the harbour committee.\n"
-
-pytestmark = pytest.mark.skipif(
-    not shutil.which("nvim") and not os.environ.get("NEXTWORD_REQUIRE_EDITORS"), reason="nvim is not on PATH"
-)
-
-
-def configuration(options: str = "") -> str:
-    """The README's first example. With options, it also has the small models."""
-    example = re.findall(r"```lua\n(.*?)```", (PLUGIN / "README.md").read_text("utf-8"), re.S)[0]
-    example = example.replace("'~/nextword/editors/neovim'", f"[[{PLUGIN}]]")
-    if not options:
-        return example
-    server = f"vim.lsp.config('nextword', {{ cmd = {{ [[{sys.executable}]], [[{FIXTURE_SERVER}]] }} }})\n"
-    return server + example.replace("setup()", f"setup({{ {options} }})")
-
-
-def write(folder, init, steps, name="draft.md", *, marker=".git", start_in=".", home="home") -> list[str]:
-    """Runs `steps`, which are Lua for typist.lua, and returns the buffer's lines."""
-    workspace = folder / "writing"
-    (workspace / marker).mkdir(parents=True)
-    (workspace / "inner").mkdir()
-    for number in range(8):
-        (workspace / f"{number}.md").write_text(VOYAGE + CLOSING)
-    (folder / "init.lua").write_text(init)
-    (folder / "steps.lua").write_text(steps)
-    own = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    result = subprocess.run(
-        ["nvim", "--clean", "-l", HERE / "typist.lua", folder / "init.lua", folder / "steps.lua", name],
-        cwd=workspace / start_in,
-        env={**os.environ, **own, "PATH": path, "HOME": str(folder / home)},
-        capture_output=True,
-        text=True,
-        timeout=180,
-    )
-    assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout)
+pytestmark = needs_neovim
 
 
 def test_tab_after_an_accept_asks_for_a_word_and_the_next_takes_it(tmp_path: Path) -> None:
@@ -146,30 +100,16 @@ def test_the_word_key_moves_where_prose_follows(tmp_path: Path) -> None:
     assert write(tmp_path, configuration(SLOW), steps) == ["Thank you very m !for it"]
 
 
-@pytest.mark.parametrize("press", ["keys", "burst"])
-def test_a_mark_or_enter_takes_back_the_space_of_a_pick(tmp_path: Path, press: str) -> None:
-    steps = f"""
-        keys('Thank you very ') list('much') keys('<M-1>') list('.+') {press}(', Anne') line('much, Anne')
-        keys('<CR>On the other h') list('hand') keys('<Tab>') list('.+') {press}('<CR>1 2') line('1 2')
-        settle()
-    """
-    assert write(tmp_path, configuration(LIST), steps) == [
-        "Thank you very much, Anne",
-        "On the other hand",
-        "1 2",
-    ]
-
-
 def test_a_key_of_ones_own_picks_by_number(tmp_path: Path) -> None:
-    steps = "keys('We met o') settle() local second = item(2) keys('<F2>') line('met ' .. second .. ' ?$')"
+    steps = "keys('We met o') list('.+') local second = item(2) keys('<F2>') line('met ' .. second .. '$')"
     [line] = write(tmp_path, configuration(LIST + ", pick_keys = { '<F1>', '<F2>' }"), steps)
-    assert re.fullmatch(r"We met o\w+ ", line, re.I)
+    assert re.fullmatch(r"We met o\w+", line, re.I)
 
 
 def test_quick_tabs_in_the_list_insert_no_white_space(tmp_path: Path) -> None:
     steps = "keys('Thank you very m') list('much') burst('<Tab><Tab><Tab>') settle()"
     [line] = write(tmp_path, configuration(LIST), steps)
-    assert line.startswith("Thank you very much") and line.removesuffix(" ") == " ".join(line.split())
+    assert line.startswith("Thank you very much") and line == " ".join(line.split())
 
 
 @pytest.mark.parametrize(("options", "ask"), [(SLOW, "<C-l>"), (LIST, "")])
@@ -194,11 +134,12 @@ def test_backspace_and_an_apostrophe_keep_the_list_open(tmp_path: Path) -> None:
 
 def test_the_menu_keys_choose_pick_and_dismiss(tmp_path: Path) -> None:
     steps = """
-        keys('We met o') list('.+') local third = item(3) slowly('<C-n><Down><C-y>')
-        line('met ' .. third .. ' ?$')
+        keys('We met o') list('.+') local third = item(3) slowly('<C-n><Down><C-y>x')
+        text('We met ' .. third .. ' x$0')
+        keys('<CR>We met o') list('.+') local second = item(2) slowly('<C-n>x') line(second .. ' x$')
         keys('<CR>Thank you very m') list('much') keys('<C-e>') no_list() keys('<Tab>')
     """
-    assert re.fullmatch(r"Thank you very m\s+", write(tmp_path, configuration(LIST), steps)[1])
+    assert re.fullmatch(r"Thank you very m\s+", write(tmp_path, configuration(LIST), steps)[2])
 
 
 def test_a_correction_from_inside_a_word_replaces_all_of_it(tmp_path: Path) -> None:
@@ -266,13 +207,18 @@ def test_enter_over_the_list_still_expands_an_abbreviation(tmp_path: Path) -> No
 
 
 def test_a_newcomer_is_told_which_key_accepts_until_they_have_used_it(tmp_path: Path) -> None:
-    steps = (
-        "message('is ready. Tab accepts') keys('Thank you very m') ghost('^uch') keys('<Tab>') line('much')"
-    )
+    steps = """
+        greeting('is ready. Tab accepts')
+        keys('Thank you very m') ghost('^uch') keys('<Tab>') greeting('^$', 0)
+    """
     write(tmp_path, configuration(SLOW), steps)
     shutil.rmtree(tmp_path / "writing")
-    steps = "keys('Thank you very m') ghost('^uch') holds([[vim.fn.execute('messages') == '']])"
-    write(tmp_path, configuration(SLOW + ", shortForms = {}"), steps)
+    steps = "keys('Thank you very m') ghost('^uch') greeting('^$', 0)"
+    write(tmp_path, configuration(SLOW), steps)
+
+
+def test_an_empty_table_of_short_forms_is_no_error(tmp_path: Path) -> None:
+    write(tmp_path, configuration("shortForms = {}"), "greeting('is ready')")
 
 
 def test_a_missing_command_is_named(tmp_path: Path) -> None:

@@ -78,6 +78,13 @@ function actions.message(pattern)
   wait_for("return vim.fn.execute('messages')", pattern)
 end
 
+function actions.greeting(pattern, milliseconds)
+  wait_for([[
+    local marks = vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true, type = 'virt_lines' })
+    return vim.tbl_get(marks, 1, 4, 'virt_lines', 1, 1, 1) or ''
+  ]], pattern, milliseconds)
+end
+
 function actions.root(pattern)
   wait_for("return vim.lsp.get_clients()[1].root_dir or 'none'", pattern, 0)
 end

@@ -29,15 +29,11 @@ function M.apply(_, params, context)
     return { applied = false }
   end
   menu.close() -- An open menu would go on writing at the column where it started.
-  -- A replaced word is an undo step of its own. A moved space belongs to the key that caused it.
-  local is_word = params.label ~= 'Spacing'
-  if is_word then
+  -- A replaced word starts an undo step, so one undo restores what was typed. A space belongs to its key's step.
+  if params.label ~= 'Spacing' then
     break_undo(buffer)
   end
   vim.lsp.util.apply_text_edits(change.edits, buffer, vim.lsp.get_client_by_id(context.client_id).offset_encoding)
-  if is_word then
-    break_undo(buffer)
-  end
   return { applied = true }
 end
 

@@ -41,7 +41,14 @@ end
 --- three keys, one of them Backspace, so the menu is closed just before.
 local function close_before_typing(key)
   local is_text = not key:find('^[%c\128]') -- Special keys start with the byte 128.
-  if is_text and menu.is_open() then
+  if not (is_text and menu.is_open()) then
+    return
+  end
+  -- Ctrl+N puts the selected word into the text, and typing on from there is a pick.
+  local is_inserted = vim.b.nextword_listed_tick ~= vim.b.changedtick
+  if is_inserted and vim.fn.complete_info({ 'selected' }).selected >= 0 then
+    menu.pick()
+  else
     menu.close()
   end
 end

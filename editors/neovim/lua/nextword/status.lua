@@ -10,12 +10,27 @@ local KEYS = {
 }
 -- This file is made at the first accept. Until then, every start says which key accepts.
 local ACCEPTED_FILE = vim.fs.joinpath(vim.fn.stdpath('state'), 'nextword-accepted')
+local GREETING_TIME = 15000 -- Milliseconds.
 
 local statuses = {} -- The latest nextword/status of each client, by its id.
 local is_newcomer = not vim.uv.fs_stat(ACCEPTED_FILE)
+local hide_greeting -- A function, once the greeting has been shown.
 
 local function readiness(client)
   return 'nextword is ready. ' .. (KEYS[client.settings.nextword.mode] or KEYS.ghost)
+end
+
+--- Shows a virtual line below the cursor, since "-- INSERT --" would overwrite a message at once.
+local function greet(client)
+  local buffer, namespace = vim.fn.bufnr(), vim.api.nvim_create_namespace('nextword.greeting')
+  local line = { { readiness(client), 'DiagnosticVirtualTextInfo' } }
+  vim.api.nvim_buf_set_extmark(buffer, namespace, vim.fn.line('.') - 1, 0, { virt_lines = { line } })
+  function hide_greeting()
+    if vim.api.nvim_buf_is_valid(buffer) then
+      vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+    end
+  end
+  vim.defer_fn(hide_greeting, GREETING_TIME)
 end
 
 --- Why no server is attached to the current buffer.
@@ -38,14 +53,18 @@ end
 --- Handles nextword/status.
 function M.update(_, status, context)
   statuses[context.client_id] = status
-  if is_newcomer and status.model ~= '' and status.error == '' then
-    vim.notify_once(readiness(vim.lsp.get_client_by_id(context.client_id)))
+  local client, is_ready = server.client(), status.model ~= '' and status.error == ''
+  if client and is_ready and is_newcomer and not hide_greeting then
+    greet(client)
   end
 end
 
 function M.note_accept()
   if is_newcomer then
     is_newcomer = false
+    if hide_greeting then
+      hide_greeting()
+    end
     pcall(vim.fn.writefile, {}, ACCEPTED_FILE) -- If this fails, the writer is only greeted again.
   end
 end
