@@ -14,9 +14,9 @@ from typing import NamedTuple
 from nextword_lsp.complete.autocorrect import clear_correction
 from nextword_lsp.complete.context import Context
 from nextword_lsp.complete.offers import Offer
-from nextword_lsp.editing.changes import Edit, TextChange, end_of, read
+from nextword_lsp.editing.changes import Edit, TextChange, end_of, narrow, read
 from nextword_lsp.editing.picks import Picks
-from nextword_lsp.editing.replacements import Proposal, Replacements
+from nextword_lsp.editing.replacements import CLOSING_MARKS, Proposal, Replacements
 from nextword_lsp.editing.short_forms import Expansion, ShortForms
 from nextword_lsp.engine import Change, Engine
 from nextword_lsp.text.buffer import Place, Width
@@ -24,6 +24,14 @@ from nextword_lsp.text.tokens import joins_next, normalize
 
 _MOST_REFUSALS = 100  # versions in a row with no edit applied, after which the editor is left alone
 _CANNOT_EDIT = "nextword.autoCorrect does nothing here, because this editor cannot apply a server's edits."
+
+
+class Editor(NamedTuple):
+    """What is known of the editor from the start."""
+
+    width: Width
+    can_edit: bool  # it applies edits that carry a version
+    may_trim_changes: bool = True  # it may report a pick without the letters that were there already
 
 
 class Item(NamedTuple):
@@ -53,9 +61,9 @@ class _Document:
 class Assistant:
     """Holds what is being edited in each open document."""
 
-    def __init__(self, engine: Engine, width: Width, notice: Callable[[str], None], can_edit: bool) -> None:
-        """`can_edit` says whether the editor applies edits that carry a version."""
-        self._engine, self._width, self._notice, self._can_edit = engine, width, notice, can_edit
+    def __init__(self, engine: Engine, editor: Editor, notice: Callable[[str], None]) -> None:
+        self._engine, self._notice = engine, notice
+        self._width, self._can_edit, self._may_trim_changes = editor
         self._documents: dict[str, _Document] = {}
         self._short_forms = ShortForms({})
         self._spared: set[str] = set()
@@ -77,11 +85,15 @@ class Assistant:
     def forget(self, name: str) -> None:
         self._documents.pop(name, None)
 
-    def follow(self, name: str, changes: Sequence[Change]) -> Revision:
-        """To be called once the engine has made these changes."""
+    def edit(self, name: str, changes: Sequence[Change]) -> Revision:
+        """Passes the editor's changes on to the engine, and works out what they call for."""
         if not (self._replaces_words or name in self._documents):
+            self._engine.edit(name, changes)
             return _NOTHING
         made = [TextChange(*span, text, end_of(span[0], text, self._width)) for span, text in changes if span]
+        if len(made) == 1:
+            made = [narrow(made[0], self._engine.buffer(name), self._width)]
+        self._engine.edit(name, changes)
         if len(made) < len(changes):  # the whole text is new
             self.forget(name)
             return _NOTHING
@@ -166,15 +178,15 @@ class Assistant:
             return rest.rstrip("\r\n") == offer.replaced_after
         if self._editor_reports_picks:
             return False
-        # The pick would look just like a typed key. Its space makes it known, and is then removed.
-        return len(offer.inserted) - len(commonprefix([offer.replaced, offer.inserted])) < 2  # noqa: RUF071
+        # A pick of one character looks like a typed key. A space makes it known, and is then removed.
+        kept = commonprefix([offer.replaced, offer.inserted])  # noqa: RUF071
+        return len(offer.inserted) - (len(kept) if self._may_trim_changes else 0) < 2
 
     def _propose(self, name: str, end: Place) -> Proposal | None:
         before = self._engine.buffer(name).row_before(end)
         if found := self._short_form_at(name, end, before):
             return Proposal(*found, is_correction=False)
-        # Closing marks are not part of a word, though the tokenizer allows "don'" to go on.
-        if self._engine.settings.auto_correct and before[-1:] not in ".,;:!?)'’":
+        if self._engine.settings.auto_correct and before[-1:] not in CLOSING_MARKS:
             return self._engine.ask(name, end, self._correct)
         return None
 

@@ -1,5 +1,6 @@
 """Edits, and positions that keep their place in the text while it is edited."""
 
+from os.path import commonprefix
 from typing import NamedTuple
 
 import regex
@@ -44,6 +45,20 @@ class TextChange(NamedTuple):
             return self.new_end
         column = place.column + (self.new_end.column - self.end.column if place.line == self.end.line else 0)
         return Place(place.line + self.new_end.line - self.end.line, column)
+
+
+def narrow(change: TextChange, buffer: Buffer, width: Width) -> TextChange:
+    """Leaves out the text that a line break merely moves down. `buffer` is the text before the change.
+
+    Neovim wraps a line by replacing " word" with "\\nword". Places in that word would otherwise be lost.
+    """
+    start, end, text, _ = change
+    if start == end or start.line != end.line or "\n" not in text:
+        return change
+    removed = read(buffer, start, end.column - start.column, end)
+    same = len(commonprefix([removed[::-1], text[::-1]]))  # noqa: RUF071
+    removed, text = removed[: len(removed) - same], text[: len(text) - same]
+    return TextChange(start, end_of(start, removed, width), text, end_of(start, text, width))
 
 
 def end_of(start: Place, text: str, width: Width) -> Place:

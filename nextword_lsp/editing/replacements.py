@@ -16,9 +16,9 @@ from nextword_lsp.editing.typed_words import Run, TypedWords
 from nextword_lsp.text.buffer import Buffer, Place, Width
 from nextword_lsp.text.prose import LINE_END
 
-_CLOSING_MARKS = ".,;:!?…)]}\"'”’“»«*_~।؟،。！？"
+CLOSING_MARKS = ".,;:!?…)]}\"'”’“»«*_~।؟،。！？"
 _MOST_MARKS = 8
-_ENDS_WORD = regex.compile(rf"[{regex.escape(_CLOSING_MARKS)}]{{0,{_MOST_MARKS}}}\s")
+_ENDS_WORD = regex.compile(rf"[{regex.escape(CLOSING_MARKS)}]{{0,{_MOST_MARKS}}}\s")
 
 
 class Proposal(NamedTuple):
@@ -126,7 +126,7 @@ class Replacements:
         if not _ENDS_WORD.match(read(buffer, run.end, _MOST_MARKS + 1)):
             return None
         before = buffer.row_before(run.end)
-        marks = before[len(before.rstrip(_CLOSING_MARKS)) :][-_MOST_MARKS:]
+        marks = before[len(before.rstrip(CLOSING_MARKS)) :][-_MOST_MARKS:]
         # A short form may end in a mark of its own, as "e.g." does.
         for stripped in range(len(marks) + 1):
             end = Place(run.end.line, run.end.column - self._width(marks[len(marks) - stripped :]))

@@ -22,6 +22,10 @@ class Run:
     is_finished: bool = False
     cursor: Place | None = None  # after the white space, until more is typed there
 
+    def is_ended_at(self, place: Place) -> bool:
+        """Whether white space there ends a word of this run. It may lie inside, as between "(" and ")"."""
+        return self.start < place <= (self.end.line, self.end.column + _MOST_MARKS_SKIPPED)
+
 
 class TypedWords:
     """The runs of keys in one document."""
@@ -56,8 +60,8 @@ class TypedWords:
             kept.append(run)
             if run.cursor:
                 run.cursor = None if change.start <= run.cursor <= change.end else change.move(run.cursor)
-            if is_space and not run.is_finished and _is_just_after(run.end, change.start):
-                run.is_finished, run.cursor = True, change.new_end
+            if is_space and not run.is_finished and run.is_ended_at(change.start):
+                run.is_finished, run.end, run.cursor = True, min(run.end, change.start), change.new_end
             elif touches and is_key:
                 run.start, run.end, is_in_run = min(run.start, change.start), change.push(run.end), True
             else:
@@ -65,7 +69,3 @@ class TypedWords:
         if is_key and not is_in_run:
             kept.append(Run(change.start, change.new_end))
         self._runs = kept
-
-
-def _is_just_after(end: Place, place: Place) -> bool:
-    return end.line == place.line and 0 <= place.column - end.column <= _MOST_MARKS_SKIPPED

@@ -9,11 +9,17 @@ from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from nextword_lsp import __version__
 from nextword_lsp.checks import check_entry
 from nextword_lsp.complete.ghost import Occasion
-from nextword_lsp.editing.assistant import Assistant, Revision
+from nextword_lsp.editing.assistant import Assistant, Editor, Revision
 from nextword_lsp.engine import Engine
 from nextword_lsp.lsp import convert, helix
 from nextword_lsp.lsp.configuration import Configuration
-from nextword_lsp.lsp.editing import PICKED, add_pick_commands, can_apply_edits, send_revision
+from nextword_lsp.lsp.editing import (
+    PICKED,
+    add_pick_commands,
+    ask_for_edits,
+    can_apply_edits,
+    report_replaced,
+)
 from nextword_lsp.lsp.inbox import Json
 from nextword_lsp.lsp.messenger import Messenger
 from nextword_lsp.lsp.transport import Later, QuietServer
@@ -39,9 +45,11 @@ class Handlers:
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
         self._engine = Engine(self._messenger, self._width)
-        can_edit = can_apply_edits(params.capabilities)
-        self._assistant = Assistant(self._engine, self._width, self._messenger.notice, can_edit)
         self._is_helix = helix.is_helix(params.client_info)
+        editor = Editor(
+            self._width, can_apply_edits(params.capabilities), may_trim_changes=not self._is_helix
+        )
+        self._assistant = Assistant(self._engine, editor, self._messenger.notice)
         self._has_label_details = bool(get_capability(params.capabilities, _LABEL_DETAILS))
         self._configuration = Configuration(self._server, params, self._configure)
         window, initial = params.capabilities.window, self._configuration.initial
@@ -89,9 +97,8 @@ class Handlers:
         if name := self._names.get(uri := convert.to_uri(params)):
             self._edited_at = time.monotonic()
             changes = [convert.to_change(change) for change in params["contentChanges"]]
-            self._engine.edit(name, changes)
             self._versions[uri] = params["textDocument"].get("version")
-            self._revise(uri, self._assistant.follow(name, changes))
+            self._revise(uri, self._assistant.edit(name, changes))
 
     def picked(self, uri: str, end: Json, inserted: str) -> None:
         if name := self._names.get(uri):
@@ -170,7 +177,11 @@ class Handlers:
     def _revise(self, uri: str, revision: Revision) -> None:
         if any(revision):
             version = convert.checked(self._versions[uri], int)
-            send_revision(self._server, uri, version, revision, marks=self._messenger.shows_status)
+            ask_for_edits(
+                self._server, uri, version, revision, partial(self._assistant.forget, self._names[uri])
+            )
+            if self._messenger.shows_status:
+                report_replaced(self._server, uri, version, revision)
 
     def _configure(self) -> None:
         configuration = self._configuration

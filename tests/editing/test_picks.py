@@ -192,3 +192,7 @@ def test_an_editor_that_always_refuses_is_left_alone(picked):
     page = picked()
     page.is_late = True
     assert 10 < len(page.type("a" * 200).asked) < 110
+
+
+def test_a_pick_that_is_wrapped_to_the_next_line_still_gets_its_space(picked):
+    assert picked().edit([(14, 19, "\n  much")]).type("so").text == "Thank you very\n  much so"

@@ -85,6 +85,17 @@ def test_a_word_that_was_there_before_stays(page):
     assert page.type("\n").text == "We saw teh\n and teh"
 
 
+def test_a_word_typed_between_a_pair_of_brackets(page):
+    page.type(["()"]).cursors[0] -= 1
+    assert page.type("teh lmk").text == "🎉 é (the lmk)"
+    page.cursors[0] += 1
+    assert page.type(" ").text == "🎉 é (the let me know) "
+
+
+def test_a_word_that_is_wrapped_to_the_next_line_as_it_is_typed(page):
+    assert page.type("te").edit([(3, 6, "\nte")]).type("h ").text == "🎉 é\nthe "
+
+
 def test_one_undo_restores_what_was_typed_and_spares_it_in_every_document(page):
     assert page.type("teh ").undo().text == "🎉 é teh "
     page.open("")

@@ -15,14 +15,14 @@ class Editor:
     def __init__(self, client, encoding):
         self.client, self.width = client, WIDTHS[encoding]
         self.uri, self.version, self.before, self.after = "untitled:one", 0, "", ""
-        self.statuses, self.edits = [], []
+        self.statuses, self.edits, self.refusal = [], [], None
         client.feature(types.WORKSPACE_APPLY_EDIT)(lambda params: self._refuse_for_now(params.edit))
         client.feature("nextword/status")(lambda params: self.statuses.append(params))
         client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
 
     def _refuse_for_now(self, edit):
         self.edits += edit.document_changes
-        return types.ApplyWorkspaceEditResult(applied=False)
+        return types.ApplyWorkspaceEditResult(applied=False, failure_reason=self.refusal)
 
     @property
     def messages(self):

@@ -84,3 +84,15 @@ async def test_helix_asks_for_the_next_words_after_a_pick_and_does_not_hide_them
     await editor.items()
     editor.type("much")
     assert {item.filter_text[:5] for item in await editor.items()} == {"much "}
+
+
+async def test_an_edit_is_not_sent_again_if_the_editor_says_that_no_key_caused_it(start):
+    editor = await start(shortForms={"lmk": "let me know"})
+    editor.refusal = "not typing"
+    editor.open("$0")
+    for key in "lmk ":
+        editor.type(key)
+    assert len(await asked(editor)) == 1
+    await editor.items()  # by now the refusal has been sent
+    editor.type("a")
+    assert len(await asked(editor)) == 1
