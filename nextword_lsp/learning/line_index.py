@@ -20,9 +20,10 @@ _NEIGHBOURS = 24
 _LATEST_TERMS = 200
 _STEP = 1 << 15  # bytes or gaps that are handled at once, to bound the memory
 _FIVE_BITS = bytes(byte % _LETTERS for byte in range(256))
-_GENERAL_PUNCTUATION = 0xE2  # the first byte of curly quotes and dashes
+# The first UTF-8 byte of the no-break space and guillemets, and that of curly quotes and dashes.
+_PUNCTUATION = (0xC2, 0xE2)
 _IS_WORD_BYTE = np.array(
-    [byte != _GENERAL_PUNCTUATION if byte > 127 else chr(byte).isalnum() for byte in range(256)]
+    [byte not in _PUNCTUATION if byte > 127 else chr(byte).isalnum() for byte in range(256)]
 )
 _IS_OPENER = np.isin(np.arange(256), list(b"`[@#"))
 
