@@ -1,4 +1,4 @@
-"""Makes nextword_lsp/data/english/channel.npz. The README beside that file gives the command."""
+"""Makes channel.npz and slips.npz in nextword_lsp/data/english. The README there gives the commands."""
 
 import sys
 from pathlib import Path

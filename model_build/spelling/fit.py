@@ -18,7 +18,8 @@ _REAL_WEIGHT = 12  # a mistake from an essay counts as this many from a list
 _SLIPS, _SLIPS_WEIGHED = 4, 0.05
 _BY_EAR, _BY_EAR_WEIGHED = 25, 0.25
 _FLATNESS = 0.7  # rare words are misspelled more often than they are used
-_STEPS, _LONGEST_STEP, _DECAY = 25, 0.1, 10.0
+_PENALTY = 10.0
+_MOST_STEPS, _LONGEST_STEP, _CONVERGED = 100, 0.1, 1e-4
 
 
 class Fitter:
@@ -44,7 +45,7 @@ class Fitter:
             rewrites = count_without(set(held_out))
             more, most = self._make_up(len(held_out) * _SLIPS_WEIGHED, len(held_out) * _BY_EAR_WEIGHED)
             examples += [self._describe(mistake, rewrites) for mistake in (*held_out, *more, *most)]
-        weights = _fit_weights([example for example in examples if len(example)])
+        weights = fit_softmax([example for example in examples if len(example)], _PENALTY)
         # A word's chance gets the weight 1, so that a likelihood can be multiplied by it.
         return Channel(count_without(set()), weights[1:] / weights[0])
 
@@ -66,12 +67,12 @@ class Fitter:
         return np.column_stack([np.log(self._chances[words]), features])
 
 
-def _fit_weights(examples: Sequence[Floats]) -> Floats:
-    """Newton's method, for the softmax that gives most to each example's first row."""
+def fit_softmax(examples: Sequence[Floats], penalty: float) -> Floats:
+    """Newton's method, with an L2 penalty, for the softmax that gives most to each example's first row."""
     size = examples[0].shape[1]
     weights: Floats = np.zeros(size)
-    for _ in range(_STEPS):
-        slope, curvature = -_DECAY * weights, _DECAY * np.eye(size)
+    for _ in range(_MOST_STEPS):
+        slope, curvature = -penalty * weights, penalty * np.eye(size)
         for rows in examples:
             scores = rows @ weights
             shares = np.exp(scores - np.logaddexp.reduce(scores))
@@ -80,4 +81,6 @@ def _fit_weights(examples: Sequence[Floats]) -> Floats:
             curvature += centred.T * shares @ centred
         step = np.linalg.solve(curvature, slope)
         weights += step / max(1, np.abs(step).max() / _LONGEST_STEP)
+        if np.abs(step).max() < _CONVERGED:
+            break
     return weights

@@ -10,6 +10,8 @@ from nextword_lsp.spelling.mistakes import is_rare
 from nextword_lsp.text.tokens import fold
 from nextword_lsp.text.typing import rest_of_word
 
+_CLOSING_MARKS = '.,;:!?…)]"”»*_'
+
 
 class Offer(NamedTuple):
     """A word that takes the place of the letters around the cursor."""
@@ -41,24 +43,31 @@ def list_words(context: Context, limit: int) -> list[Offer]:
 
 
 def mend(context: Context) -> Offer | None:
-    """The correction of the word before the cursor, or before its space, if that word is wrong."""
+    """The correction of the last word, if it is wrong. The marks and the space after the word are kept."""
     cursor = context.cursor
     if not cursor.takes_word:
         return None
-    space = "" if cursor.typed else " "
-    if space and not (cursor.before.endswith(space) and is_rare(cursor.last_words[-1], context.blend)):
-        return None
-    end = context.at(cursor.before.removesuffix(space), space + cursor.after)
+    ending = "" if cursor.typed else _ending_of_rare_word(context)
+    end = context.at(cursor.before.removesuffix(ending), ending + cursor.after) if ending else context
     if not (end and (typed := end.cursor.typed)):
         return None
-    choices = end.words.correct(typed, 1, only_if_wrong=True)
-    # Without its space, the word may only be unfinished.
-    if not choices or (
-        not space and choices[0].text not in (some.text for some in end.words.suggest(typed, 1))
-    ):
+    if not (choices := end.words.correct(typed, 1, only_if_wrong=True)):
         return None
-    [offer] = _offer(end, choices, end.cursor.written + space)
-    return offer._replace(inserted=offer.inserted + space)
+    # With nothing after it, the word may only be unfinished.
+    if not ending and choices[0].text not in (some.text for some in end.words.suggest(typed, 1)):
+        return None
+    [offer] = _offer(end, choices, end.cursor.written + ending)
+    return offer._replace(inserted=offer.inserted + ending)
+
+
+def _ending_of_rare_word(context: Context) -> str:
+    """The closing marks and the space between the last word and the cursor. Empty after a common word."""
+    cursor = context.cursor
+    last_word = next(filter(cursor.lexicon.is_word, reversed(cursor.last_words)), None)
+    if last_word is None or not is_rare(last_word, context.blend):
+        return ""
+    without_space = cursor.before.removesuffix(" ")
+    return cursor.before[len(without_space.rstrip(_CLOSING_MARKS)) :]
 
 
 def _term_so_far(cursor: Cursor) -> str:

@@ -189,7 +189,7 @@ class WordSuggester:
         return choice._replace(rivals=rivals)
 
     def _spell_corrections(self, corrections: list[Correction], typed: str, total: float) -> Iterator[Choice]:
-        for word, score, more in corrections:
+        for word, score, _, more in corrections:
             text = self._speller.spell(word, typed, is_slip=True)
             if not text or fold(text + more) == fold(typed):
                 continue

@@ -13,7 +13,10 @@ from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.spelling.neighbours import Neighbours, sound_of
 from nextword_lsp.spelling.rewrites import Rewrites
 
-CHANNEL = Path(__file__).parent.parent / "data" / "english" / "channel.npz"
+_FOLDER = Path(__file__).parent.parent / "data" / "english"
+# The list serves poor spellers, and its channel is fitted on their mistakes. Autocorrect mostly meets slips
+# of the fingers, so its channel is fitted on typists' slips too.
+CHANNEL, SLIP_CHANNEL = _FOLDER / "channel.npz", _FOLDER / "slips.npz"
 _KIND_COSTS = np.array([0, 1], np.float32)  # slips are commoner than spelling by ear
 _SAME_BY_EAR = 5.0  # a cost
 _WEIGHED = 40
@@ -61,8 +64,8 @@ class Channel(NamedTuple):
 
 
 @cache
-def shipped_channel() -> Channel:
-    with np.load(CHANNEL) as arrays:
+def shipped_channel(for_slips: bool) -> Channel:
+    with np.load(SLIP_CHANNEL if for_slips else CHANNEL) as arrays:
         return Channel(Rewrites(*(arrays[name] for name in Rewrites._fields)), arrays["weights"])
 
 

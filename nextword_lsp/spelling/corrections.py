@@ -1,121 +1,151 @@
-"""The words that typed letters may be a mistake for: how likely is each here, and how likely the mistake?"""
+"""Finds the words that typed letters may be a mistake for, with a noisy channel model.
 
-from collections.abc import Iterator
+A correction's score is how likely the word is here, times how likely the writer was to type these letters for
+it. `complete/suggester.py` merges corrections with completions. `complete/autocorrect.py` picks clear ones.
+"""
+
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from nextword_lsp.learning.cursor import Cursor
+from nextword_lsp.model.format import Floats
 from nextword_lsp.ranking.mix import Mix
+from nextword_lsp.spelling.joining import Reading, as_compound, with_any_separator, with_apostrophe
 from nextword_lsp.spelling.mistakes import (
     CLEARLY,
     LETTER_WEIGHT,
     PERHAPS,
+    explain,
     is_real,
     is_vouched_for,
-    suspicion_of,
 )
-from nextword_lsp.spelling.search import search
+from nextword_lsp.spelling.search import edits_between, search
 from nextword_lsp.spelling.speller import Speller
 from nextword_lsp.text.tokens import fold, is_term, is_unspaced, search_key
 
 _UNLIKELY = 1e-4  # the share of the mix below which the words that fit may not be what was meant
+
 _SHORTEST = 3  # letters
-_FAR_FETCHED = -4.5  # a likelihood's logarithm, less what the number of letters excuses
-_OUTSHONE = 1e-4  # times the best score
+_FAR_FETCHED = -4.5  # the least log10 of a likelihood, before the allowance for each letter
+_NEGLIGIBLE = 1e-4  # times the best score
+_COMMON_PHRASE = 2e-7  # the share of the mix from which a missing separator is pointed out unasked
 _OUT_OF_CONTEXT = 0.6  # of a correction's chance: people who make mistakes also put words in unusual places
-# Likelihoods, beside 1 for the first letters of a word. A writer who looks at the list has often finished.
-_MISTAKE = 50  # times the channel's
-_WHOLE_WORD, _FOR_EACH_LETTER_LESS = 6, 0.35  # fewer letters are more often the right start of a word
-_NO_APOSTROPHE = 0.05
-_NO_SPACE = 0.01
-_LETTERS_AFTER_APOSTROPHE = (1, 2)
+# A mistake's likelihood is scaled up against completions, as a writer who looks at the list has often
+# finished the word. It is scaled less for fewer letters, which are more often the right start of a word.
+_MISTAKE = 50
+_WHOLE_WORD, _FOR_EACH_LETTER_LESS = 6, 0.35
 
 
 class Correction(NamedTuple):
     word: int
-    score: float  # the word's score in the mix, times the likelihood of the letters
-    more: str = ""  # the rest of a correction that is two words, as " lot" is
+    score: float  # the word's score in the mix, times the likelihood
+    likelihood: float  # of the typed letters, where the first letters of the word have 1
+    more: str = ""  # the rest of a correction that has several tokens, as " lot" is in "a lot"
 
 
 class Corrector:
-    """For the place where a word starts. Its answers have the best first."""
+    """Serves one word start. Its answers have the best first."""
 
     def __init__(self, cursor: Cursor, speller: Speller, mix: Mix) -> None:
         self._cursor, self._lexicon, self._speller, self._mix = cursor, cursor.lexicon, speller, mix
+        self._blend = speller.blend
 
     def while_typing(self, typed: str, fitting: float) -> list[Correction]:
         """`fitting` is the score of the words that start with the letters."""
         is_unlikely = fitting < _UNLIKELY * self._mix.total and len(typed) >= _SHORTEST
-        if is_unlikely and not self._is_right(typed):
-            key, folded = search_key(typed), self._lexicon.folded
-            found = self._search(typed, may_go_on=True)
-            # The ranker knows better of those that the letters begin.
-            return [some for some in found if not search_key(folded(some.word))[:-1].startswith(key)]
-        return self._with_apostrophe(fold(typed))
+        if not is_unlikely or self._is_right(typed):
+            return self._of_real_word(typed, _NEGLIGIBLE * fitting)
+        key, folded = search_key(typed), self._lexicon.folded
+        # The ranker knows better of the words that the letters begin.
+        return [
+            some
+            for some in self._search(typed, self._mix.scores, may_go_on=True)
+            if not search_key(folded(some.word))[:-1].startswith(key)
+        ]
 
     def of_finished(self, typed: str, only_if_wrong: bool) -> list[Correction]:
         """`only_if_wrong` is for a word that the writer has not asked about."""
-        folded, blend = fold(typed), self._speller.blend
-        if self._is_right(typed) or (only_if_wrong and is_real(folded, blend, self._lexicon)):
-            least = self._score(self._lexicon.find(folded)) if only_if_wrong else 0
-            return [found for found in self._with_apostrophe(folded) if found.score > least]
-        if only_if_wrong and not (self._speller.has_model and self._is_suspect(typed)):
+        folded = fold(typed)
+        own = self._score(self._lexicon.find(folded))
+        if self._is_right(typed) or (only_if_wrong and is_real(folded, self._blend, self._lexicon)):
+            return self._of_real_word(typed, own if only_if_wrong else _NEGLIGIBLE * own)
+        if only_if_wrong and self._blend.is_unknown_language:
             return []
-        return self._search(typed, may_go_on=False)
+        if only_if_wrong and not self._is_suspect(typed):
+            readings = with_any_separator(folded, self._blend, self._lexicon)
+            return self._best_of(readings, _COMMON_PHRASE * self._mix.total)
+        return self._search(typed, self._mix.scores, may_go_on=False)
+
+    def all_explanations(self, typed: str) -> list[Correction]:
+        """For autocorrect. They include the rude words, so that a typo of one becomes no other word."""
+        chances, model = self._mix.scores.copy(), self._blend.lead
+        chances[model.hidden] += model.alone[model.hidden] * self._mix.total
+        return self._search(typed, chances, may_go_on=False, for_slips=True)
 
     def _is_suspect(self, typed: str) -> bool:
-        suspicion = suspicion_of(fold(typed), self._speller.blend, self._lexicon)
-        return suspicion > (PERHAPS if typed.islower() else CLEARLY)
+        explanation = explain(fold(typed), self._blend, self._lexicon)
+        # A capital speaks for a name, unless one slip leads to a word that would have the capital too.
+        is_one_slip = edits_between(search_key(typed), explanation.meant) <= 1
+        is_plain = typed.islower() or (is_one_slip and (explanation.is_name or self._speller.expects_capital))
+        return explanation.suspicion > (PERHAPS if is_plain else CLEARLY)
 
     def _is_right(self, typed: str) -> bool:
-        """A word that a model vouches for, or a name or term of the writer's."""
-        folded, blend = fold(typed), self._speller.blend
+        """Whether it is a word that a model vouches for, or a name or term of the writer's."""
+        folded = fold(typed)
         if is_term(folded) or is_unspaced(folded):
             return True
         if not (word := self._lexicon.find(folded)):
             return False
         if self._cursor.uses(word):
             return not self._speller.is_misspelled(word)
-        return is_vouched_for(word, typed, blend)
+        return is_vouched_for(word, typed, self._blend)
 
-    def _search(self, typed: str, may_go_on: bool) -> list[Correction]:
-        key, chances = search_key(typed), self._mix.scores
-        if not self._speller.has_model:
+    def _of_real_word(self, typed: str, least: float) -> list[Correction]:
+        """It may only lack an apostrophe or a ligature. Accents need no rule, as plain letters match them."""
+        if self._blend.is_unknown_language:
+            return []
+        return self._best_of(with_apostrophe(fold(typed), self._blend, self._lexicon), least)
+
+    def _best_of(self, readings: Iterable[Reading], least: float) -> list[Correction]:
+        found = [some for some in self._scored(readings) if some.score > least]
+        return sorted(found, key=lambda some: -some.score)
+
+    def _search(
+        self, typed: str, chances: Floats, may_go_on: bool, for_slips: bool = False
+    ) -> list[Correction]:
+        key, folded, blend, lexicon = search_key(typed), fold(typed), self._blend, self._lexicon
+        if self._blend.is_unknown_language:
             uses = self._cursor.all_uses[: len(chances)]
             chances = chances[: len(uses)] * (uses > 0)
-        own = self._lexicon.find(fold(typed))
+        own = lexicon.find(folded)
         weight = _MISTAKE * _FOR_EACH_LETTER_LESS ** max(0, _WHOLE_WORD - len(key))
         least = 10 ** (_FAR_FETCHED - LETTER_WEIGHT * len(key))
         found = [
-            Correction(word, self._chance(word) * likelihood * weight)
-            for word, likelihood in search(key, self._lexicon, chances, may_go_on)
-            if likelihood > least and self._lexicon.is_word(word) and word != own
+            Correction(word, self._chance(word) * likelihood * weight, likelihood)
+            for word, likelihood in search(key, lexicon, chances, may_go_on, for_slips)
+            if likelihood > least and lexicon.is_word(word) and word != own
         ]
-        if self._speller.has_model:
-            found += self._with_space(fold(typed))
-        found.sort(key=lambda some: (-some.score, self._lexicon.folded(some.word)))
-        return [some for some in found if some.score > _OUTSHONE * found[0].score]
+        if not self._blend.is_unknown_language:
+            found += self._scored(with_any_separator(folded, blend, lexicon), max(1, weight))
+            if may_go_on:
+                lower_share = None if self._speller.expects_capital else float(typed.islower())
+                found += self._scored(as_compound(folded, lower_share, blend, lexicon), weight)
+        found.sort(key=lambda some: (-some.score, lexicon.folded(some.word)))
+        return [some for some in found if some.score > _NEGLIGIBLE * found[0].score]
 
-    def _with_apostrophe(self, folded: str) -> list[Correction]:
-        """The one correction that a real word gets. An accent needs none, as letters without it fit."""
+    def _scored(self, readings: Iterable[Reading], weight: float = 1) -> list[Correction]:
         found = []
-        for count in _LETTERS_AFTER_APOSTROPHE:
-            word = self._lexicon.find(f"{folded[:-count]}'{folded[-count:]}")
-            if word and (score := self._score(word)):
-                found.append(Correction(word, score * _NO_APOSTROPHE))
-        return sorted(found, key=lambda some: -some.score)
-
-    def _with_space(self, folded: str) -> Iterator[Correction]:
-        """Two words that the model has seen together."""
-        model = self._speller.blend.lead
-        for at in range(1, len(folded)):
-            first, second = self._lexicon.find(folded[:at]), self._lexicon.find(folded[at:])
-            if first and second and model.place(first) and model.place(second) and self._score(second):
-                match = model.look_up([first], second)
-                if match.order > 1 and (text := self._speller.spell(second, folded[at:])):
-                    yield Correction(first, self._score(first) * match.probability * _NO_SPACE, f" {text}")
+        for first, rest, likelihood in readings:
+            if self._lexicon.is_word(first):
+                score = self._score(first)
+            else:  # The mix has no score for an elided word, which is never offered alone.
+                score = self._blend.probability(self._cursor.last_words, first) * self._mix.total
+            if score:
+                found.append(Correction(first, score * likelihood * weight, likelihood, rest))
+        return found
 
     def _chance(self, word: int) -> float:
-        alone = float(self._speller.blend.lead.alone.take(word, mode="clip")) * self._mix.total
+        alone = float(self._blend.lead.alone.take(word, mode="clip")) * self._mix.total
         return _OUT_OF_CONTEXT * alone + (1 - _OUT_OF_CONTEXT) * self._score(word)
 
     def _score(self, word: int | None) -> float:

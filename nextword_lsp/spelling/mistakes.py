@@ -1,27 +1,45 @@
-"""Tells a mistake from a real word and from a writer's own term, whatever the context."""
+"""Tells a mistake from a real word and from a writer's own term, whatever the context.
 
-from math import inf, log10
+The speller asks, so that mistakes are not offered back, and so does the corrector, before it offers to
+replace a word that the writer has not asked about.
+"""
+
+from math import inf, log, log10
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.linked import LinkedModel
 from nextword_lsp.learning.lexicon import Lexicon
+from nextword_lsp.spelling.letters import letter_model
 from nextword_lsp.spelling.search import search, sounds_like
 from nextword_lsp.text.tokens import fold, is_term, search_key
 
-# Suspicions above which a word is taken for a mistake.
+# Suspicions above which a word is taken for a mistake. These and the next three are in powers of ten.
 PERHAPS, LIKELY, CLEARLY = -5.0, -3.9, -1.0
-LETTER_WEIGHT = (
-    0.5  # each letter makes it this many powers of ten less likely that two words are alike by chance
-)
+LETTER_WEIGHT = 0.5  # Each letter makes it so much less likely that two words are alike by chance.
 _SAME_SOUND = 2.0
+# Tuned on the words of the Finnish, German, Polish and Portuguese corpora that their models lack, so that
+# about one in thirty of them is PERHAPS a mistake.
+_NEW_WORD_MARGIN = 8.0
 _SHORTEST = 3  # letters. Fewer are like too many words
-_RARE = 1e-5  # the share of all words
+# Shares of all words.
+_RARE = 1e-5
 _TOO_RARE_TO_BE_MEANT = 5e-7
 _UNLIKELY_START = 3e-4
-_ALSO_LOWER = 0.1
-_STEM_CHANGE = 2  # letters at the end of a word that its other forms may lack
-_suspicions = WeakKeyDictionary[LinkedModel, dict[str, tuple[float, str]]]()
+_ALSO_LOWER = 0.1  # the share of a word's uses
+
+
+class Explanation(NamedTuple):
+    """The common word that best explains the letters of one that is not real."""
+
+    suspicion: float = -inf  # the log10 of how well it does
+    meant: str = ""  # its search key
+    is_name: bool = False  # whether it is mostly written with a capital
+    is_typical: bool = False  # whether the two sound alike or have the same letters, as terms seldom do
+
+
+_explanations = WeakKeyDictionary[LinkedModel, dict[str, Explanation]]()
 
 
 def is_rare(word: int, blend: Blend) -> bool:
@@ -31,6 +49,7 @@ def is_rare(word: int, blend: Blend) -> bool:
 
 def is_real(folded: str, blend: Blend, lexicon: Lexicon) -> bool:
     """Whether anything speaks for it: a model, the dictionary or its shape."""
+    folded = folded.removesuffix("'")  # a closing quotation mark, or the apostrophe of "parents'"
     word, is_in_dictionary = lexicon.find(folded), blend.lead.language.is_in_dictionary
     if (word and blend.model_with(word)) or is_term(folded) or len(folded) < _SHORTEST:
         return True
@@ -48,41 +67,38 @@ def is_vouched_for(word: int, typed: str, blend: Blend) -> bool:
     return not is_in_dictionary or (blend.lower_share(word) > _ALSO_LOWER and is_in_dictionary(typed))
 
 
-def suspicion_of(folded: str, blend: Blend, lexicon: Lexicon) -> float:
-    """The logarithm of how well a common word explains the letters of one that is not real."""
-    return _explain(folded, blend, lexicon)[0]
-
-
 def is_misspelled_across(head: str, tail: str, blend: Blend, lexicon: Lexicon) -> bool:
     """Whether two parts are one mistake, as "reci" and "eve" are, and not a word's start and another word."""
     key = search_key(head)
     if not key or blend.lead.alone.take(lexicon.starting_with(key), mode="clip").sum() > _UNLIKELY_START:
         return False
-    suspicion, meant = _explain(fold(head + tail), blend, lexicon)
-    return suspicion > CLEARLY and not meant.startswith(key)
+    explanation = explain(fold(head + tail), blend, lexicon)
+    return explanation.suspicion > CLEARLY and not explanation.meant.startswith(key)
 
 
-def _explain(folded: str, blend: Blend, lexicon: Lexicon) -> tuple[float, str]:
-    """The suspicion, and the search key of the common word."""
+def explain(folded: str, blend: Blend, lexicon: Lexicon) -> Explanation:
+    """Asks the largest model of the text's language, and keeps its answer."""
     model = max(blend.models, key=lambda some: (some.language == blend.lead.language, some.size))
-    known = _suspicions.setdefault(model, {})
+    known = _explanations.setdefault(model, {})
     if folded not in known:
-        known[folded] = _find_suspicion(search_key(folded), model, lexicon)
+        known[folded] = _find_explanation(folded, model, lexicon)
     return known[folded]
 
 
-def _find_suspicion(key: str, model: LinkedModel, lexicon: Lexicon) -> tuple[float, str]:
-    chances = model.alone * (model.alone > _TOO_RARE_TO_BE_MEANT)
-    for word, likelihood in search(key, lexicon, chances, may_go_on=False)[:1]:
-        meant = search_key(lexicon.folded(word))
-        # Without a dictionary, another ending is more often a form that the model lacks.
-        if model.language.is_in_dictionary or meant == key or not _have_one_stem(key, meant):
-            explained = log10(likelihood * chances.item(word)) if likelihood else -inf
-            is_by_ear = chances.item(word) > _RARE / 2 and sounds_like(key, meant)
-            return explained + LETTER_WEIGHT * len(key) + _SAME_SOUND * is_by_ear, meant
-    return -inf, ""
-
-
-def _have_one_stem(one: str, other: str) -> bool:
-    stem = min(len(one), len(other)) - _STEM_CHANGE
-    return one[:stem] == other[:stem]
+def _find_explanation(folded: str, model: LinkedModel, lexicon: Lexicon) -> Explanation:
+    key, chances = search_key(folded), model.alone * (model.alone > _TOO_RARE_TO_BE_MEANT)
+    found = search(key, lexicon, chances, may_go_on=False)
+    if not (found and found[0][1]):
+        return Explanation()
+    word, likelihood = found[0]
+    meant, chance = search_key(lexicon.folded(word)), chances.item(word)
+    as_mistake = log10(likelihood * chance)
+    is_by_ear = chance > _RARE / 2 and sounds_like(key, meant)
+    suspicion = as_mistake + LETTER_WEIGHT * len(key) + _SAME_SOUND * is_by_ear
+    lacks_accents = meant == key and chance > _RARE
+    if not (model.language.is_in_dictionary or lacks_accents):
+        # Without a dictionary, most words that a model lacks are right, as their stems and endings show.
+        as_new_word = letter_model(model).log_probability(folded) / log(10)
+        suspicion = min(suspicion, as_mistake - as_new_word - _NEW_WORD_MARGIN)
+    is_name = model.model.vocabulary.lower_shares.item(model.places.item(word)) < 0.5
+    return Explanation(suspicion, meant, is_name, is_by_ear or sorted(key) == sorted(meant))

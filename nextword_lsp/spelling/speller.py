@@ -9,16 +9,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nextword_lsp.languages.blend import Blend
-from nextword_lsp.languages.names import NAMES
+from nextword_lsp.languages.names import TURKISH
 from nextword_lsp.languages.varieties import Variety
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import CAPITALIZED, Tokens
 from nextword_lsp.spelling.capitals import expected_capitals
-from nextword_lsp.spelling.mistakes import CLEARLY, LIKELY, is_rare, is_real, suspicion_of
+from nextword_lsp.spelling.mistakes import CLEARLY, LIKELY, explain, is_real
 from nextword_lsp.spelling.variety import VarietyChooser
 from nextword_lsp.text.casing import Capitals, capital_weight, fit_case, with_case_of
-from nextword_lsp.text.tokens import capitalize, fold, search_key
+from nextword_lsp.text.tokens import capitalize, fold
 
 _MODEL_VOTES = 1.2
 _USES_ASKED = 12
@@ -34,9 +34,7 @@ _NAME_SHARE = 0.2
 _NETWORK_SAY = 0.65
 _LOWER_AT_A_START = 0.1
 _DOUBT = 0.8  # votes overstate how often the less likely case is the right one
-_WORDS_JUDGED = 12
-_FEW_MISTAKES = 2
-_EVERYDAY = 2e-5  # the share of all words
+USES_OF_A_HABIT = 3
 _TURKISH = re.compile("[ıİğĞ]")
 _TURKISH_REACH = 400  # characters
 
@@ -78,15 +76,6 @@ class Speller:
         return self.capitals is not Capitals.AS_SPELLED
 
     @cached_property
-    def has_model(self) -> bool:
-        """For this language. Many mistakes make a text look foreign, but most of its words stay everyday."""
-        if not self.blend.is_unknown_language:
-            return True
-        last = self._cursor.tokens[-_WORDS_JUDGED:].words().tolist()
-        shares = self.blend.lead.alone.take(list(filter(self._lexicon.is_word, last)), mode="clip")
-        return bool((shares < _EVERYDAY).sum() <= max(_FEW_MISTAKES, len(shares) / 2))
-
-    @cached_property
     def follows_misspelling(self) -> bool:
         return self._lexicon.is_word(self._previous) and self.is_misspelled(self._previous)
 
@@ -113,7 +102,7 @@ class Speller:
             return plain
         if self.is_misspelled(word):
             return None
-        folded, key = self._lexicon.folded(word), search_key(typed)
+        folded, letters = self._lexicon.folded(word), fold(typed)
         # After a slip, only the case of the first letter is known to be meant.
         typed = typed[:1] if is_slip and not typed.isupper() else typed
         (spelling, lower_share, _), capitals = self._form_before(word, None if typed else capital_share)
@@ -123,7 +112,7 @@ class Speller:
             return text
         may_be_name = text != folded and (capitals is Capitals.AS_SPELLED or text.isupper())
         name = self._name_among([folded, variant.other], text.isupper()) if may_be_name else None
-        chosen = self._variety.choose(folded, variant, key, name)
+        chosen = self._variety.choose(folded, variant, letters, name)
         return chosen and (text if chosen == folded else with_case_of(text, chosen))
 
     def case_confidence(self, word: int, capital_share: float | None) -> float:
@@ -135,21 +124,24 @@ class Speller:
 
     def is_misspelled(self, word: int) -> bool:
         """Whether a word of the writer's is no name and no real word, and is much like a common one."""
-        if self.blend.model_with(word) or not self.has_model:
+        if self.blend.model_with(word) or self.blend.is_unknown_language:
             return False
         folded, votes = self._lexicon.folded(word), self._votes(word, None)
-        for_lower, for_capitals = votes.pop(folded, 0), sum(votes.values())
-        if for_capitals >= max(1, for_lower) or is_real(folded, self.blend, self._lexicon):
+        if _is_name(folded, votes) or is_real(folded, self.blend, self._lexicon):
             return False
+        # Repetition is the best sign of a right word. Only a dictionary can show that a habit is wrong.
+        is_habit = self._cursor.uses(word) >= USES_OF_A_HABIT
+        if is_habit and not self.blend.lead.language.is_in_dictionary:
+            return False
+        explanation = explain(folded, self.blend, self._lexicon)
         # With a capital only where a sentence starts, it may be a name all the same.
-        is_alike = suspicion_of(folded, self.blend, self._lexicon) > (LIKELY if for_lower else CLEARLY)
-        return is_alike and not self._is_among_strangers(word)
+        has_excuse = not votes.get(folded) or (is_habit and not explanation.is_typical)
+        is_alike = explanation.suspicion > (CLEARLY if has_excuse else LIKELY)
+        return is_alike and self.blend.may_correct(word, self._cursor)
 
-    def _is_among_strangers(self, word: int) -> bool:
-        """Whether the words beside its last uses are all rare too, as in a line of another language."""
-        runs = [run for library in self._libraries for run in library.latest_uses(word, _USES_ASKED, (-1, 1))]
-        beside = [other for run in runs for other, _ in run.pairs() if self._lexicon.is_word(other)]
-        return bool(beside) and all(is_rare(other, self.blend) for other in beside)
+    def is_writers_name(self, word: int) -> bool:
+        """Whether the writer mostly gives it a capital where no sentence starts."""
+        return _is_name(self._lexicon.folded(word), self._votes(word, None))
 
     def _find_plain(self, word: int) -> str:
         """Most words are simply in lower case when their first letters are. Empty for the others."""
@@ -180,9 +172,10 @@ class Speller:
 
     @cached_property
     def _is_in_turkish(self) -> bool:
-        near = self._cursor.above[-_TURKISH_REACH:] + self._cursor.line
-        is_possible = not near.isascii() and bool(_TURKISH.search(near))
-        return is_possible and (self.blend.is_unknown_language or self.blend.lead.language.code not in NAMES)
+        """Or in a language with the same dotted capital and no model, such as Azerbaijani."""
+        if not self.blend.is_unknown_language:
+            return self.blend.lead.language.code == TURKISH
+        return bool(_TURKISH.search(self._cursor.above[-_TURKISH_REACH:] + self._cursor.line))
 
     def _form_before(self, word: int, capital_share: float | None) -> tuple[_Form, Capitals]:
         if word not in self._forms:
@@ -280,3 +273,8 @@ class Speller:
             )
             described.append(_Use(before[0], written, votes, written.isupper() and not is_in_lower_text))
         return described
+
+
+def _is_name(folded: str, votes: dict[str, float]) -> bool:
+    for_capitals = sum(count for spelling, count in votes.items() if spelling != folded)
+    return for_capitals >= max(1, votes.get(folded, 0))

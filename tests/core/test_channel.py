@@ -14,7 +14,7 @@ KEYS = WORDS.split()
 
 def find(typed, keys=KEYS, may_go_on=False, channel=None, **chances):
     weights = np.array([chances.get(key, 1) for key in keys], np.float32)
-    meant = (channel or shipped_channel()).find(typed, Neighbours(keys), weights / 1000, may_go_on)
+    meant = (channel or shipped_channel(False)).find(typed, Neighbours(keys), weights / 1000, may_go_on)
     return {keys[word]: likelihood for word, likelihood in zip(*meant, strict=True)}
 
 
@@ -38,6 +38,11 @@ def test_the_meant_word_is_the_likeliest(typed, meant):
     assert next(iter(find(typed))) == meant
 
 
+@pytest.mark.parametrize("typed", ["questoon", "questiom", "qeustion"])
+def test_the_channel_for_slips_finds_slips(typed):
+    assert next(iter(find(typed, channel=shipped_channel(True)))) == "question"
+
+
 def test_a_neighbouring_key_is_a_likelier_slip_than_a_far_one():
     assert find("questuon")["question"] > 10 * find("questbon")["question"]
 
@@ -56,7 +61,7 @@ def test_the_context_decides_between_like_words():
 def test_a_word_is_found_among_many_and_after_the_list_has_grown():
     letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (9000, 7))
     keys = list(map("".join, letters))
-    neighbours, channel = Neighbours(keys), shipped_channel()
+    neighbours, channel = Neighbours(keys), shipped_channel(False)
     channel.find("kwestion", neighbours, np.full(len(keys), 1e-4, np.float32))
     keys.append("question")
     assert channel.find("kwestion", neighbours, np.full(len(keys), 1e-4, np.float32)).words[0] == 9000

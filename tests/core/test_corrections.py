@@ -66,10 +66,16 @@ def test_nothing_is_offered_inside_a_known_word(writer, text):
     assert writer.words(text) == []
 
 
-@pytest.mark.parametrize("space", ["", " "])
+@pytest.mark.parametrize("space", ["", " ", ",", ", ", ".", ")."])
 @pytest.mark.parametrize(
     ("before", "wrong", "right"),
-    [("It is not ", "nessasary", "necessary"), ("", "Recieve", "Receive"), ("Sorry, I ", "cant", "can't")],
+    [
+        ("It is not ", "nessasary", "necessary"),
+        ("", "Recieve", "Receive"),
+        ("", "Teh", "The"),
+        ("See you in ", "Febuary", "February"),
+        ("Sorry, I ", "cant", "can't"),
+    ],
 )
 def test_the_word_just_finished_is_mended(writer, before, wrong, right, space):
     text = f"{before}{wrong}{space}$0"
@@ -85,7 +91,8 @@ def test_the_word_just_finished_is_mended(writer, before, wrong, right, space):
         "Run kubectl ",
         "It is mizzle ",
         "We met Frendak ",
-        "It is nessasary, ",
+        "It is necessary, ",
+        "It is nessasary and ",
         "`teh` ",
         "It is infor",
     ],
