@@ -39,20 +39,23 @@ class Helix:
                 drawn += os.read(self._terminal, 65536)
         return text.encode() in drawn
 
+    def send(self, keys: str) -> None:
+        os.write(self._terminal, keys.encode())
+
     def press(self, keys: str) -> None:
         for key in keys:
-            os.write(self._terminal, key.encode())
+            self.send(key)
             self.shows("nothing: this only reads the screen", KEY_TIME)
 
     def type_until_listed(self, line: str, word: str) -> None:
         """The server starts and learns in its own time, so the line is typed again until it has."""
         deadline = time.monotonic() + LONGEST_WAIT
-        os.write(self._terminal, line.encode())
+        self.send(line)
         while not self.shows(word, 2):
             assert time.monotonic() < deadline, f"{word} was never listed"
             self.press(CLEAR_LINE)
             self.shows("1:1 ", 1)
-            os.write(self._terminal, line.encode())
+            self.send(line)
 
     def wait_for_ending(self, expected: str) -> None:
         """Saves again and again, since the server's last edit may still be on its way."""
@@ -115,3 +118,12 @@ def test_a_short_form_is_written_out_and_backspace_restores_it(tmp_path):
         helix.wait_for_ending("or let me know \n")
         helix.press(BACKSPACE)
         helix.wait_for_ending("so let me know or lmk\n")
+
+
+def test_a_pick_follows_a_pick(tmp_path):
+    with running_helix(tmp_path) as helix:
+        helix.type_until_listed("We reached Zeph", "Zephyrine")
+        helix.send(PICK)
+        assert helix.shows("Bay", LONGEST_WAIT)
+        helix.press(PICK + ",")
+        helix.wait_for_ending("We reached Zephyrine Bay,\n")

@@ -235,3 +235,37 @@ def test_the_commands_explain_silence_and_count_savings(tmp_path: Path) -> None:
         keys('<Esc>oSee [the café](<Esc>') lua('vim.cmd.NextwordExplain()') message('This is code')
     """
     write(tmp_path, configuration(SLOW), steps)
+
+
+def test_another_server_fills_the_list_where_we_have_no_words(tmp_path: Path) -> None:
+    links = """
+        local answers = {
+          initialize = { capabilities = { completionProvider = {} } },
+          ['textDocument/completion'] = { { label = 'harbour.md' } },
+        }
+        local function request(method, _, reply)
+          vim.schedule(function() reply(nil, answers[method]) end)
+          return true, 1
+        end
+        local function nothing() end
+        vim.lsp.config('links', { cmd = function()
+          return { request = request, notify = nothing, is_closing = nothing, terminate = nothing }
+        end })
+        vim.lsp.enable('links')
+    """
+    steps = "keys('See [it](harb<C-x><C-o>') line('harbour') keys(') very <C-x><C-o>') list('.+')"
+    assert write(tmp_path, configuration(SLOW) + links, steps) == ["See [it](harbour.md) very "]
+
+
+@pytest.mark.parametrize("options", [SLOW, LIST])
+def test_the_keys_go_on_working_without_the_server(tmp_path: Path, options: str) -> None:
+    steps = """
+        lua('vim.lsp.get_clients()[1]:stop(true)') holds('#vim.lsp.get_clients() == 0')
+        keys('a<CR><Tab>b<C-Right>') lua('vim.cmd.NextwordStatus()') message('not running')
+    """
+    assert [line.expandtabs(4) for line in write(tmp_path, configuration(options), steps)] == ["a", "    b"]
+
+
+def test_text_typed_before_the_server_starts_gets_ghost_text(tmp_path: Path) -> None:
+    init = configuration(SLOW) + "vim.lsp.enable('nextword', false) vim.g.expects_no_server = true"
+    write(tmp_path, init, "keys('Thank you very m') lua([[vim.lsp.enable('nextword')]]) ghost('^uch')")

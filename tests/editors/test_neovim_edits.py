@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from editors.neovim_session import LIST, configuration, needs_neovim, write
+from editors.neovim_session import LIST, SLOW, configuration, needs_neovim, write
 
 pytestmark = needs_neovim
 
@@ -148,3 +148,49 @@ def test_a_supplied_space_is_no_undo_step(tmp_path):
 def test_a_short_form_leads_the_list(tmp_path):
     steps = "keys('Please lmk') list('let me know') slowly('<Tab>soon') text('Please let me know soon$0')"
     write(tmp_path, configuration(f"{REPLACING}, {LIST}"), steps)
+
+
+def test_a_space_typed_after_ghost_text_in_front_of_a_word_is_not_doubled(tmp_path):
+    steps = """
+        burst('Thank you very today<Esc>Fti') slowly('m<C-l>') ghost('^uch')
+        slowly('<Tab> ') line('^Thank you very much.* today$')
+    """
+    [line] = write(tmp_path, configuration(SLOW), steps)
+    assert line == " ".join(line.split())
+
+
+def test_deleting_the_space_in_normal_mode_keeps_the_replacement(tmp_path):
+    steps = """
+        slowly('Please lmk <Esc>x') line('^Please let me know$')
+        slowly('oWe saw teh ') line('^We saw the $') slowly('<Esc>:s/ $//<CR>')
+    """
+    assert write(tmp_path, configuration(REPLACING), steps) == ["Please let me know", "We saw the"]
+
+
+def test_an_edit_that_comes_after_escape_is_still_made(tmp_path):
+    steps = """
+        lua('is_holding = true') slowly('We saw teh <Esc>') lua('is_holding = false') line('^We saw the $')
+    """
+    write(tmp_path, configuration(REPLACING) + SLOW_LINK, steps)
+
+
+def test_a_word_is_replaced_in_front_of_one_with_the_same_first_letter(tmp_path):
+    steps = "burst('We saw big houses<Esc>Fbi') slowly('becuase ') text('We saw because $0big houses')"
+    write(tmp_path, configuration(REPLACING), steps)
+
+
+def test_a_word_that_textwidth_moves_to_the_next_line_is_still_spaced_and_corrected(tmp_path):
+    steps = """
+        lua('vim.bo.textwidth = 18') keys('Thank you very m') list('much')
+        slowly('<Tab>for us, becuase ') text('Thank you very\\nmuch for us,\\nbecause $0')
+    """
+    write(tmp_path, configuration(f"{REPLACING}, {LIST}"), steps)
+
+
+@pytest.mark.parametrize("reload", ["edit", "checktime"])
+def test_words_are_replaced_after_the_file_is_reloaded(tmp_path, reload):
+    steps = f"""
+        keys('<Esc>:write<CR>') lua([[vim.fn.writefile({{ 'Changed.' }}, 'draft.md') vim.cmd('{reload}')]])
+        line('Changed') holds('#vim.lsp.get_clients({{ bufnr = 0 }}) == 1') slowly('oWe saw teh ')
+    """
+    assert write(tmp_path, configuration(REPLACING), steps) == ["Changed.", "We saw the "]

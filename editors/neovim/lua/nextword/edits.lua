@@ -6,12 +6,8 @@ local M = {}
 local MARK_TIME = 1500 -- Milliseconds for which a replaced word is highlighted.
 local namespace = vim.api.nvim_create_namespace('nextword.replaced')
 
---- The buffer of a versioned document, or nil if it has been closed or changed since that version.
-local function unchanged_buffer(document)
-  local buffer = vim.uri_to_bufnr(document.uri)
-  local is_unchanged = vim.api.nvim_buf_is_loaded(buffer) and vim.lsp.util.buf_versions[buffer] == document.version
-  return is_unchanged and buffer or nil
-end
+-- For each watched buffer, whether the writer's latest change was typed in Insert mode.
+local was_typed = {}
 
 --- Setting 'undolevels' ends the current undo step, which otherwise lasts until Insert mode is left.
 local function break_undo(buffer)
@@ -24,9 +20,11 @@ end
 --- a message and then tells the server that the edit was applied.
 function M.apply(_, params, context)
   local change = params.edit.documentChanges[1]
-  local buffer = unchanged_buffer(change.textDocument)
-  if not (buffer and vim.bo[buffer].modifiable) then
-    return { applied = false }
+  local buffer = vim.uri_to_bufnr(change.textDocument.uri)
+  if not (was_typed[buffer] and vim.bo[buffer].modifiable) then
+    return { applied = false, failureReason = 'not typing' } -- The server then gives up its pending edits.
+  elseif vim.lsp.util.buf_versions[buffer] ~= change.textDocument.version then
+    return { applied = false } -- The server sends it again for the newer text.
   end
   menu.close() -- An open menu would go on writing at the column where it started.
   -- A replaced word starts an undo step, so one undo restores what was typed. A space belongs to its key's step.
@@ -34,6 +32,7 @@ function M.apply(_, params, context)
     break_undo(buffer)
   end
   vim.lsp.util.apply_text_edits(change.edits, buffer, vim.lsp.get_client_by_id(context.client_id).offset_encoding)
+  was_typed[buffer] = true -- This edit may have come after Esc, and is not a change of the writer's.
   return { applied = true }
 end
 
@@ -47,6 +46,24 @@ function M.mark(_, params, context)
   local row, column, end_row, end_column = range:to_extmark()
   vim.api.nvim_set_hl(0, 'NextwordReplaced', { link = 'IncSearch', default = true })
   vim.hl.range(buffer, namespace, 'NextwordReplaced', { row, column }, { end_row, end_column }, { timeout = MARK_TIME })
+end
+
+--- Watches how the buffer is changed. The server cannot tell Backspace from `x` or from trimming white space, and
+--- would take a replacement back for those too.
+function M.attach(buffer)
+  if was_typed[buffer] ~= nil then
+    return
+  end
+  was_typed[buffer] = false
+  vim.api.nvim_buf_attach(buffer, false, {
+    on_lines = function()
+      was_typed[buffer] = vim.fn.mode() == 'i'
+    end,
+    on_reload = function() end, -- Without this, Neovim stops calling us when 'autoread' reloads the file.
+    on_detach = function()
+      was_typed[buffer] = nil
+    end,
+  })
 end
 
 return M

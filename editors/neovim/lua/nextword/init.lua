@@ -40,6 +40,7 @@ function M.setup(options)
     if vim.lsp.get_client_by_id(event.data.client_id).name ~= 'nextword' then
       return
     end
+    edits.attach(event.buf)
     require('nextword.menu').attach(event.buf)
     if settings.mode == 'list' then
       require('nextword.list').attach(event.buf, pick_keys)

@@ -20,13 +20,13 @@ end
 --- Asks for a list if the text has changed since the last one. Returns whether nothing is left to wait for.
 local function update()
   local is_other_completion = not vim.list_contains({ '', 'eval' }, vim.fn.complete_info({ 'mode' }).mode)
-  if vim.fn.mode() ~= 'i' or vim.fn.pumvisible() == 1 or is_other_completion then
+  local may_open = server.client() and vim.fn.mode() == 'i' and vim.fn.pumvisible() == 0 and not is_other_completion
+  if not may_open or vim.b.nextword_listed_tick == vim.b.changedtick then
     return true
-  elseif vim.b.nextword_listed_tick == vim.b.changedtick then
-    return true
-  elseif asked_at ~= server.place() then
+  end
+  if asked_at ~= server.place() then
     asked_at = server.place()
-    return not menu.open(TYPED, settle)
+    menu.open(TYPED, settle)
   end
   return false
 end

@@ -61,7 +61,7 @@ end
 
 --- Asks for the list and shows it. `on_answer` is told whether there were any words.
 function M.open(trigger_kind, on_answer)
-  return server.ask('textDocument/completion', trigger_kind, function(list)
+  server.ask('textDocument/completion', trigger_kind, function(list)
     local has_words = #(list.items or {}) > 0
     if has_words then
       show(list.items)
