@@ -20,7 +20,7 @@ _STANDS_ALONE = regex.compile(
     r"""  \.(?: [\p{Ll}\d] | \p{Lu}{2} | \.?[/\\] )   # .env, .NET and ./run.sh, but not a new sentence
         | !(?: = | \[(?!\^) )                         # an image, but not a footnote
         | [:;]-?[()DP] (?!\p{L}) | :[\p{Ll}+]         # :) and :smile:
-        | [-–—/]+\s | --\p{L} | -\d | /[\w.-]+/       # a spaced dash, an option, a number, a path""",
+        | [-–—/]+\s | --\p{L} | /[\w.-]+/             # a spaced dash, an option, a path""",
     regex.VERBOSE,
 )
 # It begins like an opening mark, and yet it belongs to the word: an English contraction, a footnote, a tag.

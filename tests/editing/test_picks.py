@@ -55,6 +55,7 @@ def picked(request):
         ("/usr/bin", "much /usr/bin"),
         ("/or", "much/or"),
         ("-loved", "much-loved"),
+        ("-19", "much-19"),
         ("- so", "much - so"),
         ("--all", "much --all"),
         ("42", "much 42"),
