@@ -102,7 +102,7 @@ class Models:
             if (is_main or probability >= _WORTH_ASKING) and (path := self._further(code)):
                 shipped[self._on_demand.get(path)] = probability + _BORROWING * is_main
         self._prepare(languages)
-        self._on_demand.drop_unused(in_use=len(languages) + 1)
+        self._on_demand.drop_unused(in_use=[self._shipped.get(code) for code in [*languages, main_language]])
         return Blend(*weigh(shipped, self._own, cursor), unknown > _SURELY_UNKNOWN, estimator)
 
     def with_language(self, cursor: Cursor) -> Cursor:

@@ -60,11 +60,10 @@ class OnDemand:
         for path in self._entries.keys() - paths:
             self.drop(path)
 
-    def drop_unused(self, in_use: int) -> None:
-        """Keeps at least the `in_use` models that were used last."""
+    def drop_unused(self, in_use: Collection[Path | None]) -> None:
         stale = time.monotonic() - _UNUSED_SECONDS
         for age, (path, entry) in enumerate(reversed(list(self._entries.items()))):
-            if age >= in_use and (age >= _MOST_MODELS or entry.last_use < stale):
+            if path not in in_use and (age >= _MOST_MODELS or entry.last_use < stale):
                 self.drop(path)
 
     def open_models(self) -> list[LinkedModel]:

@@ -92,3 +92,13 @@ def test_a_foreign_word_is_corrected_only_to_the_writers(writer):
 def test_no_english_is_volunteered_in_a_foreign_text(writer, text):
     words = writer.words(text)
     assert words and all(word.lower() in text.lower() for word in words)
+
+
+@pytest.mark.parametrize(
+    ("above", "expected"),
+    [("I hope that we habe enough time.", True), ("Er sagt, ich habe keine Zeit mehr.", False)],
+)
+def test_a_word_that_was_only_used_in_another_language_is_not_corrected(writer, above, expected):
+    cursor = writer.engine._cursor_at(*writer.open(above + "\n\nThat is what they said to the $0"))
+    blend = writer.engine._models.blend(cursor)
+    assert blend.may_correct(cursor.lexicon.find("habe"), cursor) is expected

@@ -23,6 +23,9 @@ def test_numbers_last_and_every_word_is_found(steps, probe):
             numbers = lexicon.encode_forms(["%", *map(str.capitalize, some)]).words().tolist()[1:]
         assert numbers == [plain.setdefault(word, number) for word, number in zip(some, numbers, strict=True)]
         assert len(lexicon) - len(lexicon.symbols) == len(plain) == len(set(plain.values()))
+        for start in (0, len(lexicon) // 2):
+            keys = [search_key(lexicon.folded(number)) for number in range(start, len(lexicon))]
+            assert lexicon.search_keys(start) == keys
         for word, number in plain.items():
             assert (lexicon.find(word), lexicon.folded(number)) == (number, word)
             assert lexicon.shapes[LENGTH, number] == len(word)

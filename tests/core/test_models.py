@@ -11,7 +11,8 @@ from model_build.corpus.read import Source
 from model_build.ngram.pipeline import build_model
 from model_build.options import Options
 from nextword_lsp import ModelError, Predictor
-from nextword_lsp.languages import linked, location
+from nextword_lsp.languages import linked, location, models
+from nextword_lsp.languages.profiles import Profiles
 from nextword_lsp.text.tokens import Encoder
 
 ENGLISH = "We had a long talk about the house, and they will call us again. "
@@ -269,3 +270,18 @@ def test_having_no_model_at_all_is_one_message():
     writer = Writer(builtInModels=[])
     assert writer.words("Thank you very $0") == []
     assert writer.messages == [writer.last_status.error] and "builtInModels is empty" in writer.messages[0]
+
+
+def test_damaged_profiles_are_one_message_and_english_goes_on(tmp_path, monkeypatch):
+    (damaged := tmp_path / "profiles.db").write_text("not a database")
+    monkeypatch.setattr(models, "PROFILES", damaged)
+    monkeypatch.setattr(models, "shipped_profiles", lambda: Profiles(damaged))
+    writer = Writer()
+    assert [writer.words("Thank you very $0")[0] for _ in range(2)] == ["much"] * 2
+    [message] = writer.messages
+    assert "profiles.db" in message
+
+
+def test_a_small_shipped_model_has_nearly_all_the_weight_in_its_language(writer):
+    blend = writer.engine._models.blend(writer.engine._cursor_at(*writer.open(GERMAN + "Ich habe $0")))
+    assert blend.lead.model.path.stem == "de" and blend.says[0] > 0.9
