@@ -96,7 +96,7 @@ def _propose_echo(context: Context) -> Step | None:
         confidence = max(confidence, evidence / (evidence + _TERM_CAUTION))
     if not echo.unit:
         return Step("", confidence)
-    start = (context.at_next_word() if echo.unit[0] == " " and not term else None) or context
+    start = (context.at_next_word() if echo.unit[0].isspace() and not term else None) or context
     text = term + cursor.written + echo.unit if start is context else echo.unit.lstrip()
     if refusal := start.filter.judge_echo(text, echo, found.echoes, confidence):
         # The n-grams have counted the same versions, so they must not write the majority's word either.
@@ -131,4 +131,5 @@ _PROPOSERS: Sequence[Callable[[Context], Step | None]] = (
 
 
 def _plain(text: str) -> str:
-    return fold(normalize(text))
+    """Only an echo knows of a no-break space, so that makes no difference."""
+    return fold(normalize(text)).lstrip("\u00a0\u202f")
