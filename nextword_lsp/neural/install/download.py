@@ -108,6 +108,9 @@ def _cause(error: BaseException) -> str:
         return "the hub has no such public checkpoint. For a private one, run `hf auth login` for a new token"
     if status == HTTPStatus.UNAUTHORIZED:
         return "the Hugging Face hub asks for a valid token, so run `hf auth login` or renew HF_TOKEN"
+    # A proxy that refuses a tunnel gives no response to read the status from.
+    if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED or words.startswith("407 "):
+        return "the proxy asks for a password. Put it in the address, as in http://name:password@proxy:8080"
     if _is_busy(status):
         return f"the Hugging Face hub is busy or down (HTTP {status}), so try again later"
     if status:
