@@ -56,13 +56,15 @@ async function buildFrom(folder: string): Promise<void> {
   await editor.runCommand("nextword: Build a Model from a Folder");
   await editor.page.getByText("The notes in your open folder need no model.").waitFor();
   await editor.click("Choose a Folder…");
-  // The dialog fills in its first folder late, over anything that was typed.
-  await eventually(async () => assert.match(await editor.input.inputValue(), /^\/.*\/$/));
-  await editor.input.fill(`${folder}/`);
-  await eventually(async () =>
-    assert.deepEqual(await editor.page.locator(".quick-input-list .label-name").allInnerTexts(), [".."]),
-  );
-  await editor.click("Build");
+  const rows = () => editor.page.locator(".quick-input-list .label-name").allInnerTexts();
+  // The dialog goes to the workspace late, over anything that was typed before.
+  await eventually(async () => assert.ok((await rows()).includes("tools")));
+  await eventually(async () => {
+    await editor.input.fill(`${folder}/`);
+    await eventually(async () => assert.deepEqual(await rows(), [".."]), 5);
+    await editor.click("Build");
+    await editor.input.waitFor({ state: "hidden", timeout: 5000 });
+  });
 }
 
 function showsProgress(): Promise<void> {
