@@ -383,7 +383,8 @@ step("a model that has moved shows in the settings and the picker, and any one c
   });
   assert.match(await warned.innerText(), /Remove another\.sqlite/);
   await editor.pick("Remove another.sqlite", false);
-  await eventually(() => assert.deepEqual(modelPaths(), [built]));
+  await editor.shows("status", /Suggestions are on.*Harbour Logs/s);
+  assert.deepEqual(modelPaths(), [built]);
   await editor.runCommand("nextword: Choose Model Files");
   await editor.pick("Remove Harbour Logs.sqlite", false);
   await editor.showsMessages(/Harbour Logs\.sqlite is no longer used/);

@@ -94,7 +94,8 @@ step("one more click installs the network, with progress", async () => {
   await editor.clickInNotifications("Download Again");
   await showsDownload();
   await editor.shows("status", IN_USE, INSTALL_SECONDS);
-  await editor.showsMessages();
+  // The list of notifications is open, and also shows the server's own progress while that lasts.
+  await eventually(async () => assert.deepEqual(await editor.messages(), []));
   assert.notDeepEqual(networkFiles(), []);
   await editor.press("Escape");
   await knowsTheCapital(true);
