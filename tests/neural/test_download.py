@@ -160,7 +160,10 @@ def test_a_hub_that_is_busy_once_at_each_request_is_asked_again(hub):
     assert not statuses
 
 
-@pytest.mark.parametrize(("status", "cause"), [(503, "busy or down (HTTP 503)"), (401, "hf auth login"), (407, "proxy asks for a password")])
+@pytest.mark.parametrize(
+    ("status", "cause"),
+    [(503, "busy or down (HTTP 503)"), (401, "hf auth login"), (407, "proxy asks for a password")],
+)
 def test_a_lasting_refusal_is_named(hub, status, cause):
     hub.refusal = lambda request: status
     assert cause in hub.failure()
