@@ -32,10 +32,10 @@ class Language(NamedTuple):
         return any(map(str.isdigit, text)) or text.strip().lower().partition("-")[0] in self.number_words
 
     def spellings_lacking_from(self, words: Iterable[str]) -> dict[str, str]:
-        """Each with the other spelling, which is among the words."""
+        """Maps each spelling that the words lack to the other spelling of its word, which they have."""
         others = self.other_spellings()
-        present = others.keys() & words
-        return {others[own]: own for own in sorted(present) if others[own] not in present}
+        present = {*others, *others.values()}.intersection(words)
+        return {others[own]: own for own in sorted(present & others.keys()) if others[own] not in present}
 
 
 def _with_varieties(code: str, first: Variety, second: Variety, names_vary: bool) -> Language:

@@ -145,3 +145,7 @@ def test_other_languages_follow_the_writers_variety_too(text, right, wrong, spel
 def test_a_sentence_ends_by_the_marks_of_its_language(text, starts_sentence):
     words = Writer().words(text)
     assert words and any(map(str.islower, words)) != starts_sentence
+
+
+def test_a_word_of_both_varieties_stays_beside_the_spelling_that_differs():
+    assert {"все", "всё"} <= set(Writer().words(WITH_YO + "Это вс$0")[:4])
