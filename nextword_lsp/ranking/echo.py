@@ -26,7 +26,8 @@ _FOLLOWING_BYTES = 150
 _WORD_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*+"
 _WORD = rf"{_WORD_PART}(?:(?:['’._-]|(?<=\d)[:,](?=\d)){_WORD_PART})*+"
 # A unit is what is predicted in one step. It is empty at the end of a line, and before hidden text.
-_PROSE_UNIT = regex.compile(rf" ?(?:[@#]?{_WORD}|([^\s\x01])\1*+)|")
+# French has a no-break space before some marks, and that is part of the unit like any other.
+_PROSE_UNIT = regex.compile(rf"[ \u00a0\u202f]?(?:[@#]?{_WORD}|([^\s\x01])\1*+)|")
 _TERM_UNIT = regex.compile(r" ?(?:[.:]?\w++(?:['’-]\w++)*+/?|([^\s\x01])\1*+)|")
 _LINK_UNIT = regex.compile(r"[^\]|#/\n\x01]++/?|([^\s\x01])\1*+|")  # a note's name comes whole
 _LAST_WORD = re.compile(r"\b\w+\W*\Z")
