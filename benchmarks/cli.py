@@ -8,7 +8,18 @@ from typing import Any
 
 import click
 
-from benchmarks import commands, keystrokes, learning, models, neural, quality, recordings, server, spelling
+from benchmarks import (
+    commands,
+    keystrokes,
+    languages,
+    learning,
+    models,
+    neural,
+    quality,
+    recordings,
+    server,
+    spelling,
+)
 from benchmarks.figures import Rows
 from benchmarks.writers import read_writer
 
@@ -18,6 +29,7 @@ _SECTIONS: list[Callable[..., Rows]] = [
     quality.typing,
     quality.peers,
     spelling.corrections,
+    languages.abroad,
     server.answers,
     server.start,
     server.endurance,

@@ -59,11 +59,9 @@ class Engine:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.settings, self.activity = Settings(), Activity(clock)
-        self._observer, self._width, self._lexicon = observer, width, Lexicon()
-        self._models = Models(self._lexicon, lambda error: observer.warn(_explain(error)))
-        self._completer = Completer(self._models, ranker)
-        self._network = NetworkWatch(self._lexicon, observer, self._report_status)
-        self._learner = Learner(self._lexicon, observer)
+        self._observer, self._width = observer, width
+        self._start_lexicon(ranker)
+        self._may_read = True
         self._folders: Sequence[Path] = ()
         self._status: Status | None = None
         self._ghost_writer = GhostWriter()
@@ -73,6 +71,7 @@ class Engine:
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
         old_folders, self.settings, self._folders = self._folders, settings, folders
+        self._may_read = may_read
         for name, document in list(self._learner.documents.items()):
             if name_for_masking(name, folders) != name_for_masking(name, old_folders):
                 self._read(name, document.buffer.text(), document.syntax)
@@ -103,6 +102,8 @@ class Engine:
 
     def open(self, name: str, text: str, syntax: Syntax) -> None:
         self._forget_keys(name)
+        self._free_unused_words()
+        self._models.prepare_for(text)
         self._read(name, text, syntax)
 
     def edit(self, name: str, changes: Sequence[Change]) -> None:
@@ -205,6 +206,7 @@ class Engine:
 
     def ask(self, name: str, place: Place, offer: Callable[[Context], T]) -> T | None:
         """Calls `offer` with the cursor's context, and again without any model that proves to be damaged."""
+        self._free_unused_words()
         answer, blend, has_changed = None, self._blend, self._models.follow_files()
         network = self._network.adviser
         if has_changed or network is not self._completer.resources.network:
@@ -261,6 +263,29 @@ class Engine:
         if document.is_behind:
             self._learner.wake()
         return cursor
+
+    def _start_lexicon(self, ranker: Ranker | None) -> None:
+        """Makes a lexicon, and everything that holds its numbers."""
+        self._lexicon, observer = Lexicon(), self._observer
+        self._models = Models(self._lexicon, lambda error: observer.warn(_explain(error)))
+        self._completer = Completer(self._models, ranker)
+        self._network = NetworkWatch(self._lexicon, observer, self._report_status)
+        self._learner = Learner(self._lexicon, observer)
+
+    def _free_unused_words(self) -> None:
+        """A lexicon only grows, so it is started afresh when closed models or documents have filled it.
+
+        That is rare. The open documents and the workspace are then read again.
+        """
+        if not (self._models.is_lexicon_overgrown or self._learner.is_lexicon_clogged):
+            return
+        texts = [(name, some.buffer.text(), some.syntax) for name, some in self._learner.documents.items()]
+        self.shut_down()
+        self._forget_answers()
+        self._start_lexicon(self._completer.resources.ranker)
+        self.configure(self.settings, self._folders, self._may_read)
+        for name, text, syntax in texts:
+            self._read(name, text, syntax)
 
     def _read(self, name: str, text: str, syntax: Syntax) -> None:
         file_name = name_for_masking(name, self._folders)

@@ -34,6 +34,7 @@ class Completer:
         self._analyses.clear()
 
     def context_at(self, cursor: Cursor) -> Context:
+        cursor = self.resources.models.with_language(cursor)
         key = cursor.word_start
         if analysis := self._analyses.pop(key, None):
             analysis = analysis.with_late_answer()
