@@ -8,11 +8,11 @@ from typing import NamedTuple, Protocol, TypeVar
 from nextword_lsp.activity import Activity, Edit
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.context import Context
-from nextword_lsp.complete.explanation import NOT_PROSE, explain_silence
-from nextword_lsp.complete.ghost import GhostWriter, Occasion
+from nextword_lsp.complete.explanation import NOT_PROSE
+from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.complete.offers import Offer, list_words, mend
-from nextword_lsp.complete.recent_keys import Keypress, ShownGhost, are_in_different_words
-from nextword_lsp.complete.worth import prices_for
+from nextword_lsp.complete.recent_keys import Keypress, are_in_different_words
+from nextword_lsp.complete.session import GhostSession, LastEdit
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.location import is_shipped
 from nextword_lsp.languages.models import Models
@@ -64,10 +64,8 @@ class Engine:
         self._may_read = True
         self._folders: Sequence[Path] = ()
         self._status: Status | None = None
-        self._ghost_writer = GhostWriter()
-        self._shown: ShownGhost | None = None
+        self._ghosts = GhostSession(self.activity)
         self._blend: Blend | None = None  # at the last word that was asked about
-        self._with_stray_cursors: set[str] = set()  # documents
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
         old_folders, self.settings, self._folders = self._folders, settings, folders
@@ -101,7 +99,7 @@ class Engine:
         self._learner.rescan_if_due()
 
     def open(self, name: str, text: str, syntax: Syntax) -> None:
-        self._forget_keys(name)
+        self._ghosts.last_edit = LastEdit()
         self._free_unused_words()
         self._models.prepare_for(text)
         self._read(name, text, syntax)
@@ -119,12 +117,11 @@ class Engine:
                 before, with_removed = map(document.buffer.row_before, span)
                 keypresses.append(Keypress(span[0], text, before + text, with_removed[len(before) :]))
             document.edit(*span, text)
-        self._with_stray_cursors.discard(name)
-        if keypresses and are_in_different_words(keypresses):
-            self._with_stray_cursors.add(name)
+        span, text = changes[-1] if changes else (None, "")
+        deleted_at = span[0] if span and not text else None
+        self._ghosts.last_edit = LastEdit(name, deleted_at, are_in_different_words(keypresses))
 
     def close(self, name: str) -> None:
-        self._forget_keys(name)
         self._learner.remove(name)
 
     def buffer(self, name: str) -> Buffer:
@@ -153,47 +150,23 @@ class Engine:
 
     def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
         """What is found for a pause may never be shown, so it is not kept until `keep_ghost`."""
-
-        def offer(context: Context) -> str:
-            if self._shown and (rest := self._shown.rest(context.cursor)):
-                return rest
-            self._shown = None
-            text = self._new_ghost(context, occasion)
-            if text and occasion is not Occasion.PAUSED:
-                self._shown = ShownGhost(context.cursor, text, occasion is Occasion.ASKED)
-            return text
-
-        if self.settings.mode != "ghost" or name in self._with_stray_cursors:
+        if self._ghosts.why_off(name):
             return ""
-        text = self.ask(name, place, offer) or ""
-        self.activity.offer_ghost(text)
-        return text
+        text = self.ask(name, place, lambda context: self._ghosts.ghost_text(context, name, place, occasion))
+        self.activity.offer_ghost(text or "")
+        return text or ""
+
+    def keep_ghost(self, name: str, place: Place, text: str) -> None:
+        if cursor := self._cursor_at(name, place):
+            self._ghosts.keep(cursor, text)
 
     def explain(self, name: str, place: Place) -> str:
         """One sentence that says why there is no ghost text at a place."""
-
-        def explain_at(context: Context) -> str:
-            if text := self._new_ghost(context, Occasion.TYPING):
-                return f'There is a suggestion here: "{text.strip()}".'
-            if self.settings.ghost_pause and (text := self._new_ghost(context, Occasion.PAUSED)):
-                return (
-                    f'At your speed, "{text.strip()}" is not worth a look, so it shows only when you pause.'
-                )
-            return explain_silence(context)
-
-        if self.settings.mode != "ghost":
-            return f'There is no ghost text, because nextword.mode is "{self.settings.mode}".'
-        if self.settings.ghost_confidence >= 1:
-            return "Ghost text comes only when you ask for it, because nextword.ghostConfidence is 1."
-        if name in self._with_stray_cursors:
-            return "Several cursors stand in different words, and ghost text for one would garble the others."
-        sentence = self.ask(name, place, explain_at)
-        return sentence or (NOT_PROSE if self._models.always_open else self._model_problems())
-
-    def keep_ghost(self, name: str, place: Place, text: str) -> None:
-        """Ghost text for a pause has been shown, so it stays while it is typed through."""
-        if cursor := self._cursor_at(name, place):
-            self._shown = ShownGhost(cursor, text, was_awaited=True)
+        return (
+            self._ghosts.why_off(name)
+            or self.ask(name, place, lambda context: self._ghosts.explain(context, name, place))
+            or (NOT_PROSE if self._models.always_open else self._model_problems())
+        )
 
     @property
     def is_reading_workspace(self) -> bool:
@@ -229,12 +202,6 @@ class Engine:
             self._report_status()
         return answer
 
-    def _new_ghost(self, context: Context, occasion: Occasion) -> str:
-        setting = self.settings.typing_speed
-        speed = self.activity.speed.words_a_minute if setting == "auto" else setting
-        prices = prices_for(speed, self.settings.ghost_confidence, is_paused=occasion is not Occasion.TYPING)
-        return self._ghost_writer.ghost_text(context, prices, occasion)
-
     def _as_edit(self, name: str, change: Change) -> Edit:
         span, text = change
         if not span:
@@ -250,7 +217,7 @@ class Engine:
         if context.cursor.takes_word:
             self._blend = context.blend
         if self.is_network_pending:
-            self._ghost_writer.forget()  # the network's answer may change the draft
+            self._ghosts.forget_draft()  # the network's answer may change the draft
         context.read_ahead()
 
     def _cursor_at(self, name: str, place: Place) -> Cursor | None:
@@ -291,13 +258,9 @@ class Engine:
         file_name = name_for_masking(name, self._folders)
         self._learner.add(name, Document(text, syntax, self._lexicon, self._width, file_name))
 
-    def _forget_keys(self, name: str) -> None:
-        self._shown = None
-        self._with_stray_cursors.discard(name)
-
     def _forget_answers(self) -> None:
-        self._shown = self._blend = None
-        self._ghost_writer.forget()
+        self._blend = None
+        self._ghosts.reset(self.settings)
         self._completer.configure(self.settings, self._network.adviser)
 
     def _report_status(self) -> None:

@@ -83,3 +83,14 @@ def test_a_ghost_that_is_showing_goes_with_its_source_files(with_notes, tmp_path
         note.unlink()
     writer.engine.rescan()
     eventually(lambda: "committee" not in writer.engine.ghost_text(name, place))
+
+
+def test_nothing_is_volunteered_while_the_writer_deletes():
+    writer = Writer()
+    name, end = writer.open("It is up to the governme$0")
+    place = end._replace(column=end.column - 1)
+    writer.engine.edit(name, [((place, end), "")])
+    assert writer.engine.ghost_text(name, place) == ""
+    assert "just deleted" in writer.engine.explain(name, place)
+    assert writer.engine.ghost_text(name, place, Occasion.PAUSED) == "ent"
+    assert writer.engine.ghost_text(name, writer.type(name, place, "e")) == "nt"
