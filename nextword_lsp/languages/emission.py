@@ -54,7 +54,9 @@ def emission(
     if case is Case.AFTER_NAME:
         case = Case.NAME if is_short else Case.LOWER  # It may be a particle, as in "Charles de Gaulle".
     known, spelled = profiles.probabilities(folded, may_go_on)
-    likelihoods = np.append(known, own) + spelled.max() * (_TERMS if case is Case.LOWER else 1)
+    # Names that travel between languages are mostly in plain Latin letters.
+    may_be_name = case is Case.NAME or (case is Case.FIRST_IN_SENTENCE and folded.isascii())
+    likelihoods = np.append(known, own) + spelled.max() * (1 if may_be_name else _TERMS)
     in_other_alphabet = _ANY_LETTER ** (len(folded) + 1)
     best = max(likelihoods.max(), in_other_alphabet)
     borrowed = _BORROWED_NAME if case is Case.NAME else _BORROWED_SHORT_WORD if is_short else _BORROWED

@@ -52,9 +52,12 @@ _RECENT_TOKENS = 24  # the forward algorithm reads at least this many
 _WINDOW_STEP = 16  # tokens. The start of the window moves in steps, so most words only add one step to it
 _SETTLED = 0.98  # the probability of a state beyond which the word being typed is not looked at
 _NEGLIGIBLE = 0.02  # the probability of a state that is left out of an estimate
-# A word is judged by the tokens at these offsets from its last uses. It is in another language if that
-# makes them this many times as likely.
-_USES_JUDGED, _BESIDE, _ABROAD_ODDS = 3, (-3, -2, -1, 1, 2, 3), 100
+
+# The language in which a word was used is judged by the tokens beside its last few uses.
+_USES_JUDGED = 3
+_BESIDE = (-3, -2, -1, 1, 2, 3)
+_ABROAD_ODDS = 100  # how many times as likely another language must make those tokens
+
 _CACHED_WORDS = 1024
 _CACHED_STEPS = 128
 

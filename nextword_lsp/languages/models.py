@@ -30,12 +30,16 @@ _WORTH_ASKING = 0.2
 _SURELY_UNKNOWN = 0.7  # It is above a half, because to be wrong here costs the writer most suggestions.
 # A sentence borrows words from English, or whichever model is first, and from the text's main language.
 _BORROWING = 0.02
-# The word being typed changes the blend once it has so many letters, and they make another language this
-# probable. That language then gets a fixed weight, so that the blend stays the same for further letters.
-_LEAST_LETTERS, _CLEAR_FROM_LETTERS, _SHOWN_BY_LETTERS = 4, 0.5, 0.8
+# The word being typed changes the blend once it has so many letters, and they leave the expected language
+# less than this probability. The likeliest language then gets a fixed weight, so that further letters can
+# share one blend.
+_LEAST_LETTERS = 4
+_RULED_OUT = 0.25
+_SHOWN_BY_LETTERS = 0.8
 _SAMPLED_CHARACTERS = 120
-# In words. Each takes about 200 bytes, and a little of the time of every key.
-_LARGE_LEXICON, _MOST_UNUSED_WORDS = 350_000, 30_000
+# In words. Each takes about 250 bytes, and a little of the time of every key.
+_LARGE_LEXICON = 350_000
+_MOST_UNUSED_WORDS = 30_000
 
 
 class Models:
@@ -115,11 +119,10 @@ class Models:
         if not (estimate := estimator.with_letters(cursor)):
             return cursor
         self._prepare(estimate.languages)
-        code = estimate.likeliest
-        is_clear = estimate.languages.get(code, 0) > _CLEAR_FROM_LETTERS and self._usable(code)
-        return (
-            replace(cursor, language=code) if is_clear and code != estimator.at(cursor).likeliest else cursor
-        )
+        is_ruled_out = estimate.languages.get(estimator.at(cursor).likeliest, 0) < _RULED_OUT
+        if is_ruled_out and estimate.unknown <= _SURELY_UNKNOWN and self._usable(estimate.likeliest):
+            return replace(cursor, language=estimate.likeliest)
+        return cursor
 
     def prepare_for(self, text: str) -> None:
         """Starts to open the model that a newly opened document will need, judging by its middle."""

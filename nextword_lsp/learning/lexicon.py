@@ -60,8 +60,6 @@ class Lexicon:
         self.shapes: Ints = np.zeros((3, _SPARE_ROOM), np.uint16)
         self._segments: tuple[_Segment, ...] = ()
         self._hashes: dict[int, tuple[Ints, Ints]] = {}  # by a segment's first number, once another is added
-        self.sorted_keys: list[str] = []
-        self.sorted_words: Ints = np.zeros(0, np.int32)
         # The tokens that text brought are not sorted. It is quicker to scan the start of each key, its
         # "head", as a number. The two arrays are in the order of the dictionary.
         self._numbers: dict[str, int] = {}
@@ -105,8 +103,6 @@ class Lexicon:
             self.shapes = np.hstack([self.shapes[:, :first], shapes_of(new_keys), self.shapes[:, first:]])
             self._folded += map(words.__getitem__, new)
             self._segments += (_Segment(first, new_keys),)
-            self.sorted_words = np.append(self.sorted_words, numbers[new])
-            self.sorted_keys = self.sorted_keys + new_keys
         return numbers
 
     def _numbers_of(self, words: Sequence[str]) -> Ints:

@@ -60,6 +60,7 @@ def test_every_shipped_language_has_a_profile():
         ("Run zorbctl on the quindlet, then restart blorvd ", "en"),
         ("Ευχαρισ", "el"),
         ("Bonjou", "fr"),
+        ("Прив", "ru"),
     ],
 )
 def test_the_recent_words_and_their_letters_show_the_language(text, code):
