@@ -56,20 +56,24 @@ def emission(
     known, spelled = profiles.probabilities(folded, may_go_on)
     # Names that travel between languages are mostly in plain Latin letters.
     may_be_name = case is Case.NAME or (case is Case.FIRST_IN_SENTENCE and folded.isascii())
-    likelihoods = np.append(known, own) + spelled.max() * (1 if may_be_name else _TERMS)
+    by_letters = spelled.item(spelled.argmax())
+    likelihoods = np.concatenate([known, own]) + by_letters * (1 if may_be_name else _TERMS)
     in_other_alphabet = _ANY_LETTER ** (len(folded) + 1)
-    best = max(likelihoods.max(), in_other_alphabet)
+    best = max(likelihoods.item(likelihoods.argmax()), in_other_alphabet)
     borrowed = _BORROWED_NAME if case is Case.NAME else _BORROWED_SHORT_WORD if is_short else _BORROWED
-    shipped, in_own = np.split(likelihoods / best + borrowed, [len(known)])
+    relative = likelihoods / best + borrowed
+    shipped, in_own = relative[: len(known)], relative[len(known) :]
     # A word with a capital may be a name, so it does not tell a language from its relative.
-    odds = _odds_of_relatives(known, spelled) if case is Case.LOWER else 1
+    odds = _odds_of_relatives(known, spelled, by_letters) if case is Case.LOWER else 1
     return np.concatenate([shipped, shipped * odds + in_other_alphabet / best, in_own], dtype=np.float32)
 
 
-def _odds_of_relatives(known: Floats, spelled: Floats) -> Floats:
-    """Returns how many times as likely a word is in each language's relative as in the language."""
-    foreign = spelled.max() * _FOREIGN_SPELLING
-    odds: Floats = ((1 - _NEW_WORDS) * known + _NEW_WORDS * spelled + foreign) / (known + foreign)
+def _odds_of_relatives(known: Floats, spelled: Floats, by_letters: float) -> Floats:
+    """Returns how many times as likely a word is in each language's relative as in the language.
+
+    `by_letters` is the probability of its letters in the language that they fit best.
+    """
+    odds: Floats = 1 + _NEW_WORDS * (spelled - known) / (known + by_letters * _FOREIGN_SPELLING)
     return odds
 
 

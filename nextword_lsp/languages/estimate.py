@@ -95,7 +95,7 @@ class LanguageEstimator:
         self._default_prior: Floats = prior / prior.sum()
         self._prior: Floats = self._default_prior
         self._surroundings: ref[Surroundings] | None = None  # from which `_prior` comes
-        self._settled_word: object = None  # the last one whose language was beyond doubt before its letters
+        self._settled_words: set[object] = set()  # those whose language is beyond doubt before their letters
         # Caches of bound methods would form reference cycles, and keep replaced models in memory.
         cls, this = LanguageEstimator, proxy(self)
         self._emission: Callable[[int, Case], Floats | None] = lru_cache(_CACHED_WORDS)(
@@ -111,10 +111,10 @@ class LanguageEstimator:
     def with_letters(self, cursor: Cursor) -> Estimate | None:
         """The same, given also the letters typed so far. None where they could not change the estimate."""
         self._follow(cursor.surroundings)
-        if self._settled_word == (word := (cursor.lead, cursor.joined)):
+        if (word := (cursor.lead, cursor.joined)) in self._settled_words:
             return None
-        if (states := self._states_at(cursor)).max() > _SETTLED:
-            self._settled_word = word  # so that its other letters cost nothing
+        states = self._states_at(cursor)
+        if word in self._settled_words:
             return None
         folded = fold(cursor.typed)
         words = self._lexicon.starting_with(search_key(folded))
@@ -136,12 +136,17 @@ class LanguageEstimator:
         if not self._surroundings or self._surroundings() is not surroundings:
             self._prior, self._surroundings = self._prior_in(surroundings), ref(surroundings)
             self._forward.cache_clear()
-            self._settled_word = None
+            self._settled_words.clear()
 
     def _states_at(self, cursor: Cursor) -> Floats:
         self._follow(cursor.surroundings)
         window = _RECENT_TOKENS + len(cursor.tokens_in_row) % _WINDOW_STEP
-        return self._forward(tuple(cursor.tokens[-window:].pairs()))
+        if len(self._settled_words) > _CACHED_STEPS:
+            self._settled_words.clear()
+        states: Floats = self._forward(tuple(cursor.tokens[-window:].pairs()))
+        if states.item(states.argmax()) > _SETTLED:
+            self._settled_words.add((cursor.lead, cursor.joined))  # so that its letters cost nothing
+        return states
 
     def _summarize(self, states: Floats) -> Estimate:
         languages: dict[str, float] = {}

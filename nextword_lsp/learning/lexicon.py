@@ -95,13 +95,14 @@ class Lexicon:
         """
         with self._lock:
             first, numbers = len(self), self._numbers_of(words)
-            new = sorted((numbers < 0).nonzero()[0].tolist(), key=keys.__getitem__)
-            if not new:
+            new, all_keys = (numbers < 0).nonzero()[0], np.array(keys, object)
+            if not len(new):
                 return numbers
+            new = new[all_keys[new].argsort(kind="stable")]
             numbers[new] = np.arange(first, first + len(new))
-            new_keys = list(map(keys.__getitem__, new))
+            new_keys = all_keys[new].tolist()
             self.shapes = np.hstack([self.shapes[:, :first], shapes_of(new_keys), self.shapes[:, first:]])
-            self._folded += map(words.__getitem__, new)
+            self._folded += np.array(words, object)[new].tolist()
             self._segments += (_Segment(first, new_keys),)
         return numbers
 
