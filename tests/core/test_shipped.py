@@ -118,6 +118,7 @@ WITHOUT_YO = "Он еще не пришел, и мы не знаем, что д�
         (GERMAN + "Das ist eine Frage der Mass$0", "Masse", "Maße"),
         (OF_PORTUGAL + "O crescimento econ$0", "económico", "econômico"),
         (OF_BRAZIL + "O crescimento econ$0", "econômico", "económico"),
+        (OF_PORTUGAL + "O crescimento econô$0", "econômico", "económico"),
         (OF_BRAZIL + "Entre em cont$0", "contato", "contacto"),
         (OF_BRAZIL + "O arquivo cont$0", "contém", "contacto"),
         (WITH_YO + "У них есть ребен$0", "ребёнок", "ребенок"),
@@ -149,3 +150,8 @@ def test_a_sentence_ends_by_the_marks_of_its_language(text, starts_sentence):
 
 def test_a_word_of_both_varieties_stays_beside_the_spelling_that_differs():
     assert {"все", "всё"} <= set(Writer().words(WITH_YO + "Это вс$0")[:4])
+
+
+def test_a_turkish_sentence_starts_with_a_dotted_capital():
+    words = Writer(maxItems=20).words("Bunun mümkün olup olmadığını bilmiyorum ama bir şey deneyeceğiz. İç$0")
+    assert "İçin" in words and not any(word.startswith("I") for word in words)
