@@ -4,7 +4,15 @@
  * the context `nextword.isAfterAccept` themselves, and the extension clears it once the writer does something else.
  */
 
-import { commands, type Position, Range, type TextDocument, type TextEditor, window } from "vscode";
+import {
+  type Command,
+  commands,
+  type Position,
+  Range,
+  type TextDocument,
+  type TextEditor,
+  window,
+} from "vscode";
 
 export type Place = { document: TextDocument; version: number; position: Position };
 /** Ghost text, or a word of the list. */
@@ -15,6 +23,11 @@ let accepted: Place | undefined;
 
 export function noteOffers(newest: Offer[]): void {
   offers = newest;
+}
+
+/** What a suggestion runs once it is accepted, by a key or the mouse. It carries the server's own command. */
+export function acceptCommand(document: TextDocument, attached: Command | undefined): Command {
+  return { command: "nextword.afterAccept", title: "Accept", arguments: [`${document.uri}`, attached] };
 }
 
 /** `uri` tells an accept in the Source Control box, which is never the active editor. */

@@ -1,7 +1,15 @@
 /** The language client, for one run of the server. */
 
-import type { TextEditor } from "vscode";
-import { CloseAction, ErrorAction, type Executable, LanguageClient } from "vscode-languageclient/node";
+import type { Command, TextEditor } from "vscode";
+import {
+  CloseAction,
+  type DynamicFeature,
+  ErrorAction,
+  type Executable,
+  ExecuteCommandRequest,
+  LanguageClient,
+  type StaticFeature,
+} from "vscode-languageclient/node";
 import { servedSchemes } from "./documents";
 import { applyEdit, markReplaced } from "./edits";
 import { noteGhost } from "./ghost";
@@ -27,9 +35,9 @@ export class Client extends LanguageClient {
           // The library would push the settings as they are stored. The session tells of changes instead.
           didChangeConfiguration: async () => {},
           handleApplyEdit: async (params, next) => {
-            const applied = await applyEdit(params, next);
-            if (applied) void reopenList(this);
-            return { applied };
+            const result = await applyEdit(params, next);
+            if (result.applied) void reopenList(this);
+            return result;
           },
         },
       },
@@ -56,6 +64,24 @@ export class Client extends LanguageClient {
   explain({ document, selection }: TextEditor): Promise<string> {
     const where = this.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
     return this.sendRequest("nextword/explain", where);
+  }
+
+  /**
+   * The library would register the server's commands with VS Code, which fails if a client that was dismissed
+   * while it started still holds their names. `afterAccept` sends them to the server itself.
+   */
+  override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
+    const method = "registrationType" in feature && feature.registrationType.method;
+    if (method !== ExecuteCommandRequest.method) super.registerFeature(feature);
+  }
+
+  /** Runs the command, if any, that the server attached to a suggestion, and opens the next list. */
+  async afterAccept(attached: Command | undefined): Promise<void> {
+    if (attached) {
+      const params = { command: attached.command, arguments: attached.arguments };
+      await this.sendRequest(ExecuteCommandRequest.type, params).catch(() => {});
+    }
+    await reopenList(this);
   }
 
   /** The library shows several pop-ups for one failure. They go to the log, and the session shows one. */

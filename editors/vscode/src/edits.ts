@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   DecorationRangeBehavior,
   Range,
+  TextDocumentSaveReason,
+  type TextDocumentWillSaveEvent,
   type TextEditor,
   type TextEditorEdit,
   ThemeColor,
@@ -12,6 +14,7 @@ import {
 import type * as lsp from "vscode-languageclient/node";
 import { CancellationToken, TextDocumentEdit } from "vscode-languageclient/node";
 
+const NOT_TYPING = "not typing"; // the refusal after which the server does not try again
 const MARK_MS = 1500;
 const SPACING = "Spacing"; // the server's label for an edit that only adds or removes spaces
 
@@ -20,19 +23,31 @@ export interface Replaced {
   range: lsp.Range;
 }
 
+let saved: lsp.VersionedTextDocumentIdentifier | undefined;
+
+/** A save may trim the space after a replacement, which the server cannot tell from a Backspace. */
+export function noteSave({ document, reason }: TextDocumentWillSaveEvent): void {
+  if (reason !== TextDocumentSaveReason.AfterDelay)
+    saved = { uri: `${document.uri}`, version: document.version };
+}
+
 /** `next` applies an edit as an undo step of its own, so that one undo restores what was typed. */
 export async function applyEdit(
   params: lsp.ApplyWorkspaceEditParams,
   next: lsp.ApplyWorkspaceEditRequest.HandlerSignature,
-): Promise<boolean> {
+): Promise<lsp.ApplyWorkspaceEditResult> {
   const [change] = params.edit.documentChanges ?? [];
-  if (!change || !TextDocumentEdit.is(change)) return false;
+  if (!change || !TextDocumentEdit.is(change)) return { applied: false };
+  const { uri, version } = change.textDocument;
+  if (params.label !== SPACING && saved?.uri === uri && saved.version === version) {
+    return { applied: false, failureReason: NOT_TYPING };
+  }
   const editor = window.activeTextEditor;
-  if (params.label === SPACING && editor && `${editor.document.uri}` === change.textDocument.uri) {
-    return joinLastUndoStep(editor, change);
+  if (params.label === SPACING && editor && `${editor.document.uri}` === uri) {
+    return { applied: await joinLastUndoStep(editor, change) };
   }
   const result = await next({ ...params, edit: annotated(change) }, CancellationToken.None);
-  return "applied" in result && result.applied;
+  return "applied" in result ? result : { applied: false };
 }
 
 /** A space that the server supplies belongs to the key before it. Undone alone, it would leave two words joined. */

@@ -4,9 +4,10 @@ import { type Command, commands, type ExtensionContext, extensions, window, work
 import { followCursor, noteAccept, offerNextWord } from "./accepting";
 import { addShortForm, blockWord, chooseLanguages, chooseSpeed, toggle } from "./commands";
 import { writingEditor } from "./documents";
+import { noteSave } from "./edits";
 import { askForGhost, finishWord } from "./ghost";
 import { Installation } from "./install/installation";
-import { afterPick, followEdit, followTyping, noteAllInOne, openList, pick } from "./list";
+import { followEdit, followTyping, noteAllInOne, openList, pick } from "./list";
 import { ModelCommands } from "./models";
 import { NetworkCommands } from "./network";
 import { tellOfWithheldPath } from "./problems";
@@ -58,12 +59,12 @@ export function activate(context: ExtensionContext): void {
     chooseSpeed,
     offerMend,
     offerNetwork: () => network.offer(),
-    noteAccept(uri?: string) {
+    noteAccept,
+    async afterAccept(uri: string, attached?: Command) {
       noteAccept(uri);
       network.noteAccept();
+      await session.runningClient?.afterAccept(attached);
     },
-    afterPick: (uri: string, serversCommand?: Command) =>
-      afterPick(uri, serversCommand, session.runningClient),
     finishWord,
     pick,
     offerNextWord: () =>
@@ -76,6 +77,7 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidGrantWorkspaceTrust(update),
     workspace.onDidChangeWorkspaceFolders(update),
     workspace.onDidOpenTextDocument(update),
+    workspace.onWillSaveTextDocument(noteSave),
     workspace.onDidChangeTextDocument(followEdit),
     window.onDidChangeTextEditorSelection((move) => followTyping(move, session.runningClient)),
     window.onDidChangeWindowState(update), // another window may have added the network

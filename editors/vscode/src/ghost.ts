@@ -9,7 +9,7 @@ import {
   window,
 } from "vscode";
 import { InlineCompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
-import { cursorOf, isAt, noteOffers, type Offer, type Place, restOf } from "./accepting";
+import { acceptCommand, cursorOf, isAt, noteOffers, type Offer, type Place, restOf } from "./accepting";
 
 // Without both, the trigger command is an explicit request to every provider, and hands Copilot the text.
 const ONLY_US = { providerId: "nextword.nextword:*", explicit: false };
@@ -34,7 +34,7 @@ export async function noteGhost(...[document, position, context, token, next]: R
     return [];
   }
   if (item) {
-    item.command = { command: "nextword.noteAccept", title: "Accept", arguments: [`${document.uri}`] };
+    item.command = acceptCommand(document, item.command);
     ghost = { document, start: position, text: `${item.insertText}` };
     noteOffers([ghost]);
   }

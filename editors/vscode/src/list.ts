@@ -2,7 +2,6 @@
 
 import { setImmediate } from "node:timers/promises";
 import type {
-  Command,
   CompletionItem,
   TextDocumentChangeEvent,
   TextEditor,
@@ -18,7 +17,7 @@ import {
   window,
 } from "vscode";
 import { CompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
-import { cursorOf, isAt, noteOffers, type Place } from "./accepting";
+import { acceptCommand, cursorOf, isAt, noteOffers, type Place } from "./accepting";
 import { writingEditor } from "./documents";
 import { readSettings } from "./settings";
 
@@ -42,13 +41,7 @@ export async function noteList(...[document, position, context, token, next]: Re
   const items = Array.isArray(list) ? list : list.items;
   listed = { place, items };
   if (items.length > 0) {
-    for (const item of items) {
-      item.command = {
-        command: "nextword.afterPick",
-        title: "Pick",
-        arguments: [`${document.uri}`, item.command],
-      };
-    }
+    for (const item of items) item.command = acceptCommand(document, item.command);
     noteOffers(
       items.map((item) => ({ document, start: (item.range as Range).start, text: `${item.insertText}` })),
     );
@@ -70,17 +63,7 @@ export async function pick(number: number): Promise<void> {
     new SnippetString().appendText(`${item.insertText}`),
     atEachCursor(editor, item.range as Range),
   );
-  await run(item.command);
-}
-
-/** Follows every pick: by Tab, by number or with the mouse. The server's own command tells it of the pick. */
-export async function afterPick(
-  uri: string,
-  serversCommand: Command | undefined,
-  client: LanguageClient | undefined,
-) {
-  await Promise.all([commands.executeCommand("nextword.noteAccept", uri), run(serversCommand)]);
-  await reopenList(client);
+  if (item.command) await commands.executeCommand(item.command.command, ...(item.command.arguments ?? []));
 }
 
 /** As with Tab, a cursor that does not stand in the same text as the first one replaces nothing. */
@@ -96,10 +79,6 @@ function atEachCursor({ document, selection, selections }: TextEditor, range: Ra
     );
     return document.getText(moved) === document.getText(range) ? moved : new Range(active, active);
   });
-}
-
-async function run(command: Command | undefined): Promise<void> {
-  if (command) await commands.executeCommand(command.command, ...(command.arguments ?? []));
 }
 
 /** Markdown All in One continues a bullet on Enter, but not over an open list. Our key binding calls it. */
@@ -142,9 +121,10 @@ export async function openList(client: LanguageClient, editor: TextEditor): Prom
   if (!(await hasWords(client, place)) || !isAt(place, cursorOf(editor))) return;
   await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
   // A fast typist may have been further on by the time it opened.
-  const now = cursorOf(editor);
-  if (isAt(place, now) || (await hasWords(client, now))) return;
-  if (isAt(now, cursorOf(editor))) await commands.executeCommand("hideSuggestWidget");
+  for (let now = cursorOf(editor); !isAt(place, now); now = cursorOf(editor)) {
+    if (await hasWords(client, now)) return;
+    if (isAt(now, cursorOf(editor))) return commands.executeCommand("hideSuggestWidget");
+  }
 }
 
 async function hasWords(client: LanguageClient, { document, position }: Place): Promise<boolean> {

@@ -83,9 +83,12 @@ export class Session {
     const server = await this.installation.findServer({ signal, report: showStep });
     signal.throwIfAborted();
     let hasStarted = false;
-    this.client = new Client(server, signal, () => hasStarted && this.recover());
+    const client = new Client(server, signal, () => hasStarted && this.recover());
+    this.client = client;
+    // The library cannot stop a client that is starting, so one that is dismissed meanwhile stops afterwards.
+    const started = client.start().then(() => (signal.aborted ? client.dispose() : undefined));
     // A program that is not a language server may never answer, and must not hold up the next one.
-    await Promise.race([this.client.start(), once(signal, "abort")]).catch(() => {
+    await Promise.race([started, once(signal, "abort")]).catch(() => {
       throw new Error(`The server did not start: ${server.command}`);
     });
     signal.throwIfAborted();

@@ -6,6 +6,7 @@ import { ConfigurationTarget, type WorkspaceConfiguration, workspace } from "vsc
 export const SECTION = "nextword";
 // VS Code's ids for *.prompt.md, *.instructions.md, *.agent.md and SKILL.md.
 const MARKDOWN_KINDS = ["markdown", "prompt", "instructions", "chatagent", "skill"];
+const NEED_TRUST = ["modelPath", "neuralPath", "autoCorrect", "shortForms"];
 const QUOTED = /^["'“‘](.*)["'”’]$/;
 
 let paths = readPaths();
@@ -59,7 +60,8 @@ export function proxyVariables(): Record<string, string> {
 export async function writeSetting(name: string, value: unknown): Promise<void> {
   const section = workspace.getConfiguration(SECTION);
   const { workspaceValue, defaultValue } = section.inspect(name) ?? {};
-  if (workspaceValue !== undefined) await section.update(name, value, ConfigurationTarget.Workspace);
+  const isWorkspaces = workspaceValue !== undefined && mayWorkspaceSet(name);
+  if (isWorkspaces) await section.update(name, value, ConfigurationTarget.Workspace);
   else await section.update(name, value === defaultValue ? undefined : value, ConfigurationTarget.Global);
 }
 
@@ -84,16 +86,17 @@ async function freshSection(): Promise<WorkspaceConfiguration> {
 }
 
 /**
- * A setting that an untrusted workspace may not give. VS Code withholds "nextword.shortForms" there, but not
- * the same setting written as "nextword": { "shortForms": ... }.
+ * Reads a setting that a workspace may be barred from giving. VS Code withholds "nextword.shortForms" then, but
+ * not the same setting written as "nextword": { "shortForms": ... }.
  */
 function restricted(name: string): unknown {
-  return workspace.isTrusted ? workspace.getConfiguration(SECTION).get(name) : usersOwn(name);
+  const section = workspace.getConfiguration(SECTION);
+  const values = section.inspect(name);
+  return mayWorkspaceSet(name) ? section.get(name) : (values?.globalValue ?? values?.defaultValue);
 }
 
-function usersOwn(name: string): unknown {
-  const values = workspace.getConfiguration(SECTION).inspect(name);
-  return values?.globalValue ?? values?.defaultValue;
+function mayWorkspaceSet(name: string): boolean {
+  return name !== "serverPath" && (workspace.isTrusted || !NEED_TRUST.includes(name));
 }
 
 function readPaths() {
@@ -101,7 +104,7 @@ function readPaths() {
   return {
     modelPaths: [restricted("modelPath")].flat().map(bare).filter(Boolean),
     neuralPath: bare(restricted("neuralPath")),
-    serverPath: bare(usersOwn("serverPath")),
+    serverPath: bare(restricted("serverPath")),
   };
 }
 

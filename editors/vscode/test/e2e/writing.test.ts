@@ -172,9 +172,9 @@ step("where anything follows in the paragraph, Ctrl+Right moves on and writes no
     ["\nat noon", "We reached Zeph\nat| noon"],
     ["\n- noon", "We reached Zephyrine|\n- noon"],
   ] as const) {
-    await editor.write(`We reached ${after}`);
+    await editor.write("");
+    await editor.page.keyboard.insertText(`We reached ${after}`);
     await editor.press("Control+Home", ...Array(11).fill("ArrowRight"));
-    await editor.atColumn(12);
     await editor.type("Zeph");
     await editor.shows("ghost", /^yrine/);
     await editor.press("Control+ArrowRight");
@@ -285,6 +285,20 @@ step("in list mode, the list opens for a typist who outruns the server", async (
     await editor.type(`${start}Zeph`).finally(() => process.kill(server, "SIGCONT"));
     await editor.listsFirst("Zephyrine");
   }
+});
+
+step("a change of mode while the server starts leaves one server, and no message", async () => {
+  const [old] = machine.languageServers();
+  await editor.runCommand("nextword: Restart");
+  const starting = await eventually(
+    () => machine.languageServers().find((pid) => pid !== old) ?? assert.fail(),
+  );
+  process.kill(starting, "SIGSTOP");
+  await useListMode().finally(
+    () => machine.languageServers().includes(starting) && process.kill(starting, "SIGCONT"),
+  );
+  await eventually(() => assert.equal(machine.languageServers().length, 1));
+  await editor.showsMessages();
 });
 
 step("a folder's blocked words add to the user's", async () => {
