@@ -126,7 +126,9 @@ class Corrector:
             if likelihood > least and lexicon.is_word(word) and word != own
         ]
         if not self._blend.is_unknown_language:
-            found += self._scored(with_any_separator(folded, blend, lexicon), max(1, weight))
+            # A missing separator is a slip of the fingers, so it gains the weight only among slips.
+            scale = max(1, weight) if for_slips else 1
+            found += self._scored(with_any_separator(folded, blend, lexicon), scale)
             if may_go_on:
                 lower_share = None if self._speller.expects_capital else float(typed.islower())
                 found += self._scored(as_compound(folded, lower_share, blend, lexicon), weight)

@@ -35,6 +35,7 @@ def correction(writer, text):
         (FRENCH + "Il est tres", "très"),
         (FRENCH + "Hier jai", "j'ai"),
         (FRENCH + "Je suis daccord", "d'accord"),
+        (FRENCH + "Il y a lecole", "l'école"),
     ],
 )
 def test_a_clear_typo_is_corrected(writer, text, right):
