@@ -99,7 +99,7 @@ class Engine:
         self._learner.rescan_if_due()
 
     def open(self, name: str, text: str, syntax: Syntax) -> None:
-        self._ghosts.last_edit = LastEdit()
+        self._ghosts.last_edits[name] = LastEdit()
         self._free_unused_words()
         self._models.prepare_for(text)
         self._read(name, text, syntax)
@@ -119,9 +119,10 @@ class Engine:
             document.edit(*span, text)
         span, text = changes[-1] if changes else (None, "")
         deleted_at = span[0] if span and not text else None
-        self._ghosts.last_edit = LastEdit(name, deleted_at, are_in_different_words(keypresses))
+        self._ghosts.last_edits[name] = LastEdit(deleted_at, are_in_different_words(keypresses))
 
     def close(self, name: str) -> None:
+        del self._ghosts.last_edits[name]
         self._learner.remove(name)
 
     def buffer(self, name: str) -> Buffer:

@@ -17,7 +17,6 @@ from nextword_lsp.text.buffer import Place
 
 
 class LastEdit(NamedTuple):
-    document: str = ""
     deleted_at: Place | None = None  # if it only removed text
     has_stray_cursors: bool = False  # several cursors typed it, in different words
 
@@ -26,7 +25,8 @@ class GhostSession:
     """The engine has one for all documents, as a writer sees one ghost at a time."""
 
     def __init__(self, activity: Activity) -> None:
-        self.settings, self.last_edit = Settings(), LastEdit()
+        self.settings = Settings()
+        self.last_edits: dict[str, LastEdit] = {}  # for each open document
         self._activity, self._writer = activity, GhostWriter()
         self._shown: ShownGhost | None = None
 
@@ -42,7 +42,7 @@ class GhostSession:
         """A sentence if there is no ghost text anywhere in a document, and else ""."""
         if self.settings.mode != "ghost":
             return f'There is no ghost text, because nextword.mode is "{self.settings.mode}".'
-        if self.last_edit.has_stray_cursors and self.last_edit.document == document:
+        if self.last_edits[document].has_stray_cursors:
             return "Several cursors stand in different words, and ghost text for one would garble the others."
         return ""
 
@@ -75,7 +75,7 @@ class GhostSession:
         return explain_silence(context)
 
     def _is_deleting(self, document: str, place: Place) -> bool:
-        return self.last_edit.deleted_at == place and self.last_edit.document == document
+        return self.last_edits[document].deleted_at == place
 
     def _write(self, context: Context, occasion: Occasion) -> str:
         setting = self.settings.typing_speed
