@@ -28,10 +28,8 @@ Stamp = tuple[int, ...] | None
 _WORTH_PREPARING = 0.12
 _WORTH_ASKING = 0.2
 _SURELY_UNKNOWN = 0.7  # It is above a half, because to be wrong here costs the writer most suggestions.
-# Weights that are added for borrowed words. The first, which is usually English's, was tuned on Swedish
-# manuals that the Swedish model had not seen.
-_BORROWED_FROM_FIRST = 0.1
-_BORROWED_FROM_MAIN_LANGUAGE = 0.02
+# A sentence borrows words from English, or whichever model is first, and from the text's main language.
+_BORROWING = 0.02
 # The word being typed changes the blend once it has so many letters, and they leave the expected language
 # less than this probability. The likeliest language then gets a fixed weight, so that further letters can
 # share one blend.
@@ -102,11 +100,11 @@ class Models:
             languages[cursor.language], unknown = languages.get(cursor.language, 0) + _SHOWN_BY_LETTERS, 0
         shipped: dict[LinkedModel, float] = {}
         if self.always_open[0] not in self._own:
-            shipped[self.always_open[0]] = languages.get(next(iter(self._shipped)), 0) + _BORROWED_FROM_FIRST
+            shipped[self.always_open[0]] = languages.get(next(iter(self._shipped)), 0) + _BORROWING
         for code in dict.fromkeys([*languages, main_language]):
             probability, is_main = languages.get(code, 0), code == main_language
             if (is_main or probability >= _WORTH_ASKING) and (path := self._further(code)):
-                shipped[self._on_demand.get(path)] = probability + _BORROWED_FROM_MAIN_LANGUAGE * is_main
+                shipped[self._on_demand.get(path)] = probability + _BORROWING * is_main
         self._prepare(languages)
         self._on_demand.drop_unused(in_use=[self._shipped.get(code) for code in [*languages, main_language]])
         return Blend(*weigh(shipped, self._own, cursor), unknown > _SURELY_UNKNOWN, estimator)
