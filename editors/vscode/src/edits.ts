@@ -8,13 +8,17 @@ import {
   type TextDocumentWillSaveEvent,
   type TextEditor,
   type TextEditorEdit,
+  type TextEditorSelectionChangeEvent,
+  TextEditorSelectionChangeKind,
   ThemeColor,
   window,
+  workspace,
 } from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { CancellationToken, TextDocumentEdit } from "vscode-languageclient/node";
 
 const NOT_TYPING = "not typing"; // the refusal after which the server does not try again
+const SAVE_NOTICE_MS = 250; // the notice came 20 ms after the trim on a busy machine
 const MARK_MS = 1500;
 const SPACING = "Spacing"; // the server's label for an edit that only adds or removes spaces
 
@@ -23,12 +27,16 @@ export interface Replaced {
   range: lsp.Range;
 }
 
-let saved: lsp.VersionedTextDocumentIdentifier | undefined;
+let wasLastMoveTyped = false; // Backspace does not count
+let isSavedSinceKey = false;
 
-/** A save may trim the space after a replacement, which the server cannot tell from a Backspace. */
-export function noteSave({ document, reason }: TextDocumentWillSaveEvent): void {
-  if (reason !== TextDocumentSaveReason.AfterDelay)
-    saved = { uri: `${document.uri}`, version: document.version };
+export function noteSave({ reason }: TextDocumentWillSaveEvent): void {
+  if (reason !== TextDocumentSaveReason.AfterDelay) isSavedSinceKey = true;
+}
+
+export function noteKey({ kind }: TextEditorSelectionChangeEvent): void {
+  wasLastMoveTyped = kind === TextEditorSelectionChangeKind.Keyboard;
+  if (wasLastMoveTyped) isSavedSinceKey = false;
 }
 
 /** `next` applies an edit as an undo step of its own, so that one undo restores what was typed. */
@@ -38,16 +46,24 @@ export async function applyEdit(
 ): Promise<lsp.ApplyWorkspaceEditResult> {
   const [change] = params.edit.documentChanges ?? [];
   if (!change || !TextDocumentEdit.is(change)) return { applied: false };
-  const { uri, version } = change.textDocument;
-  if (params.label !== SPACING && saved?.uri === uri && saved.version === version) {
-    return { applied: false, failureReason: NOT_TYPING };
-  }
+  const { uri } = change.textDocument;
   const editor = window.activeTextEditor;
-  if (params.label === SPACING && editor && `${editor.document.uri}` === uri) {
-    return { applied: await joinLastUndoStep(editor, change) };
-  }
+  const isActive = editor && `${editor.document.uri}` === uri;
+  if (params.label === SPACING && isActive) return { applied: await joinLastUndoStep(editor, change) };
+  if (isActive && (await followsTrim(editor))) return { applied: false, failureReason: NOT_TYPING };
   const result = await next({ ...params, edit: annotated(change) }, CancellationToken.None);
   return "applied" in result ? result : { applied: false };
+}
+
+/**
+ * A save may trim the space after a replacement, which the server cannot tell from a Backspace. VS Code
+ * announces a save only after it has trimmed, so the answer has to wait for that.
+ */
+async function followsTrim({ document }: TextEditor): Promise<boolean> {
+  if (wasLastMoveTyped || !workspace.getConfiguration("files", document).get("trimTrailingWhitespace"))
+    return false;
+  await sleep(SAVE_NOTICE_MS);
+  return isSavedSinceKey;
 }
 
 /** A space that the server supplies belongs to the key before it. Undone alone, it would leave two words joined. */

@@ -4,7 +4,7 @@ import { type Command, commands, type ExtensionContext, extensions, window, work
 import { followCursor, noteAccept, offerNextWord } from "./accepting";
 import { addShortForm, blockWord, chooseLanguages, chooseSpeed, toggle } from "./commands";
 import { writingEditor } from "./documents";
-import { noteSave } from "./edits";
+import { noteKey, noteSave } from "./edits";
 import { askForGhost, finishWord } from "./ghost";
 import { Installation } from "./install/installation";
 import { followEdit, followTyping, noteAllInOne, openList, pick } from "./list";
@@ -78,6 +78,7 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidChangeWorkspaceFolders(update),
     workspace.onDidOpenTextDocument(update),
     workspace.onWillSaveTextDocument(noteSave),
+    window.onDidChangeTextEditorSelection(noteKey),
     workspace.onDidChangeTextDocument(followEdit),
     window.onDidChangeTextEditorSelection((move) => followTyping(move, session.runningClient)),
     window.onDidChangeWindowState(update), // another window may have added the network

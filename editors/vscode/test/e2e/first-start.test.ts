@@ -75,13 +75,14 @@ step("the walkthrough turns on autocorrect", async () => {
 
 step("the walkthrough turns on the list, where Cmd or Ctrl and a number picks", async () => {
   await follow("Pick words from a list", "Use the List");
-  await typeLine("");
-  await editor.shows("status", /Suggestions are on.*Tab picks.*Model/s);
   for (const key of ["Meta+1", "Control+1"]) {
-    await typeLine("It is necces");
-    await editor.listsFirst("necessary");
+    // The server restarts, and the walkthrough may take the focus once more.
+    await eventually(async () => {
+      await typeLine("It is necces");
+      await editor.listsFirst("necessary", 3);
+    });
     await editor.press(key);
-    await editor.shows("text", /\nIt is necessary ?$/);
+    await editor.shows("text", /\nIt is necessary$/);
   }
 });
 

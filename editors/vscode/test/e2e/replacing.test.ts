@@ -98,6 +98,8 @@ step("a save that trims the space after a correction does not bring the typo bac
   await useAutocorrect();
   await editor.press("Control+s");
   await settlesOn("We saw something");
+  await editor.type(" in teh ");
+  await settlesOn("We saw something in the ");
 });
 
 step("ghost text follows on from a replacement", async () => {
