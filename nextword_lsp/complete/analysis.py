@@ -9,7 +9,7 @@ from nextword_lsp.complete.suggester import WordSuggester
 from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.neural.source import NetworkAdviser
+from nextword_lsp.neural.source import Answer, NetworkAdviser, Stem
 from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE
 from nextword_lsp.ranking.prediction import Prediction, Source
 from nextword_lsp.ranking.ranker import Ranker
@@ -17,6 +17,7 @@ from nextword_lsp.ranking.sources.counts import ngrams_of, topic
 from nextword_lsp.ranking.sources.model import leading_model, other_models
 from nextword_lsp.ranking.sources.recent import recent_repeats, recent_words
 from nextword_lsp.spelling.speller import Speller
+from nextword_lsp.text.tokens import search_key
 
 # From the least particular to the most.
 _WRITERS_SOURCES: list[Source] = [
@@ -41,9 +42,10 @@ class Resources(NamedTuple):
 class Analysis:
     """Serves every letter of one word. Each part is computed when it is first needed, and never changes."""
 
-    def __init__(self, cursor: Cursor, resources: Resources, network_answer: Source | None = None) -> None:
+    def __init__(self, cursor: Cursor, resources: Resources, network_answer: Answer | None = None) -> None:
         self.cursor, self.resources, self._network_answer = cursor, resources, network_answer
         self._words: WordSuggester | None = None
+        self._words_by_stem: dict[Stem, WordSuggester] = {}
 
     @cached_property
     def blend(self) -> Blend:
@@ -60,21 +62,32 @@ class Analysis:
     @cached_property
     def network(self) -> NetworkAdviser | None:
         """None in a language in which the network would make suggestions worse."""
-        if not (self.resources.network and self.cursor.learned):
-            return None
-        is_suited = self.blend.lead.language.suits_network and not self.blend.is_unknown_language
-        return self.resources.network if is_suited else None
+        network = self.resources.network
+        return network if network and self.cursor.learned and self._is_english else None
+
+    @property
+    def _is_english(self) -> bool:
+        return self.blend.lead.language.suits_network and not self.blend.is_unknown_language
 
     @property
     def words(self) -> WordSuggester:
         """The cursor must take a word."""
         if not self._words:
             self._network_answer = self._network_answer or self._ask_network()
-            prediction = Prediction(self.cursor, self._sources(), self.speller.expects_capital)
-            self._words = WordSuggester(
-                self.cursor, prediction, self.resources.ranker, self.speller, self.filter
-            )
+            self._words = self._predict(self._network_answer)
         return self._words
+
+    def words_at(self, cursor: Cursor) -> WordSuggester:
+        """Like `words`, but the network also scores the second piece of a word that fits the letters."""
+        words, network, answer = self.words, self.network, self._network_answer
+        if not (network and answer and cursor.typed):
+            return words
+        candidates = words.prediction.mix.candidates(search_key(cursor.typed))
+        if not (stem := network.stem_among(candidates, cursor, self.blend.lead)):
+            return words
+        if stem not in self._words_by_stem and (continued := network.continued(answer, stem, cursor)):
+            self._words_by_stem[stem] = self._predict(continued)
+        return self._words_by_stem.get(stem, words)
 
     @property
     def is_predicted(self) -> bool:
@@ -90,13 +103,20 @@ class Analysis:
             return Analysis(self.cursor, self.resources, answer)
         return self
 
-    def _ask_network(self) -> Source | None:
-        return self.network.source_for(self.cursor, self.blend.lead) if self.network else None
+    def _ask_network(self) -> Answer | None:
+        return self.network.answer_for(self.cursor, self.blend.lead) if self.network else None
 
-    def _sources(self) -> list[Source]:
+    def _predict(self, answer: Answer | None) -> WordSuggester:
+        prediction = Prediction(self.cursor, self._sources(answer), self.speller.expects_capital)
+        return WordSuggester(self.cursor, prediction, self.resources.ranker, self.speller, self.filter)
+
+    def _sources(self, answer: Answer | None) -> list[Source]:
         sources: list[Source] = [partial(leading_model, self.blend)]
         if len(self.blend.models) > 1:
             sources.append(partial(other_models, self.blend))
-        if self.cursor.learned:
-            sources += _WRITERS_SOURCES
-        return [*sources, self._network_answer] if self._network_answer else sources
+        if not self.cursor.learned:
+            return sources
+        sources += _WRITERS_SOURCES
+        if self.network and answer:
+            sources.append(partial(self.network.evidence, answer))
+        return sources

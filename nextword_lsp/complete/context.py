@@ -31,7 +31,7 @@ class Context(NamedTuple):
 
     @property
     def words(self) -> WordSuggester:
-        return self.analysis.words
+        return self.analysis.words_at(self.cursor)
 
     @property
     def network(self) -> NetworkAdviser | None:
@@ -54,6 +54,8 @@ class Context(NamedTuple):
     def read_ahead(self) -> None:
         """Lets the network start on the next word, if the current one is easy to guess."""
         if not (self.analysis.has_network_answer and self.network and self.cursor.takes_word):
+            return
+        if self.network.is_pending:  # a new request would displace the one that is awaited
             return
         if guess := self.words.likeliest(self.cursor.typed, _WORTH_READING_AHEAD):
             self.network.read_ahead(self.cursor, self.cursor.restyle(guess.text))

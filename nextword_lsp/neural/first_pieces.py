@@ -1,7 +1,10 @@
-"""Which piece of the network's each word of the lexicon starts with."""
+"""Maps each word of the lexicon to the first two subword tokens ("pieces") that the network writes it with.
+
+With the first, one forward pass scores every word. The second tells apart the words that share a first.
+"""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,6 +12,7 @@ from nextword_lsp.languages.linked import LinkedModel
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
+from nextword_lsp.neural.format import NO_PIECE
 from nextword_lsp.text.tokens import BOUNDARY, CLOSING_QUOTE, CODE, NUMBER, OPENING_QUOTE, capitalize
 
 _LEAST_LOWER_SHARE = 0.02  # any name may turn up in lower case
@@ -28,7 +32,7 @@ _SYMBOL_STRINGS = {
 class PiecePredictor(Protocol):
     @property
     def first_pieces(self) -> Ints:
-        """Of each string that was added, as far as they are known yet."""
+        """The rows of `Splitter.first_pieces` for the strings that were added, as far as they are known."""
 
     def add_strings(self, strings: Iterable[str]) -> None: ...
 
@@ -37,13 +41,22 @@ class PiecePredictor(Protocol):
     def prepare(self, texts: Sequence[str], wait_seconds: float) -> None: ...
 
 
+class WordPieces(NamedTuple):
+    """Each has a column for each word, with a row for lower case and a row for its capitalized spelling."""
+
+    first: Ints
+    second: Ints  # `NO_PIECE` for a word of one piece
+    letters: Ints  # in the first piece
+
+
 class FirstPieces:
-    """It has a column for each word."""
+    """Keeps the network's table of pieces in step with the lexicon, which only grows."""
 
     def __init__(self, network: PiecePredictor, lexicon: Lexicon) -> None:
         self._network, self._lexicon = network, lexicon
         self.lower_shares: Floats = np.zeros(0, np.float32)
-        self._pieces: Ints = np.zeros((_STRINGS_A_WORD, 0), np.intp)
+        self._pieces: Ints = np.zeros((len(WordPieces._fields), _STRINGS_A_WORD, 0), np.int32)
+        self.continuations: Ints = np.zeros(0, np.intp)  # the pieces that go on with some word
 
     def send_new_words(self, model: LinkedModel) -> None:
         """The model knows their usual capitals."""
@@ -57,16 +70,23 @@ class FirstPieces:
         self.lower_shares = np.append(self.lower_shares, shares)
         self._network.add_strings(string for word in words for string in self._strings_of(word, model))
 
-    def pieces(self, after_space: bool) -> Ints:
-        """A row for lower case and one for a capital, as far as the network has answered."""
+    def pieces(self, after_space: bool) -> WordPieces:
+        """For as many words as the network has split yet."""
         table = self._network.first_pieces
         columns = len(table) // _STRINGS_A_WORD
-        if columns != self._pieces.shape[1]:
-            by_word = table[: columns * _STRINGS_A_WORD].reshape(columns, _STRINGS_A_WORD)
+        if columns != self._pieces.shape[-1]:
+            by_word = table[: columns * _STRINGS_A_WORD].reshape(columns, _STRINGS_A_WORD, -1)
             self._pieces = np.ascontiguousarray(by_word.T)
-        return self._pieces[:2] if after_space else self._pieces[2:]
+            seconds = np.bincount(WordPieces(*self._pieces).second.ravel())
+            seconds[NO_PIECE] = 0
+            self.continuations = seconds.nonzero()[0]
+        return WordPieces(*(self._pieces[:, :2] if after_space else self._pieces[:, 2:]))
 
-    def _strings_of(self, word: int, model: LinkedModel) -> Iterable[str]:
+    def spelling(self, word: int, is_capitalized: bool, model: LinkedModel) -> str:
+        """The one that was split."""
+        return self._strings_of(word, model)[2 + is_capitalized]
+
+    def _strings_of(self, word: int, model: LinkedModel) -> Sequence[str]:
         lower, vocabulary = self._lexicon.folded(word), model.model.vocabulary
         if not self._lexicon.is_word(word):
             symbol = _SYMBOL_STRINGS.get(lower, lower)

@@ -1,16 +1,18 @@
 """The pretrained network as a source.
 
-It predicts pieces of words, and most words are one piece. So one answer scores every word of the lexicon:
-each piece's probability is shared among the words that start with it, by their scores in the mix. Words
-that the lexicon lacks, or that have no score, are never put forward.
+It predicts subword tokens ("pieces"), and most words are one piece. So one answer scores every word of the
+lexicon: each piece's probability is shared among the words that start with it, by their scores in the mix.
+When the typed letters point to a word of several pieces, the network is also asked what follows that word's
+first piece, its stem, which tells "scream|ed" from "scream|s". Words that the lexicon lacks, or that have no
+score, are never put forward.
 """
 
 import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from math import log, log1p
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +21,10 @@ from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
-from nextword_lsp.neural.first_pieces import FirstPieces, PiecePredictor
+from nextword_lsp.neural.first_pieces import FirstPieces, PiecePredictor, WordPieces
+from nextword_lsp.neural.format import NO_PIECE
 from nextword_lsp.ranking.evidence import NETWORK, PROBABILITY_SCALE, Evidence, Table
-from nextword_lsp.ranking.mix import Mix
-from nextword_lsp.ranking.prediction import Source
+from nextword_lsp.ranking.mix import Candidates, Mix
 from nextword_lsp.text.masking.strings import without_secrets
 
 _SHARE = 0.65  # of the mix
@@ -32,6 +34,24 @@ _STRAY_CAPITALS = 0.02
 # The network takes the full stop of an inline note for that of the sentence around it.
 _ENDS_AN_ASIDE = re.compile(r"[.?!][\]}] ?\Z")
 _TINY = 1e-30
+# A word's share of the candidates from which its second piece is worth a step of the network. Tuned on
+# recordings of real writers.
+_WORTH_A_STEP = 0.1
+
+
+class Stem(NamedTuple):
+    """The first piece of a word that has more."""
+
+    piece: int
+    text: str
+
+
+class Answer(NamedTuple):
+    """The probability of each piece to come next at the start of a word, and perhaps after one stem too."""
+
+    first: Floats
+    stem: Stem | None = None
+    after_stem: Floats | None = None
 
 
 class NetworkAdviser:
@@ -55,28 +75,50 @@ class NetworkAdviser:
 
     def read_ahead(self, cursor: Cursor, word: str) -> None:
         """Starts on the text that the writer will have if they finish this word."""
-        self._network.next_pieces(text_of(cursor) + " " * cursor.line.endswith(" ") + word, 0)
+        self._network.next_pieces(_text_with(word, cursor), 0)
 
     def read_phrase(self, cursors: Sequence[Cursor]) -> None:
         """Has the answers at each word of a drafted phrase worked out in one pass."""
         self._network.prepare(list(map(text_of, cursors)), self._seconds_left())
 
-    def source_for(self, cursor: Cursor, model: LinkedModel) -> Source | None:
+    def answer_for(self, cursor: Cursor, model: LinkedModel) -> Answer | None:
         """None if the network does not answer in time."""
+        self.first_pieces.send_new_words(model)
+        first = self._ask(text_of(cursor))
+        return None if first is None else Answer(first)
+
+    def stem_among(self, candidates: Candidates, cursor: Cursor, model: LinkedModel) -> Stem | None:
+        """That of the best candidate of several pieces, if it is likely enough."""
+        pieces, is_capitalized = self._pieces_at(cursor), cursor.typed[:1].isupper()
+        for word in candidates.words[candidates.scores >= _WORTH_A_STEP * candidates.total].tolist():
+            at = int(is_capitalized), word
+            if word < pieces.first.shape[1] and pieces.second[at] != NO_PIECE:
+                spelling = self.first_pieces.spelling(word, is_capitalized, model)
+                return Stem(pieces.first.item(at), spelling[: pieces.letters[at]])
+        return None
+
+    def continued(self, answer: Answer, stem: Stem, cursor: Cursor) -> Answer | None:
+        """The answer with what follows the stem. None if the network does not give that in time."""
+        after_stem = self._ask(_text_with(stem.text, cursor))
+        return None if after_stem is None else Answer(answer.first, stem, after_stem)
+
+    def _ask(self, text: str) -> Floats | None:
         if self._is_resting:
             return None
-        self.first_pieces.send_new_words(model)
-        answer = self._network.next_pieces(text_of(cursor), self._seconds_left())
+        answer = self._network.next_pieces(text, self._seconds_left())
         self.is_pending |= answer is None
-        return None if answer is None else partial(self._evidence, answer)
+        return answer
+
+    def _pieces_at(self, cursor: Cursor) -> WordPieces:
+        return self.first_pieces.pieces(after_space=cursor.line.endswith(" "))
 
     def _seconds_left(self) -> float:
         return max(0, self._deadline - time.monotonic())
 
-    def _evidence(self, answer: Floats, cursor: Cursor, mix: Mix) -> Evidence:
+    def evidence(self, answer: Answer, cursor: Cursor, mix: Mix) -> Evidence:
         before = mix.scores / mix.scores.sum()
-        pieces = self.first_pieces.pieces(after_space=cursor.line.endswith(" "))
-        lower, raised = self._share_out(answer, pieces[:, : len(before) - 1], before, cursor)
+        chances, pieces = self._word_starts(answer, cursor)
+        lower, raised = self._share_out(chances, pieces[:, : len(before) - 1], before, cursor)
         probabilities = lower + raised
         unclaimed = max(0.0, 1 - float(probabilities.sum()))
         probabilities[UNKNOWN_ID] += unclaimed
@@ -85,14 +127,14 @@ class NetworkAdviser:
             "probability": Table(probabilities, scale=PROBABILITY_SCALE),
             "probability in lower case": Table(lower, scale=PROBABILITY_SCALE),
             "probability with a capital": Table(raised, scale=PROBABILITY_SCALE),
-            "first piece in lower case": Table(answer, pieces[0], PROBABILITY_SCALE),
-            "first piece with a capital": Table(answer, pieces[1], PROBABILITY_SCALE),
+            "first piece in lower case": Table(chances, pieces[0], PROBABILITY_SCALE),
+            "first piece with a capital": Table(chances, pieces[1], PROBABILITY_SCALE),
             "mix without it": Table(before, scale=PROBABILITY_SCALE),
         }
         facts = {
             "has answered": 1,
-            "likeliest piece": log(float(answer.max())),
-            "spread": -log(float(answer @ answer)),
+            "likeliest piece": log(float(answer.first.max())),
+            "spread": -log(float(answer.first @ answer.first)),
             "unclaimed": unclaimed,
             "share of the symbols": float(probabilities.take([*cursor.lexicon.symbols], mode="clip").sum()),
             "share with a capital": float(raised.sum()),
@@ -102,6 +144,20 @@ class NetworkAdviser:
         # Markdown says where a block starts, and the network only guesses.
         knows_cases = cursor.last_words[-1] != BOUNDARY_ID and not _ENDS_AN_ASIDE.search(cursor.line)
         return Evidence(NETWORK, NETWORK, {**amounts}, facts, worth, (lower, raised) if knows_cases else None)
+
+    def _word_starts(self, answer: Answer, cursor: Cursor) -> tuple[Floats, Ints]:
+        """The probabilities of the ways in which a word can start, and the index of each word's among them.
+
+        The stem together with each second piece counts as one more first piece.
+        """
+        pieces = self._pieces_at(cursor)
+        if answer.stem is None or answer.after_stem is None:
+            return answer.first, pieces.first
+        seconds = answer.after_stem.copy()
+        seconds[NO_PIECE] = max(0, 1 - seconds[self.first_pieces.continuations].sum())  # the word ends
+        chances = np.concatenate([answer.first, answer.first[answer.stem.piece] * seconds])
+        has_stem = pieces.first == answer.stem.piece
+        return chances, np.where(has_stem, len(answer.first) + pieces.second, pieces.first)
 
     def _share_out(self, answer: Floats, pieces: Ints, before: Floats, cursor: Cursor) -> Floats:
         """Each word's probability, in a row for lower case and one for a capital."""
@@ -119,6 +175,10 @@ def _capital_rate(cursor: Cursor) -> float:
     if not cursor.lexicon.is_word(word) and cursor.lexicon.folded(word) != ",":
         return 1  # a sentence may start here
     return _CAPITALS_IN_A_TITLE if is_raised else _STRAY_CAPITALS
+
+
+def _text_with(word: str, cursor: Cursor) -> str:
+    return text_of(cursor) + " " * cursor.line.endswith(" ") + word
 
 
 def text_of(cursor: Cursor) -> str:

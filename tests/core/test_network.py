@@ -4,6 +4,7 @@ import json
 from functools import partial
 from operator import call
 
+import numpy as np
 import pytest
 from support import Writer, eventually
 
@@ -11,7 +12,7 @@ from nextword_lsp import ModelError, Predictor
 from nextword_lsp.complete.ghost import Occasion
 
 pytest.importorskip("onnxruntime")
-from checkpoint import make_network
+from checkpoint import PIECES, make_network, piece_of
 
 from nextword_lsp.neural.run.network import Network
 
@@ -48,10 +49,14 @@ def asked(monkeypatch):
 def test_it_starts_on_the_next_word_when_this_one_is_easy_to_guess(likes, asked):
     guided = start(neuralPath=likes("m"))
     assert guided.words("Thank you very mu$0")[0] == "much"
-    assert [text.strip() for text, _ in asked] == ["Thank you very", "Thank you very much"]
-    assert asked[0][1] > 0 and asked[1][1] == 0
+    assert [text.strip() for text, _ in asked] == [
+        "Thank you very",
+        "Thank you very m",
+        "Thank you very much",
+    ]
+    assert [wait > 0 for _, wait in asked] == [True, True, False]
     asked.clear()
-    assert guided.words("We saw a s$0") and [text.strip() for text, _ in asked] == ["We saw a"]
+    assert guided.words("We saw a s$0") and all(wait > 0 for _, wait in asked)
 
 
 def test_it_judges_a_drafted_phrase_in_one_pass(likes, monkeypatch):
@@ -98,6 +103,32 @@ def test_it_puts_candidates_forward(likes, writer):
     assert guided.last_status.neural and not guided.messages
 
 
+def expect(monkeypatch, pieces):
+    """After a text that ends in one of the keys, the network is sure of that key's piece."""
+    ask = Network.next_pieces
+
+    def next_pieces(self, text, wait):
+        answer = ask(self, text, wait)
+        for ending, piece in pieces.items():
+            if text.endswith(ending):
+                return np.eye(len(PIECES), dtype=np.float32)[piece_of(piece)]
+        return answer
+
+    monkeypatch.setattr(Network, "next_pieces", next_pieces)
+
+
+@pytest.mark.parametrize(("second", "word"), [("e", "zebra"), ("i", "zipper")])
+def test_the_second_piece_tells_apart_words_with_the_same_first(likes, monkeypatch, second, word):
+    expect(monkeypatch, {"saw a z": second})
+    assert start(neuralPath=likes("z")).words("One zebra, one zipper.\n\nWe saw a z$0")[0] == word
+
+
+@pytest.mark.parametrize(("second", "word"), [("m", "them"), (" a", "the")])
+def test_the_second_piece_tells_whether_a_word_ends(likes, monkeypatch, second, word):
+    expect(monkeypatch, {"We saw": " the", "We saw the": second})
+    assert start(neuralPath=likes("z")).words("Ask them, and thank them.\n\nWe saw t$0")[0] == word
+
+
 def test_it_helps_to_choose_capitals(likes):
     assert start(neuralPath=likes("Y")).words("We will ask $0")[0] == "You"
     assert start(neuralPath=likes("y")).words("We will ask $0")[0] == "you"
@@ -114,8 +145,9 @@ def test_every_rule_still_holds(likes):
     assert guided.words("```\nWhat the $0\n```") == []
 
 
-def test_a_word_gets_the_probability_of_its_other_spelling(likes):
+def test_a_word_gets_the_probability_of_its_other_spelling(likes, monkeypatch):
     """The model has only "eons", which starts with another piece."""
+    expect(monkeypatch, {"the a": "e"})
     guided = start(neuralPath=likes("a"), spelling="british")
     assert guided.offers("It took the aeo$0")[0][::3] == ("aeons", "network")
 

@@ -24,7 +24,7 @@ folder = Path(sys.argv[1])
 text = (Path(__file__).parent / "passage.txt").read_text("utf-8").rstrip()
 splitter = Splitter(folder / TOKENIZER)
 pieces = splitter.split(text)
-assert splitter.first_pieces([" 1"]).tolist() == splitter.split(" ")
+assert splitter.first_pieces([" 1"])[:, 0].tolist() == splitter.split(" ")
 runtime = Runtime(folder, read_manifest(folder))
 
 for capacity, tolerance in ((1024, TOLERANCE), (256, SLIDING_TOLERANCE)):
@@ -39,7 +39,7 @@ network = Network(folder, print, lambda share: None)
 network.add_strings([" much"])
 for end in range(2000, 5000, 50):  # enough to fill the window
     network.next_pieces((text * 3)[:end], 60)
-assert network.next_pieces(text + " Thank you very", 60).argmax() == network.first_pieces[0]
+assert network.next_pieces(text + " Thank you very", 60).argmax() == network.first_pieces[0, 0]
 if sys.platform == "linux":
     import psutil
 

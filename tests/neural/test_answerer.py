@@ -15,6 +15,7 @@ from nextword_lsp.neural.format import (
     CONTENTS,
     GRAPH,
     MANIFEST,
+    NO_PIECE,
     TOKENIZER,
     WEIGHTS,
     read_manifest,
@@ -183,7 +184,9 @@ def test_a_long_text_is_read_once(tiny, reads):
 def test_first_pieces(tiny):
     strings = [" the", " theme", " The", "the", " this", " zoo"]
     expected = [" the", " the", " T", "t", " th", " z"]
-    assert Answerer(tiny).first_pieces(strings).tolist() == list(map(piece_of, expected))
+    first, second, letters = Answerer(tiny).first_pieces(strings).T.tolist()
+    assert first == list(map(piece_of, expected))
+    assert second == [NO_PIECE, *map(piece_of, "mhhio")] and letters == [3, 3, 1, 1, 2, 1]
 
 
 def test_a_number_starts_with_a_bare_space_where_digits_are_split_off(tiny, tmp_path):
@@ -194,7 +197,7 @@ def test_a_number_starts_with_a_bare_space_where_digits_are_split_off(tiny, tmp_
     tokenizer["model"]["merges"].append(["Ċ", "Ġ"])
     tokenizer["model"]["vocab"]["ĊĠ"] = len(tokenizer["model"]["vocab"])
     (tmp_path / TOKENIZER).write_text(json.dumps(tokenizer))
-    pieces = Splitter(tmp_path / TOKENIZER).first_pieces([" 1", "1", "\nA"])
+    pieces = Splitter(tmp_path / TOKENIZER).first_pieces([" 1", "1", "\nA"])[:, 0]
     assert pieces.tolist() == list(map(piece_of, " 1\n"))
 
 

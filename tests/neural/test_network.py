@@ -87,11 +87,11 @@ def test_strings_are_done_before_progress_ends_and_before_a_later_answer(tiny, s
     network = start(tiny)
     network.add_strings(" the" for _ in range(10_000))
     network.wait_until_loaded()
-    assert network.first_pieces.tolist() == [piece_of(" the")] * 10_000
+    assert network.first_pieces[:, 0].tolist() == [piece_of(" the")] * 10_000
     network.add_strings(["a"] * 10_000)
     network.add_strings([" zoo"])
     network.next_pieces("Thank", LONG)
-    assert network.first_pieces[19_999:].tolist() == [piece_of("a"), piece_of(" z")]
+    assert network.first_pieces[19_999:, 0].tolist() == [piece_of("a"), piece_of(" z")]
 
 
 def test_a_stalled_child_holds_nothing_up_and_then_skips_stale_questions(tiny, start):
@@ -131,7 +131,9 @@ def test_it_rests_when_idle_and_comes_back(tiny, start, monkeypatch):
     wait_until(lambda: not children())
     network.add_strings(["a"])
     assert network.is_in_use and network.next_pieces("Thank", LONG) is not None
-    assert network.first_pieces.tolist() == [piece_of(" the"), piece_of("a")] and network.reports.empty()
+    assert (
+        network.first_pieces[:, 0].tolist() == [piece_of(" the"), piece_of("a")] and network.reports.empty()
+    )
 
 
 def test_a_missing_network_is_reported_once(tmp_path, start):

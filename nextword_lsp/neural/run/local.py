@@ -17,7 +17,7 @@ class LocalNetwork:
         """Raises `ModelError` for a bad folder."""
         self._answerer = Answerer(folder)
         self._answers = Answers()
-        self.first_pieces: Ints = np.zeros(0, np.int32)
+        self.first_pieces: Ints = np.zeros((0, 3), np.int32)
 
     def add_strings(self, strings: Iterable[str]) -> None:
         self.first_pieces = np.concatenate([self.first_pieces, self._answerer.first_pieces(strings)])

@@ -15,7 +15,7 @@ class Texts(NamedTuple):
 
 
 class Strings(NamedTuple):
-    """Answered by the first piece of each."""
+    """Answered by the first pieces of each."""
 
     strings: list[str]
 

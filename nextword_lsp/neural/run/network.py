@@ -31,7 +31,7 @@ class Network:
     def __init__(
         self, folder: Path, report: Callable[[str], None], progress: Callable[[float | None], None]
     ) -> None:
-        self.first_pieces: Ints = np.zeros(0, np.int32)  # replaced when it grows, never changed
+        self.first_pieces: Ints = np.zeros((0, 3), np.int32)  # replaced when it grows, never changed
         self._folder = folder.absolute()
         self._report = report
         self._progress = progress

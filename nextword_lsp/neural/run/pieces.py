@@ -3,19 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from nextword_lsp.model.format import Ints
-from nextword_lsp.neural.format import InstallError
+from nextword_lsp.neural.format import NO_PIECE, InstallError
 
 # However a file was saved, the network reads the same. Lone surrogates cannot be encoded at all.
 _PLAIN = {"\r\n": "\n", "\r": "\n", "’": "'", "‘": "'", "“": '"', "”": '"', "\ufeff": ""}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ANY_WORD = "a"
-_NO_PIECE = 0  # stands for a string of which the tokenizer keeps nothing
 
 
 class Splitter:
@@ -27,6 +27,7 @@ class Splitter:
         except ValueError as error:
             raise InstallError(f"{path.name} is not a tokenizer: {error}") from None
         self.vocabulary_size = self._tokenizer.get_vocab_size()
+        self._letters_in = cache(self._count_letters)
 
     def split(self, text: str) -> list[int]:
         """The pieces of a text that a word will follow."""
@@ -36,6 +37,7 @@ class Splitter:
         return self._encode(text)
 
     def first_pieces(self, strings: Iterable[str]) -> Ints:
+        """A row for each string: its first piece, its second, and the number of letters in the first."""
         # Some tokenizers put a space before a text, so each string is split where it would stand: after a
         # word if it starts with a space, and otherwise at the start of a later line.
         after_word, after_line = len(self.split(_ANY_WORD)), len(self.split("\n"))
@@ -45,7 +47,12 @@ class Splitter:
             else self._encode("\n" + string)[after_line:]
             for string in strings
         )
-        return np.fromiter((pieces[0] if pieces else _NO_PIECE for pieces in splits), np.int32)
+        pairs = ([*pieces, NO_PIECE, NO_PIECE][:2] for pieces in splits)
+        rows = [(first, second, self._letters_in(first)) for first, second in pairs]
+        return np.array(rows, np.int32).reshape(-1, 3)
+
+    def _count_letters(self, piece: int) -> int:
+        return len(self._tokenizer.decode([piece]).strip())
 
     def _encode(self, text: str) -> list[int]:
         if "\r" in text or not text.isascii():
