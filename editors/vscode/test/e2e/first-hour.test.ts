@@ -268,7 +268,11 @@ step("in list mode, Enter does not take a snippet that outlasts the words", asyn
 });
 
 step("in list mode, nothing opens in code", async () => {
-  await editor.write("Thank you\n\n~~~\nTha");
+  await editor.write("Thank you ");
+  await eventually(async () => assert.notDeepEqual(await editor.rows(), []));
+  await editor.press("Escape");
+  await editor.offersNothing(); // so that no list that was asked for in the prose is still on its way
+  await editor.type("\n\n~~~\nTha");
   await editor.offersNothing();
 });
 
