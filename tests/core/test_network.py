@@ -6,7 +6,7 @@ from operator import call
 
 import numpy as np
 import pytest
-from support import Writer, eventually
+from support import FIXTURE_MODELS, Writer, eventually
 
 from nextword_lsp import ModelError, Predictor
 from nextword_lsp.complete.ghost import Occasion
@@ -221,7 +221,7 @@ def test_python_has_the_same_choice(likes, tmp_path):
 def test_evaluate_has_the_same_choice(nextword, likes, tmp_path, monkeypatch):
     monkeypatch.setattr("model_build.evaluate.measure.call_in_child", call)  # a child has no fixture ranker
     (tmp_path / "a.txt").write_text("We saw zero")
-    arguments = ("evaluate", tmp_path / "a.txt", "--json")
+    arguments = ("evaluate", tmp_path / "a.txt", "--json", "--model", FIXTURE_MODELS / "en.sqlite")
     [plain], [guided] = (
         json.loads(nextword(*arguments, *more)) for more in (["--learn"], ["--neural-path", likes("z")])
     )
