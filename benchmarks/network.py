@@ -49,16 +49,16 @@ def main(checkpoint: Path, programs: Path) -> None:
 def _time_ours(network: Path, shape: Shape) -> tuple[float, float]:
     """Like llama-bench, it reads random pieces."""
     cache = Cache(Runtime(network, read_manifest(network)), 1 + _COLD + _STEPS)
-    pieces = np.random.default_rng(0).integers(shape.vocabulary_size, size=_COLD + _STEPS).tolist()
+    subwords = np.random.default_rng(0).integers(shape.vocabulary_size, size=_COLD + _STEPS).tolist()
     colds, steps = [], []
     for _ in range(_REPEATS):
-        cache.pieces.clear()
+        cache.subwords.clear()
         started = time.perf_counter()
         for start in range(0, _COLD, PASS):
-            cache.read(pieces[start : start + PASS], [PASS - 1] if start + PASS == _COLD else [])
+            cache.read(subwords[start : start + PASS], [PASS - 1] if start + PASS == _COLD else [])
         filled = time.perf_counter()
-        for piece in pieces[_COLD:]:
-            cache.read([piece], [0])
+        for subword in subwords[_COLD:]:
+            cache.read([subword], [0])
         colds.append(filled - started)
         steps.append((time.perf_counter() - filled) / _STEPS)
     return median(colds), median(steps)

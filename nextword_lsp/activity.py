@@ -19,7 +19,7 @@ _PAUSE_IN_GAPS = 4
 _KEYS_A_SUMMARY = 30  # each new summary is a message to the editor
 
 
-class Edit(NamedTuple):
+class ObservedEdit(NamedTuple):
     """One change to a document, without its place."""
 
     inserted: str
@@ -37,14 +37,16 @@ class TypingSpeed:
     def __init__(self) -> None:
         self.keys = 0  # that have counted
         self._gap = 60 / (USUAL_SPEED * KEYS_A_WORD)  # seconds
-        self._last: tuple[float, Edit] | None = None  # the time of the last key, unless another edit followed
+        self._last: tuple[float, ObservedEdit] | None = (
+            None  # the time of the last key, unless another edit followed
+        )
         self._has_just_paused = False
 
     @property
     def words_a_minute(self) -> float:
         return min(60 / (self._gap * KEYS_A_WORD), _FASTEST)
 
-    def note(self, edits: Sequence[Edit], now: float) -> None:
+    def note(self, edits: Sequence[ObservedEdit], now: float) -> None:
         """`edits` came in one message: from several cursors, or from an editor that collects keys."""
         last, self._last = self._last, None
         if not (edits and all(edit.is_key for edit in edits)):
@@ -83,7 +85,7 @@ class Activity:
     def offer_list(self, texts: Iterable[str]) -> None:
         self._listed = list(texts)
 
-    def note(self, edits: Sequence[Edit]) -> bool:
+    def note(self, edits: Sequence[ObservedEdit]) -> bool:
         """Returns whether there is a new `summary`."""
         self.speed.note(edits, self._clock())
         if is_accepted := bool(edits) and self._is_accept(edits[0]):
@@ -101,7 +103,7 @@ class Activity:
         savings = f"Suggestions accepted: {self.accepted:,}. Keys saved: {self.keys_saved:,}."
         return f"Typing speed: {speed}. {savings}"
 
-    def _is_accept(self, edit: Edit) -> bool:
+    def _is_accept(self, edit: ObservedEdit) -> bool:
         """Editors do not report an accept, so it is recognised as an edit that adds what was on offer.
 
         They may leave out the letters that were there already, or take only the first word of a ghost.

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
-from nextword_lsp.activity import Activity, Edit
+from nextword_lsp.activity import Activity, ObservedEdit
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.complete.context import Context
 from nextword_lsp.complete.explanation import NOT_PROSE
 from nextword_lsp.complete.ghost import Occasion
-from nextword_lsp.complete.offers import Offer, list_words, mend
+from nextword_lsp.complete.offers import Offer, correct_last_word, list_words
 from nextword_lsp.complete.recent_keys import Keypress, are_in_different_words
 from nextword_lsp.complete.session import GhostSession, LastEdit
-from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.location import is_shipped
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning import background
 from nextword_lsp.learning.cursor import Cursor
@@ -42,7 +42,7 @@ class Status(NamedTuple):
     summary: str = ""  # of the writer's speed, and of what they have saved
 
 
-class Observer(background.Observer, Protocol):
+class Observer(background.ProgressObserver, Protocol):
     def warn(self, message: str) -> None:
         """Something has gone wrong just now."""
 
@@ -65,7 +65,7 @@ class Engine:
         self._folders: Sequence[Path] = ()
         self._status: Status | None = None
         self._ghosts = GhostSession(self.activity)
-        self._blend: Blend | None = None  # at the last word that was asked about
+        self._mixture: Mixture | None = None  # at the last word that was asked about
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
         old_folders, self.settings, self._folders = self._folders, settings, folders
@@ -80,10 +80,10 @@ class Engine:
         self._forget_answers()
         for entry in self._completer.resources.blocklist.unusable:
             self._observer.notice(f'nextword.blockedWords cannot use "{entry}": it is not made of words.')
-        if self._network.adviser and self._models.always_open:  # so that it is ready for the first key
-            self._network.adviser.first_pieces.send_new_words(self._models.always_open[0])
+        if self._network.source and self._models.always_open:  # so that it is ready for the first key
+            self._network.source.first_subwords.send_new_words(self._models.always_open[0])
         reads_files = may_read and settings.learn_from == "workspace" and settings.mode != "off"
-        self._learner.set_scope(background.Scope(folders if reads_files else (), settings.exclude))
+        self._learner.set_scope(background.ReadScope(folders if reads_files else (), settings.exclude))
         self._report_status()
 
     def shut_down(self) -> None:
@@ -145,9 +145,9 @@ class Engine:
         self.activity.offer_list(offer.inserted for offer in offers)
         return offers
 
-    def mend(self, name: str, place: Place) -> Offer | None:
+    def correct_last_word(self, name: str, place: Place) -> Offer | None:
         """For an explicit request: the correction of the word that has just been typed, if it is wrong."""
-        return None if self.settings.mode == "off" else self.ask(name, place, mend)
+        return None if self.settings.mode == "off" else self.ask(name, place, correct_last_word)
 
     def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
         """What is found for a pause may never be shown, so it is not kept until `keep_ghost`."""
@@ -176,13 +176,13 @@ class Engine:
     @property
     def is_network_pending(self) -> bool:
         """Whether the last answer was made without one from the network that is on its way."""
-        return bool(self._network.adviser and self._network.adviser.is_pending)
+        return bool(self._network.source and self._network.source.is_pending)
 
     def ask(self, name: str, place: Place, offer: Callable[[Context], T]) -> T | None:
         """Calls `offer` with the cursor's context, and again without any model that proves to be damaged."""
         self._free_unused_words()
-        answer, blend, has_changed = None, self._blend, self._models.follow_files()
-        network = self._network.adviser
+        answer, mixture, has_changed = None, self._mixture, self._models.follow_files()
+        network = self._network.source
         if has_changed or network is not self._completer.resources.network:
             self._forget_answers()
         while self._models.always_open:
@@ -199,16 +199,18 @@ class Engine:
                 self._models.reject(error)
                 self._forget_answers()
                 has_changed = True
-        if has_changed or blend is not self._blend:
+        if has_changed or mixture is not self._mixture:
             self._report_status()
         return answer
 
-    def _as_edit(self, name: str, change: Change) -> Edit:
+    def _as_edit(self, name: str, change: Change) -> ObservedEdit:
         span, text = change
         if not span:
-            return Edit(text, self.buffer(name).length)
+            return ObservedEdit(text, self.buffer(name).length)
         start, end = span
-        return Edit(text, end.column - start.column if start.line == end.line else end.line - start.line)
+        return ObservedEdit(
+            text, end.column - start.column if start.line == end.line else end.line - start.line
+        )
 
     def _model_problems(self) -> str:
         problems = " ".join(map(_explain, list(self._models.errors.values())))
@@ -216,7 +218,7 @@ class Engine:
 
     def _after_answer(self, context: Context) -> None:
         if context.cursor.takes_word:
-            self._blend = context.blend
+            self._mixture = context.mixture
         if self.is_network_pending:
             self._ghosts.forget_draft()  # the network's answer may change the draft
         context.read_ahead()
@@ -260,14 +262,14 @@ class Engine:
         self._learner.add(name, Document(text, syntax, self._lexicon, self._width, file_name))
 
     def _forget_answers(self) -> None:
-        self._blend = None
+        self._mixture = None
         self._ghosts.reset(self.settings)
-        self._completer.configure(self.settings, self._network.adviser)
+        self._completer.configure(self.settings, self._network.source)
 
     def _report_status(self) -> None:
-        models, blend = self._models.always_open, self._blend
+        models, mixture = self._models.always_open, self._mixture
         own = [str(linked.model.path) for linked in models if not is_shipped(linked.model.path)]
-        languages = {linked.language.name for linked in (blend.models if blend else models)} - {""}
+        languages = {linked.language.name for linked in (mixture.models if mixture else models)} - {""}
         status = Status(
             ", ".join(own) or ("shipped" if models else ""),
             self._model_problems(),

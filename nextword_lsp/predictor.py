@@ -12,9 +12,9 @@ from nextword_lsp.languages.names import NAMES
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.neural.location import default_network
-from nextword_lsp.neural.source import NetworkAdviser
+from nextword_lsp.neural.source import NetworkSource
 from nextword_lsp.text.markdown.blocks import Syntax
 
 
@@ -42,14 +42,14 @@ class Predictor:
         else:
             models.choose([Path(model).expanduser()], [])
         # The network's evidence is weighed by the ranker, which also learns from the text that is given.
-        self._workspace = Library() if neural else None
-        adviser = None
+        self._workspace = SegmentedIndex() if neural else None
+        source = None
         if neural:
             from nextword_lsp.neural.run.local import LocalNetwork  # its libraries are optional
 
             network = LocalNetwork(default_network() if neural is True else Path(neural).expanduser())
-            adviser = NetworkAdviser(network, self._lexicon)
-        self._completer = Completer(models, network=adviser)
+            source = NetworkSource(network, self._lexicon)
+        self._completer = Completer(models, network=source)
 
     def predict(self, text: str, top: int | None = 5) -> list[Suggestion]:
         """The likeliest words after `text`, whose last word is taken as finished. None gives all."""
@@ -65,11 +65,11 @@ class Predictor:
         context = self._completer.context_at(cursor)
         words = context.words
         word_share = (
-            1 if cursor.typed else words.outlook.space if cursor.learned else words.prediction.word_share
+            1 if cursor.typed else words.next_token.space if cursor.learned else words.prediction.word_share
         )
-        suggestions, blend = [], context.blend
+        suggestions, mixture = [], context.mixture
         for word, spelled, confidence, *_ in words.suggest(cursor.typed, top or len(self._lexicon)):
-            model, _ = blend.model_with(word) or (blend.lead, None)
+            model, _ = mixture.model_with(word) or (mixture.lead, None)
             ngram = model.ngram(cursor.last_words, word)
             suggestions.append(Suggestion(cursor.restyle(spelled), confidence / word_share, *ngram))
         return suggestions
@@ -83,7 +83,7 @@ class Predictor:
         )
         while len(found) < words and cursor and (cursor := cursor.at_next_word):
             offered = self._completer.context_at(cursor).words
-            if not (choice := offered.draw(chance) if chance else offered.outlook.word):
+            if not (choice := offered.draw(chance) if chance else offered.next_token.word):
                 break
             found.append(cursor.restyle(choice.text))
             cursor = cursor.after_typing(found[-1])

@@ -78,7 +78,7 @@ class Draft:
             self.chosen = None
         elif self.ghost:
             self.buffer.insert_text(self.ghost)
-        elif correction := self.engine.mend(_NAME, self._cursor):
+        elif correction := self.engine.correct_last_word(_NAME, self._cursor):
             self._pick(correction)
         else:
             self._find_ghost(Occasion.ASKED)

@@ -28,12 +28,12 @@ _MERGES = [("Ġ", letter) for letter in "tabcdefghijklmnopqrsuvwxyzTABCDEFGHIJKL
 _MERGES += [("Ġt", "h"), ("Ġth", "e"), ("Ċ", "Ċ")]
 _VISIBLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 _BYTES = [chr(code) for code in [*_VISIBLE, *range(256, 512 - len(_VISIBLE))]]
-PIECES = ["<|endoftext|>", *_BYTES, *map("".join, _MERGES)]
+SUBWORDS = ["<|endoftext|>", *_BYTES, *map("".join, _MERGES)]
 
 
-def piece_of(string):
+def subword_of(string):
     """Each ASCII character is a piece. So are a space with a letter, " th", " the" and a blank line."""
-    return PIECES.index(string.replace(" ", "Ġ").replace("\n", "Ċ"))
+    return SUBWORDS.index(string.replace(" ", "Ġ").replace("\n", "Ċ"))
 
 
 def make_network(folder, favourite=None, **config):
@@ -46,13 +46,13 @@ def make_network(folder, favourite=None, **config):
 
 def make_checkpoint(folder, favourite=None, **config):
     """With a `favourite`, such as " z", the network gives nearly all its probability to that piece."""
-    config = {**CONFIG, "vocab_size": len(PIECES), **config}
+    config = {**CONFIG, "vocab_size": len(SUBWORDS), **config}
     if favourite:
         config["tie_word_embeddings"] = False
     tensors = _random_tensors(config)
     if favourite:
         tensors["model.embed_tokens.weight"][:, 0] = 8
-        tensors["lm_head.weight"][piece_of(favourite), 0] = 4
+        tensors["lm_head.weight"][subword_of(favourite), 0] = 4
     folder.mkdir(parents=True)
     (folder / "config.json").write_text(json.dumps(config))
     (folder / "tokenizer.json").write_text(json.dumps(_tokenizer()))
@@ -63,10 +63,10 @@ def make_checkpoint(folder, favourite=None, **config):
 def _tokenizer():
     flags = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
     byte_level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
-    vocabulary = {piece: number for number, piece in enumerate(PIECES)}
+    vocabulary = {piece: number for number, piece in enumerate(SUBWORDS)}
     return {
         "version": "1.0",
-        "added_tokens": [{"id": 0, "content": PIECES[0], "special": True, **flags}],
+        "added_tokens": [{"id": 0, "content": SUBWORDS[0], "special": True, **flags}],
         "pre_tokenizer": byte_level,
         "decoder": byte_level,
         "model": {"type": "BPE", "vocab": vocabulary, "merges": _MERGES},

@@ -5,7 +5,7 @@ from os.path import commonprefix
 
 from support import Writer, end_of
 
-from nextword_lsp.editing.assistant import Assistant, Editor
+from nextword_lsp.editing.assistant import Assistant, EditorCapabilities
 from nextword_lsp.lsp.convert import WIDTHS
 from nextword_lsp.text.prose import LINE_END
 
@@ -19,7 +19,7 @@ class Page:
         """An editor that `trims` reports only the characters that differ, as Neovim does."""
         self.writer, self.width = Writer(width=WIDTHS[encoding], **section), WIDTHS[encoding]
         self.engine = self.writer.engine
-        self.assistant = Assistant(self.engine, Editor(self.width, can_edit), self.writer.notice)
+        self.assistant = Assistant(self.engine, EditorCapabilities(self.width, can_edit), self.writer.notice)
         self.assistant.configure()
         self.reports_picks, self.trims = reports_picks, trims
         self.open(text)

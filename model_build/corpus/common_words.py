@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from pathlib import Path
 
 import nextword_lsp
-from nextword_lsp.text.masking.strange import SHORTEST_STRANGE_WORD
+from nextword_lsp.text.masking.uncommon import SHORTEST_UNCOMMON_WORD
 from nextword_lsp.text.tokens import search_key
 
 _ENGLISH_WORDS = 14_000
@@ -35,7 +35,7 @@ def _commonest(folder: Path, count: int) -> list[str]:
             for record in islice(records, _DOCUMENTS_OF_A_SOURCE):
                 chunks.update(json.loads(record)["text"].split())
         for chunk, times in chunks.items():
-            if chunk.isalpha() and len(chunk) >= SHORTEST_STRANGE_WORD:
+            if chunk.isalpha() and len(chunk) >= SHORTEST_UNCOMMON_WORD:
                 word = search_key(chunk)
                 scores[word] = scores.get(word, 0) + times**0.5
     return sorted(scores, key=lambda word: (-scores[word], word))[:count]

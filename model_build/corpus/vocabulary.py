@@ -161,8 +161,8 @@ def _measure(stream: Stream, word_forms: Flags, capitals: Flags) -> tuple[_Usage
         usage.spread[tokens] += 1
         sources[tokens[last_source[tokens] != source]] += 1
         last_source[tokens] = source
-        raised = np.flatnonzero(capitals[tokens])
-        np.add.at(usage.votes, tokens[raised], weights[tokens[raised - 1]])
+        capitalized = np.flatnonzero(capitals[tokens])
+        np.add.at(usage.votes, tokens[capitalized], weights[tokens[capitalized - 1]])
         stops = np.flatnonzero(tokens == stream.forms.get(".", -1))
         np.add.at(usage.before_stop, tokens[stops - 1], 1.0)
         np.add.at(usage.before_inner_stop, tokens[stops[continues_sentence[tokens[stops + 1]]] - 1], 1.0)

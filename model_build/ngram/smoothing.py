@@ -65,11 +65,11 @@ def estimate(
         if method.interpolates:
             rest = (1 - sum_by(level.parents, probabilities, contexts)).clip(0).astype(np.float32)
             probabilities += rest[level.parents] * (estimates[-1][level.suffixes] if at else 1 / size)
-        estimates.append(probabilities if at else _blend(probabilities, frequencies))
+        estimates.append(probabilities if at else _mixture(probabilities, frequencies))
     return estimates
 
 
-def _blend(unigrams: Floats, frequencies: Floats) -> Floats:
+def _mixture(unigrams: Floats, frequencies: Floats) -> Floats:
     """The words that have a frequency share part of their probability by it."""
     known, blended = np.flatnonzero(frequencies), unigrams.copy()
     outside = frequencies[known] ** _FLATTENING

@@ -25,7 +25,7 @@ from nextword_lsp.languages.location import SHIPPED_MODEL
 from nextword_lsp.languages.models import Models, raise_error
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.spelling.typos import WEIGHTS, Features, describe
 from nextword_lsp.text.markdown.blocks import Syntax
 
@@ -56,13 +56,13 @@ class Describer:
     def describe(self, before: str, typed: str, meant: str) -> Example | None:
         """None for a word that a fixed rule spares."""
         document = Document(before + typed, Syntax.MARKDOWN, self._lexicon)
-        cursor = document.cursor_at(document.buffer.end(), Library())
+        cursor = document.cursor_at(document.buffer.end(), SegmentedIndex())
         if not cursor or cursor.typed != typed:
             return None
         context = self._completer.context_at(cursor)
         if not (may_be_typo(context) and (candidates := find_candidates(context))):
             return None
-        rows = describe(candidates, cursor, context.blend, context.words.prediction.mix)
+        rows = describe(candidates, cursor, context.mixture, context.words.prediction.mix)
         return Example(typed, meant, [candidate.text for candidate in candidates], rows)
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from model_build.corpus.read import Source, read_documents
-from model_build.train.examples import Examples, echo_example, find_target, word_examples
+from model_build.train.examples import Examples, find_target, verbatim_example, word_examples
 from model_build.train.writers import Writer
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.languages.models import Models, raise_error
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.neural.source import NetworkAdviser, text_of
+from nextword_lsp.neural.source import NetworkSource, text_of
 from nextword_lsp.ranking.ranker import Ranker
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # The ranker's jobs. Each has layers of its own.
 WORDS = "words"
-ECHOES = "echoes"
+VERBATIM_MATCHES = "echoes"
 
 
 class _Pace(NamedTuple):
@@ -51,7 +51,7 @@ def collect(task: Task) -> dict[str, list[Examples]]:
     models = Models(lexicon, raise_error)
     models.choose(task.models, [])
     network = _load(task.network) if task.network else None
-    completer = Completer(models, Ranker({}, Path()), NetworkAdviser(network, lexicon) if network else None)
+    completer = Completer(models, Ranker({}, Path()), NetworkSource(network, lexicon) if network else None)
     writer, pace = Writer(lexicon, passages, chance), _NETWORK_PACE if network else _PLAIN_PACE
     collected, tokens = defaultdict[str, list[Examples]](list), 0
     while tokens < task.tokens:
@@ -62,8 +62,8 @@ def collect(task: Task) -> dict[str, list[Examples]]:
         if network:
             network.prepare([text_of(target.cursor) for target in targets])
         words = [example for target in targets for example in word_examples(completer, target, chance)]
-        echoes = list(filter(None, map(echo_example, moments)))
-        for job, examples in ((WORDS, words), (ECHOES, echoes)):
+        matches = list(filter(None, map(verbatim_example, moments)))
+        for job, examples in ((WORDS, words), (VERBATIM_MATCHES, matches)):
             collected[job] += Examples.by_features(examples)
     return collected
 

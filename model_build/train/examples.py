@@ -10,8 +10,8 @@ from model_build.train.writers import Moment
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.ranking.echo import find_echoes, next_unit
 from nextword_lsp.ranking.features import Features
+from nextword_lsp.ranking.verbatim import find_verbatim_matches, next_unit
 from nextword_lsp.text.tokens import BOUNDARY, CODE, fold, is_word, normalize, search_key, split_chunk
 from nextword_lsp.text.typing import WORD_GOES_ON
 
@@ -86,13 +86,15 @@ def word_examples(completer: Completer, target: Target, chance: random.Random) -
                 yield prediction.describe(candidates, form[:length]), _place_of(right, numbers)
 
 
-def echo_example(moment: Moment) -> Example | None:
+def verbatim_example(moment: Moment) -> Example | None:
     cursor = moment.cursor
     if not cursor.learned or (cursor.typed and WORD_GOES_ON.match(moment.upcoming)):
         return None
-    if not (found := find_echoes(cursor.learned, cursor.above, cursor.verbatim_before, cursor.term)):
+    if not (
+        found := find_verbatim_matches(cursor.learned, cursor.above, cursor.verbatim_before, cursor.term)
+    ):
         return None
-    units = [echo.unit for echo in found.echoes]
+    units = [match.unit for match in found.matches]
     return found.features, _place_of(next_unit(moment.upcoming, cursor.term), units)
 
 

@@ -11,13 +11,13 @@ from model_build.options import BuildError
 from model_build.output import FileKind, replacing
 from model_build.progress import Stages
 from model_build.train.casting import Casting
-from model_build.train.collect import ECHOES, WORDS, Task, collect
+from model_build.train.collect import VERBATIM_MATCHES, WORDS, Task, collect
 from model_build.train.examples import Examples
 from model_build.train.fit import fit_layers, mean_loss, random_layers
 from model_build.workers import worker_pool
 from nextword_lsp.ranking.ranker import Layers, Ranker
 
-_HIDDEN_UNITS = {WORDS: (128, 48), ECHOES: (32, 16)}
+_HIDDEN_UNITS = {WORDS: (128, 48), VERBATIM_MATCHES: (32, 16)}
 _EPOCHS = 4
 _VALIDATION_SITTINGS = 40  # one in this many is not trained on
 
@@ -59,7 +59,7 @@ def collect_all(tasks: Sequence[Task], stage: Stages) -> dict[str, list[Examples
             for job, examples in collected.items():
                 sittings[job] += examples
             advance(1 / len(tasks))
-    if min(len(sittings[WORDS]), len(sittings[ECHOES])) < 2:
+    if min(len(sittings[WORDS]), len(sittings[VERBATIM_MATCHES])) < 2:
         raise BuildError("the held-out files have too few words to train on")
     return sittings
 

@@ -11,8 +11,8 @@ from model_build.evaluate.typist import place_after
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.shelf import Excerpt, Shelf
+from nextword_lsp.learning.segment import Excerpt, Segment
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.text.buffer import Place
 from nextword_lsp.text.prose import LINE_END
 
@@ -32,7 +32,7 @@ class Sitting(NamedTuple):
     typed: Passage
     above: str
     below: str
-    workspace: Library
+    workspace: SegmentedIndex
 
 
 class Moment(NamedTuple):
@@ -67,7 +67,7 @@ class Writer:
         below = "".join(f"\n\n{text}" for text in chapters(chance.choice(_OTHER_CHAPTERS)))
         files = [self._excerpt(other) for other in others[: chance.choice(_WORKSPACE_SIZES)]]
         typed = passages[at]._replace(text=passages[at].text[:longest])
-        return Sitting(typed, above, below, Library([Shelf(files)]))
+        return Sitting(typed, above, below, SegmentedIndex([Segment(files)]))
 
     def type(self, sitting: Sitting, tokens: int) -> Iterator[Moment]:
         """The moments around about this many tokens, which are chosen at random."""

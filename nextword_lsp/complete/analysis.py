@@ -6,10 +6,10 @@ from typing import NamedTuple
 from nextword_lsp.complete.blocklist import Blocklist
 from nextword_lsp.complete.filter import Filter
 from nextword_lsp.complete.suggester import WordSuggester
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.neural.source import Answer, NetworkAdviser, Stem
+from nextword_lsp.neural.source import Answer, NetworkSource, Stem
 from nextword_lsp.ranking.evidence import DOCUMENT, WORKSPACE
 from nextword_lsp.ranking.prediction import Prediction, Source
 from nextword_lsp.ranking.ranker import Ranker
@@ -34,7 +34,7 @@ class Resources(NamedTuple):
 
     models: Models
     ranker: Ranker
-    network: NetworkAdviser | None
+    network: NetworkSource | None
     blocklist: Blocklist
     spelling: str  # the setting
 
@@ -48,26 +48,26 @@ class Analysis:
         self._words_by_stem: dict[Stem, WordSuggester] = {}
 
     @cached_property
-    def blend(self) -> Blend:
-        return self.resources.models.blend(self.cursor)
+    def mixture(self) -> Mixture:
+        return self.resources.models.mixture(self.cursor)
 
     @cached_property
     def speller(self) -> Speller:
-        return Speller(self.cursor, self.blend, self.resources.spelling)
+        return Speller(self.cursor, self.mixture, self.resources.spelling)
 
     @cached_property
     def filter(self) -> Filter:
         return Filter(self.cursor, self.speller, self.resources.blocklist)
 
     @cached_property
-    def network(self) -> NetworkAdviser | None:
+    def network(self) -> NetworkSource | None:
         """None in a language in which the network would make suggestions worse."""
         network = self.resources.network
         return network if network and self.cursor.learned and self._is_english else None
 
     @property
     def _is_english(self) -> bool:
-        return self.blend.lead.language.suits_network and not self.blend.is_unknown_language
+        return self.mixture.lead.language.suits_network and not self.mixture.is_unknown_language
 
     @property
     def words(self) -> WordSuggester:
@@ -83,7 +83,7 @@ class Analysis:
         if not (network and answer and cursor.typed):
             return words
         candidates = words.prediction.mix.candidates(search_key(cursor.typed))
-        if not (stem := network.stem_among(candidates, cursor, self.blend.lead)):
+        if not (stem := network.stem_among(candidates, cursor, self.mixture.lead)):
             return words
         if stem not in self._words_by_stem and (continued := network.continued(answer, stem, cursor)):
             self._words_by_stem[stem] = self._predict(continued)
@@ -104,16 +104,16 @@ class Analysis:
         return self
 
     def _ask_network(self) -> Answer | None:
-        return self.network.answer_for(self.cursor, self.blend.lead) if self.network else None
+        return self.network.answer_for(self.cursor, self.mixture.lead) if self.network else None
 
     def _predict(self, answer: Answer | None) -> WordSuggester:
         prediction = Prediction(self.cursor, self._sources(answer), self.speller.expects_capital)
         return WordSuggester(self.cursor, prediction, self.resources.ranker, self.speller, self.filter)
 
     def _sources(self, answer: Answer | None) -> list[Source]:
-        sources: list[Source] = [partial(leading_model, self.blend)]
-        if len(self.blend.models) > 1:
-            sources.append(partial(other_models, self.blend))
+        sources: list[Source] = [partial(leading_model, self.mixture)]
+        if len(self.mixture.models) > 1:
+            sources.append(partial(other_models, self.mixture))
         if not self.cursor.learned:
             return sources
         sources += _WRITERS_SOURCES

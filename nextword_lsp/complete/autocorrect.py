@@ -51,19 +51,19 @@ def find_candidates(context: Context) -> list[Candidate]:
     corrector = Corrector(cursor, speller, context.words.prediction.mix)
     found: dict[str, Candidate] = {}
     for correction in corrector.all_explanations(cursor.typed)[:_CORRECTIONS_WEIGHED]:
-        if text := speller.spell(correction.word, cursor.typed, is_slip=True):
+        if text := speller.spell(correction.word, cursor.typed, is_typo=True):
             text += correction.more.upper() if cursor.typed.isupper() else correction.more
             found.setdefault(text, Candidate(text, correction))
     return list(found.values())
 
 
 def _is_spared(context: Context) -> bool:
-    cursor, blend = context.cursor, context.blend
+    cursor, mixture = context.cursor, context.mixture
     word = cursor.lexicon.find(fold(cursor.typed))
-    if len(cursor.typed) < _SHORTEST or (word and not is_rare(word, blend)):
+    if len(cursor.typed) < _SHORTEST or (word and not is_rare(word, mixture)):
         return True  # Most words end here, after two look-ups.
     # A last apostrophe may close a quotation, or stand for a letter as in "goin'".
-    if cursor.is_hidden or blend.is_unknown_language or cursor.typed.endswith("'"):
+    if cursor.is_hidden or mixture.is_unknown_language or cursor.typed.endswith("'"):
         return True
     speller = context.analysis.speller
     if word and cursor.uses(word) and speller.is_writers_name(word):
@@ -75,31 +75,33 @@ def _is_spared(context: Context) -> bool:
 
 def _with_marks_restored(context: Context) -> Candidate | None:
     """The likeliest correction, if it is a common word that only adds accents or an apostrophe."""
-    typed, blend, lexicon = fold(context.cursor.typed), context.blend, context.cursor.lexicon
-    if not may_lack_marks(typed, blend, lexicon) or _is_right_without_marks(context):
+    typed, mixture, lexicon = fold(context.cursor.typed), context.mixture, context.cursor.lexicon
+    if not may_lack_marks(typed, mixture, lexicon) or _is_right_without_marks(context):
         return None
     candidates = find_candidates(context)
     if not (candidates and _only_adds_marks(typed, fold(candidates[0].text))):
         return None
     best = candidates[0]
     tokens = lexicon.encode(best.text).words().tolist()
-    probability = prod(blend.probability(tokens[:at], token) for at, token in enumerate(tokens))
+    probability = prod(mixture.probability(tokens[:at], token) for at, token in enumerate(tokens))
     share = best.correction.score / sum(candidate.correction.score for candidate in candidates)
     return best if probability > _COMMON and share > _LEAST_SHARE else None
 
 
 def _is_right_without_marks(context: Context) -> bool:
     """A rare word of another language does not count, as "tres" in French, and nor does a name, as "Jai"."""
-    cursor, language = context.cursor, context.blend.lead.language
+    cursor, language = context.cursor, context.mixture.lead.language
     typed = fold(cursor.typed)
     word = cursor.lexicon.find(typed)
     if word and cursor.uses(word) >= USES_OF_A_HABIT and not context.analysis.speller.is_misspelled(word):
         return True
     if language.is_in_dictionary:
         return language.is_in_dictionary(typed)
-    if not (word and any(model.place(word) for model in context.blend.models if model.language == language)):
+    if not (
+        word and any(model.place(word) for model in context.mixture.models if model.language == language)
+    ):
         return False
-    return not cursor.typed.islower() or context.blend.lower_share(word) > 0
+    return not cursor.typed.islower() or context.mixture.lower_share(word) > 0
 
 
 def _only_adds_marks(typed: str, meant: str) -> bool:
@@ -116,7 +118,7 @@ def _with_typo_fixed(context: Context) -> Candidate | None:
     word = cursor.lexicon.find(typed)
     if (uses := cursor.uses(word) if word else 0) >= USES_OF_A_HABIT:
         return None
-    rows = describe(candidates, cursor, context.blend, context.words.prediction.mix)
+    rows = describe(candidates, cursor, context.mixture, context.words.prediction.mix)
     chances = probabilities(rows, _BONUS_FOR_EACH_USE * uses)
     best = candidates[int(chances.argmax())]
     # Words that are run together are often a term, as "difftool" is.
@@ -127,7 +129,7 @@ def _with_typo_fixed(context: Context) -> Candidate | None:
 
 def _is_non_word(context: Context) -> bool:
     """Whether the language has a dictionary, and neither that nor a model has the word."""
-    blend, cursor = context.blend, context.cursor
-    return bool(blend.lead.language.is_in_dictionary) and not is_real(
-        fold(cursor.typed), blend, cursor.lexicon
+    mixture, cursor = context.mixture, context.cursor
+    return bool(mixture.lead.language.is_in_dictionary) and not is_real(
+        fold(cursor.typed), mixture, cursor.lexicon
     )

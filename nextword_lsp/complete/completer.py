@@ -5,7 +5,7 @@ from nextword_lsp.complete.blocklist import Blocklist
 from nextword_lsp.complete.context import Context
 from nextword_lsp.languages.models import Models
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.neural.source import NetworkAdviser
+from nextword_lsp.neural.source import NetworkSource
 from nextword_lsp.ranking.ranker import Ranker, shipped_ranker
 from nextword_lsp.settings import Settings
 
@@ -19,14 +19,14 @@ class Completer:
     """The entry to this package: the list and ghost text both start from `context_at`."""
 
     def __init__(
-        self, models: Models, ranker: Ranker | None = None, network: NetworkAdviser | None = None
+        self, models: Models, ranker: Ranker | None = None, network: NetworkSource | None = None
     ) -> None:
         self.resources = Resources(
             models, ranker or shipped_ranker(), network, Blocklist(), Settings.spelling
         )
         self._analyses: dict[object, Analysis] = {}
 
-    def configure(self, settings: Settings, network: NetworkAdviser | None) -> None:
+    def configure(self, settings: Settings, network: NetworkSource | None) -> None:
         """Empties the cache, so it is also to be called when the models have changed."""
         self.resources = self.resources._replace(
             network=network, blocklist=Blocklist(settings.blocked_words), spelling=settings.spelling

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from nextword_lsp.complete.analysis import Analysis
 from nextword_lsp.complete.filter import Filter
 from nextword_lsp.complete.suggester import WordSuggester
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.neural.source import NetworkAdviser
+from nextword_lsp.neural.source import NetworkSource
 from nextword_lsp.ranking.ranker import Ranker
 
 _WORTH_READING_AHEAD = 0.3  # the confidence of a word. Each wrong guess costs a step of the network
@@ -22,8 +22,8 @@ class Context(NamedTuple):
     context_at: Callable[[Cursor], "Context"]
 
     @property
-    def blend(self) -> Blend:
-        return self.analysis.blend
+    def mixture(self) -> Mixture:
+        return self.analysis.mixture
 
     @property
     def filter(self) -> Filter:
@@ -34,7 +34,7 @@ class Context(NamedTuple):
         return self.analysis.words_at(self.cursor)
 
     @property
-    def network(self) -> NetworkAdviser | None:
+    def network(self) -> NetworkSource | None:
         return self.analysis.network
 
     @property

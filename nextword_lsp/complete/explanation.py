@@ -60,7 +60,7 @@ def _explain_word(context: Context, text: str = "", confidence: float = 0) -> st
     best = context.words.best_guess(context.cursor.typed)
     if best and best.refusal and best.confidence > confidence:
         return _REASONS[best.refusal]
-    if context.blend.is_unknown_language:
+    if context.mixture.is_unknown_language:
         return _NO_MODEL_FOR_LANGUAGE
     if text:
         return _explain_guess(context, text, confidence)

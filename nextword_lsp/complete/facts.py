@@ -5,11 +5,11 @@ from enum import Enum, auto
 
 import regex
 
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.line_index import LONGEST_MATCH
-from nextword_lsp.learning.shelf import to_bytes
-from nextword_lsp.ranking.echo import Echo, Use
+from nextword_lsp.learning.segment import to_bytes
+from nextword_lsp.ranking.verbatim import Occurrence, VerbatimMatch
 from nextword_lsp.text.sentences import SENTENCE_END, last_sentence_start
 from nextword_lsp.text.tokens import fold, normalize
 
@@ -29,49 +29,51 @@ class _Fact(Enum):
     FIGURE = auto()
 
 
-def is_contradicted(cursor: Cursor, blend: Blend, text: str, following: str = "") -> bool:
+def is_contradicted(cursor: Cursor, mixture: Mixture, text: str, following: str = "") -> bool:
     """Whether `text` has a name or a figure, and the document has another one beside the same word.
 
     Under "Mrs Delacroix", that holds for the name in "Mrs Abernathy", and under "250 mg" for "500 mg".
     """
-    if text.islower() and text.isalpha() and not blend.lead.language.is_figure(text):
+    if text.islower() and text.isalpha() and not mixture.lead.language.is_figure(text):
         return False
     before, own = _items(cursor.line[-_REACH:])[-1:] or ["\n"], _items(text)
     items = [*before, *own, *_items(following[:_REACH])[:1], "\n"]
     for at in range(1, len(own) + 1):
-        kind = _kind_of(items, at, cursor, blend)
+        kind = _kind_of(items, at, cursor, mixture)
         for side in (-1, 1) if kind else ():
-            others = _facts_beside(items[at + side], -side, cursor, blend)
+            others = _facts_beside(items[at + side], -side, cursor, mixture)
             if any(other_kind is kind and other != items[at] for other, other_kind in others):
                 return True
     return False
 
 
-def is_contradicted_guess(cursor: Cursor, blend: Blend, text: str) -> bool:
+def is_contradicted_guess(cursor: Cursor, mixture: Mixture, text: str) -> bool:
     """The same for a predicted word, if it has followed the last word in other files and not in this one."""
     assert cursor.learned
     if text.islower() or (word := cursor.lexicon.find(fold(text))) is None:
         return False
-    here, elsewhere = (library.followers(cursor.last_words)[0].value_of(word) for library in cursor.learned)
-    return bool(elsewhere and not here) and is_contradicted(cursor, blend, text)
+    here, elsewhere = (index.followers(cursor.last_words)[0].value_of(word) for index in cursor.learned)
+    return bool(elsewhere and not here) and is_contradicted(cursor, mixture, text)
 
 
-def versions_differ(line: str, echo: Echo, echoes: Sequence[Echo]) -> bool:
+def versions_differ(line: str, match: VerbatimMatch, matches: Sequence[VerbatimMatch]) -> bool:
     """Whether two earlier sentences differ in this word alone, as "left knee" and "right knee" do."""
-    if len(echoes) == 1 or not echo.unit[-1].isalnum():
+    if len(matches) == 1 or not match.unit[-1].isalnum():
         return False
     start = to_bytes(line[last_sentence_start(line + "x") :].strip())
     shared = min(len(start), LONGEST_MATCH - 1)
 
-    def endings(some: Echo) -> set[str]:
+    def endings(some: VerbatimMatch) -> set[str]:
         return {_rest_of_sentence(use, some.unit) for use in some.uses if use.length >= shared}
 
-    own = {ending for ending in endings(echo) if shared + len(ending) >= _SHORTEST_LINE}
-    others = [other for other in echoes if other.unit[-1:].isalnum() and fold(other.unit) != fold(echo.unit)]
+    own = {ending for ending in endings(match) if shared + len(ending) >= _SHORTEST_LINE}
+    others = [
+        other for other in matches if other.unit[-1:].isalnum() and fold(other.unit) != fold(match.unit)
+    ]
     return bool(own) and any(own & endings(other) for other in others)
 
 
-def all_agree(cursor: Cursor, figure: Echo, echoes: Sequence[Echo]) -> bool:
+def all_agree(cursor: Cursor, figure: VerbatimMatch, matches: Sequence[VerbatimMatch]) -> bool:
     """Whether earlier sentences began just as this one has, and all went on with this figure."""
     line, above = cursor.line + cursor.written, cursor.above
     if figure.unit.startswith(" "):
@@ -83,32 +85,34 @@ def all_agree(cursor: Cursor, figure: Echo, echoes: Sequence[Echo]) -> bool:
     else:
         lead = "\n" + line
     written = to_bytes(lead)
-    alike = [echo for echo in echoes for use in echo.uses if use.text.endswith(written, 0, use.at)]
-    return len(alike) > 1 and all(echo is figure for echo in alike)
+    alike = [match for match in matches for use in match.uses if use.text.endswith(written, 0, use.at)]
+    return len(alike) > 1 and all(match is figure for match in alike)
 
 
-def _facts_beside(word: str, side: int, cursor: Cursor, blend: Blend) -> Iterator[tuple[str, _Fact | None]]:
+def _facts_beside(
+    word: str, side: int, cursor: Cursor, mixture: Mixture
+) -> Iterator[tuple[str, _Fact | None]]:
     """What stands before (`side` -1) or after (1) the uses of a word in the document."""
     assert cursor.learned
     number = cursor.lexicon.find(fold(word))
-    if not word.isalpha() or (number and blend.probability([], number) > _TOO_COMMON):
+    if not word.isalpha() or (number and mixture.probability([], number) > _TOO_COMMON):
         return
     for passage in (cursor.line, *cursor.learned.document.passages_with(word, _REACH)):
         # The first and the last item of a passage may be cut short, so they are only neighbours' neighbours.
         items = _items(passage) if passage is not cursor.line else ["\n", *_items(passage), "\n"]
         for at in range(1, len(items) - 1):
             if items[at - side] == word:
-                yield items[at], _kind_of(items, at, cursor, blend)
+                yield items[at], _kind_of(items, at, cursor, mixture)
 
 
-def _kind_of(items: Sequence[str], at: int, cursor: Cursor, blend: Blend) -> _Fact | None:
+def _kind_of(items: Sequence[str], at: int, cursor: Cursor, mixture: Mixture) -> _Fact | None:
     item = items[at]
-    if blend.lead.language.is_figure(item):
+    if mixture.lead.language.is_figure(item):
         return _Fact.FIGURE
     if not item[0].isupper() or item.isupper():
         return None
     may_start_sentence = not items[at - 1].isalnum()
-    is_ordinary_word = blend.lower_share(cursor.lexicon.find(fold(item)) or 0) > 0.5
+    is_ordinary_word = mixture.lower_share(cursor.lexicon.find(fold(item)) or 0) > 0.5
     return None if may_start_sentence and is_ordinary_word else _Fact.NAME
 
 
@@ -117,7 +121,7 @@ def _items(text: str) -> list[str]:
     return items
 
 
-def _rest_of_sentence(use: Use, unit: str) -> str:
+def _rest_of_sentence(use: Occurrence, unit: str) -> str:
     rest = use.following[len(unit) :][: 2 * _REACH].partition("\n")[0]
     end = SENTENCE_END.search(rest)
     return rest[: end.start()] if end else rest

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 
-from nextword_lsp.complete import facts, recitation
+from nextword_lsp.complete import facts, repetition
 from nextword_lsp.complete.blocklist import Blocklist
 from nextword_lsp.complete.sensitive import completes_harmful_phrase, is_in_generalization
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.ranking.echo import Echo
+from nextword_lsp.ranking.verbatim import VerbatimMatch
 from nextword_lsp.spelling.speller import Speller
-from nextword_lsp.text.masking.strings import secret_spans
+from nextword_lsp.text.masking.unlabelled import secret_spans
 from nextword_lsp.text.tokens import is_word, split_chunk
 
 _REACH = 200  # characters of the lines above, where a phrase or a clause may have begun
@@ -45,56 +45,63 @@ class Filter:
     """Judges the suggestions for one word start. Each method returns None for what may be shown."""
 
     def __init__(self, cursor: Cursor, speller: Speller, blocklist: Blocklist) -> None:
-        self._cursor, self._speller, self._blend, self._blocklist = cursor, speller, speller.blend, blocklist
+        self._cursor, self._speller, self._mixture, self._blocklist = (
+            cursor,
+            speller,
+            speller.mixture,
+            blocklist,
+        )
         self._before = cursor.above[-_REACH:] + cursor.line.removesuffix(cursor.term)
 
     def judge_word(self, text: str, typed: str, slot: Slot, confidence: float = 0) -> Refusal | None:
         """For a predicted word or a correction, which takes the place of the `typed` letters."""
-        cursor, blend = self._cursor, self._blend
+        cursor, mixture = self._cursor, self._mixture
         is_asked_for = bool(typed) and slot is not Slot.GHOST
         if refusal := self.judge_text(text, is_asked_for):
             return refusal
         if not cursor.learned:
             return None
-        if recitation.is_rare_word(cursor, blend, text, typed):
+        if repetition.is_rare_word(cursor, mixture, text, typed):
             return Refusal.RARE_WORD
         if typed or slot is Slot.LIST:
             return None
-        if blend.lead.language.is_figure(text):
+        if mixture.lead.language.is_figure(text):
             return Refusal.GUESSED_FIGURE
-        if recitation.recites_word(cursor, blend, text, confidence):
+        if repetition.repeats_word(cursor, mixture, text, confidence):
             return Refusal.TOO_FEW_PLACES
-        if facts.is_contradicted_guess(cursor, blend, text):
+        if facts.is_contradicted_guess(cursor, mixture, text):
             return Refusal.CONTRADICTED
         return None
 
-    def judge_echo(self, text: str, echo: Echo, echoes: Sequence[Echo], confidence: float) -> Refusal | None:
+    def judge_match(
+        self, text: str, match: VerbatimMatch, matches: Sequence[VerbatimMatch], confidence: float
+    ) -> Refusal | None:
         """For ghost text that is copied from the writer's own text.
 
         `text` runs from the start of the word or term to the end of the echo's unit.
         """
-        cursor, blend, unit = self._cursor, self._blend, echo.unit
+        cursor, mixture, unit = self._cursor, self._mixture, match.unit
         if cursor.is_hidden:
             return Refusal.SECRET
-        following = echo.uses[0].following[len(unit) :]
+        following = match.uses[0].following[len(unit) :]
         if refusal := self.judge_text(text) or self.judge_continuation(text, unit, following):
             return refusal
         if cursor.term:
-            return Refusal.TOO_FEW_PLACES if recitation.recites_term(cursor, echo) else None
-        if facts.versions_differ(cursor.line, echo, echoes):
+            return Refusal.TOO_FEW_PLACES if repetition.repeats_term(cursor, match) else None
+        if facts.versions_differ(cursor.line, match, matches):
             return Refusal.VERSIONS_DIFFER
-        if blend.lead.language.is_figure(unit) and not facts.all_agree(cursor, echo, echoes):
+        if mixture.lead.language.is_figure(unit) and not facts.all_agree(cursor, match, matches):
             return Refusal.GUESSED_FIGURE
-        if not echo.uses[0].is_here and facts.is_contradicted(cursor, blend, text, following):
+        if not match.uses[0].is_here and facts.is_contradicted(cursor, mixture, text, following):
             return Refusal.CONTRADICTED
         if "]" in unit and "[" not in self._before.rpartition("]]")[2] + text:
             return Refusal.UNOPENED_BRACKET
         words = [form for chunk in unit.split() for form in split_chunk(chunk) if is_word(form)]
         if self._speller.follows_misspelling or not all(map(self._speller.is_spelled_right, words)):
             return Refusal.MISSPELLED
-        if recitation.is_rare_word(cursor, blend, text, ""):
+        if repetition.is_rare_word(cursor, mixture, text, ""):
             return Refusal.RARE_WORD
-        if recitation.recites_echo(cursor, blend, text, echo, confidence):
+        if repetition.repeats_match(cursor, mixture, text, match, confidence):
             return Refusal.TOO_FEW_PLACES
         return None
 

@@ -34,7 +34,7 @@ def list_words(context: Context, limit: int) -> list[Offer]:
         return _correct_around(context, limit, only_if_wrong=False)
     words = context.words
     offers = _offer(context, words.suggest(cursor.typed, limit), cursor.written, cursor.needs_space)
-    if not cursor.typed and (mended := mend(context)):
+    if not cursor.typed and (mended := correct_last_word(context)):
         offers = [mended, *offers]
     if (stem := _term_so_far(cursor)) and cursor.before.endswith(stem):
         terms = [choice for choice in words.suggest(stem, limit) if fold(choice.text).startswith(fold(stem))]
@@ -42,7 +42,7 @@ def list_words(context: Context, limit: int) -> list[Offer]:
     return offers[:limit]
 
 
-def mend(context: Context) -> Offer | None:
+def correct_last_word(context: Context) -> Offer | None:
     """The correction of the last word, if it is wrong. The marks and the space after the word are kept."""
     cursor = context.cursor
     if not cursor.takes_word:
@@ -64,7 +64,7 @@ def _ending_of_rare_word(context: Context) -> str:
     """The closing marks and the space between the last word and the cursor. Empty after a common word."""
     cursor = context.cursor
     last_word = next(filter(cursor.lexicon.is_word, reversed(cursor.last_words)), None)
-    if last_word is None or not is_rare(last_word, context.blend):
+    if last_word is None or not is_rare(last_word, context.mixture):
         return ""
     without_space = cursor.before.removesuffix(" ")
     return cursor.before[len(without_space.rstrip(_CLOSING_MARKS)) :]

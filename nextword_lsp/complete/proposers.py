@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nextword_lsp.complete.context import Context
 from nextword_lsp.complete.filter import Refusal
-from nextword_lsp.ranking.echo import find_echoes, next_unit
+from nextword_lsp.ranking.verbatim import find_verbatim_matches, next_unit
 from nextword_lsp.text.tokens import fold, normalize
 
 _SURE = 0.9  # later proposers are not asked, which keeps a long line quick
@@ -27,7 +27,7 @@ class Step(NamedTuple):
     text: str  # with the space before it, if there is one. Empty if the ghost text should end here
     confidence: float  # given the steps before it
     is_joined: bool = False  # it is more of the same term as the step before
-    rivals: Sequence[tuple[str, float]] = ()  # what else may stand in its place, and how likely each is
+    alternatives: Sequence[tuple[str, float]] = ()  # what else may stand in its place, and how likely each is
     may_end: bool = True  # whether the text can be left as it is after this step
     refusal: Refusal | None = None  # why the text is empty, if the filter is the cause
 
@@ -37,8 +37,10 @@ def finish_word(context: Context, least_confidence: float) -> Step | None:
     cursor, typed = context.cursor, context.cursor.typed
     if not (choice := context.words.likeliest(typed, least_confidence)):
         return None
-    rivals = [(rival[len(typed) :], confidence) for rival, confidence in choice.rivals]
-    return Step(cursor.restyle(choice.text[len(typed) :]), choice.confidence, rivals=rivals)
+    alternatives = [
+        (alternative[len(typed) :], confidence) for alternative, confidence in choice.alternatives
+    ]
+    return Step(cursor.restyle(choice.text[len(typed) :]), choice.confidence, alternatives=alternatives)
 
 
 def likeliest_step(context: Context) -> Step | None:
@@ -59,50 +61,52 @@ def propose_word(context: Context) -> Step | None:
     cursor = context.cursor
     if cursor.term or not (start := context.at_next_word()):
         return None
-    space, outlook = start.cursor.before[len(cursor.before) :], start.words.outlook
-    if not (word := outlook.word):
+    space, next_token = start.cursor.before[len(cursor.before) :], start.words.next_token
+    if not (word := next_token.word):
         return None
     # Once the space is typed, no mark can come first.
-    scale = 1 if space else 1 / max(outlook.space, word.confidence)
-    rivals = [(space + rival, confidence * scale) for rival, confidence in word.rivals]
+    scale = 1 if space else 1 / max(next_token.space, word.confidence)
+    alternatives = [
+        (space + alternative, confidence * scale) for alternative, confidence in word.alternatives
+    ]
     if space:
-        rivals.append(("", 1 - outlook.space))
+        alternatives.append(("", 1 - next_token.space))
     is_joined = not space and cursor.before.endswith("-")
-    return Step(space + cursor.restyle(word.text), word.confidence * scale, is_joined, rivals)
+    return Step(space + cursor.restyle(word.text), word.confidence * scale, is_joined, alternatives)
 
 
 def _propose_mark(context: Context) -> Step | None:
     start = None if context.cursor.term else context.at_next_word()
-    if not start or start.cursor is context.cursor or not (mark := start.words.outlook.mark):
+    if not start or start.cursor is context.cursor or not (mark := start.words.next_token.mark):
         return None
     refusal = start.filter.judge_text(mark.text)
     is_offered = mark.text in _OFFERED_MARKS and not refusal
     return Step(mark.text if is_offered else "", mark.confidence, mark.text == "-", refusal=refusal)
 
 
-def _propose_echo(context: Context) -> Step | None:
+def _propose_verbatim(context: Context) -> Step | None:
     """If the filter refuses the likeliest echo, this proposes to stop."""
     cursor = context.cursor
     line, term = cursor.verbatim_before, cursor.term
-    if not (found := cursor.learned and find_echoes(cursor.learned, cursor.above, line, term)):
+    if not (found := cursor.learned and find_verbatim_matches(cursor.learned, cursor.above, line, term)):
         return None
     confidences = context.ranker.confidences(found.features).tolist()
-    (echo, confidence), *others = sorted(
-        zip(found.echoes, confidences, strict=True), key=itemgetter(1), reverse=True
+    (match, confidence), *others = sorted(
+        zip(found.matches, confidences, strict=True), key=itemgetter(1), reverse=True
     )
     if term and not others:
         # The ranker learns from code, where new names abound. A link, a tag or a name is seldom new.
-        evidence = len(echo.uses) * sum(map(str.isalnum, term))
+        evidence = len(match.uses) * sum(map(str.isalnum, term))
         confidence = max(confidence, evidence / (evidence + _TERM_CAUTION))
-    if not echo.unit:
+    if not match.unit:
         return Step("", confidence)
-    start = (context.at_next_word() if echo.unit[0].isspace() and not term else None) or context
-    text = term + cursor.written + echo.unit if start is context else echo.unit.lstrip()
-    if refusal := start.filter.judge_echo(text, echo, found.echoes, confidence):
+    start = (context.at_next_word() if match.unit[0].isspace() and not term else None) or context
+    text = term + cursor.written + match.unit if start is context else match.unit.lstrip()
+    if refusal := start.filter.judge_match(text, match, found.matches, confidence):
         # The n-grams have counted the same versions, so they must not write the majority's word either.
         return Step("", 1 if refusal is Refusal.VERSIONS_DIFFER else confidence, refusal=refusal)
-    is_joined = term.startswith(("`", "[")) or bool(_JOINS.match(line[-1:] + echo.unit))
-    return Step(echo.unit, confidence, is_joined, [(other.unit, chance) for other, chance in others])
+    is_joined = term.startswith(("`", "[")) or bool(_JOINS.match(line[-1:] + match.unit))
+    return Step(match.unit, confidence, is_joined, [(other.unit, chance) for other, chance in others])
 
 
 def _propose_note_name(context: Context) -> Step | None:
@@ -116,15 +120,17 @@ def _propose_note_name(context: Context) -> Step | None:
         return None
     letters = sum(map(str.isalnum, term))
     chance_of_each = letters / (letters + 1) / len(links)
-    (unit, confidence), *rivals = [(unit, count * chance_of_each) for unit, count in units.most_common()]
+    (unit, confidence), *alternatives = [
+        (unit, count * chance_of_each) for unit, count in units.most_common()
+    ]
     text = cursor.term + unit
     refusal = context.filter.judge_text(text) or context.filter.judge_continuation(text, unit, "")
-    return Step("", confidence, refusal=refusal) if refusal else Step(unit, confidence, True, rivals)
+    return Step("", confidence, refusal=refusal) if refusal else Step(unit, confidence, True, alternatives)
 
 
 _PROPOSERS: Sequence[Callable[[Context], Step | None]] = (
     _propose_note_name,
-    _propose_echo,
+    _propose_verbatim,
     propose_word,
     _propose_mark,
 )

@@ -26,18 +26,18 @@ def parted_from_old_word(context: Context) -> Context | None:
     if found["opener"]:
         return parted
     old, typed = normalize(rest_of_word(cursor.after) or found[0]), parted.cursor.typed
-    blend = parted.blend
+    mixture = parted.mixture
 
     def is_known(text: str, least: float) -> bool:
         word = cursor.lexicon.find(fold(text))
-        return word is not None and (blend.probability([], word) > least or parted.cursor.uses(word) > 1)
+        return word is not None and (mixture.probability([], word) > least or parted.cursor.uses(word) > 1)
 
     if typed and is_known(typed + old, 0):
         return None
     starts_anew = old[0].isdigit() or (old[0].isupper() and not typed[-1:].isupper())
     if not (starts_anew or is_known(old, _COMMON if typed else 0)):
         return None
-    return None if is_misspelled_across(typed, old, blend, cursor.lexicon) else parted
+    return None if is_misspelled_across(typed, old, mixture, cursor.lexicon) else parted
 
 
 def repeats_what_follows(cursor: Cursor, text: str) -> bool:
@@ -58,13 +58,13 @@ def spoils_what_follows(start: Context, end: Context) -> bool:
     if not (without and with_them):
         return False
     following = start.cursor.lexicon.encode(after[first.start(1) :])[:_WORDS_JUDGED].words().tolist()
-    if not following or (first[1].istitle() and without.blend.lower_share(following[0]) > 0.5):
+    if not following or (first[1].istitle() and without.mixture.lower_share(following[0]) > 0.5):
         return False  # it starts a sentence of its own
     return _chance(with_them, following) < _chance(without, following)
 
 
 def _chance(context: Context, following: Sequence[int]) -> float:
     """Of the first word by all sources, and of the rest by the models."""
-    mix, blend, before = context.words.prediction.mix, context.blend, context.cursor.last_words
-    rest = (blend.probability([*before, *following[:at]], following[at]) for at in range(1, len(following)))
+    mix, mixture, before = context.words.prediction.mix, context.mixture, context.cursor.last_words
+    rest = (mixture.probability([*before, *following[:at]], following[at]) for at in range(1, len(following)))
     return float(mix.scores.take(following[0], mode="clip")) / mix.total * prod(filter(None, rest))

@@ -21,10 +21,10 @@ from nextword_lsp.spelling.speller import Speller
 from nextword_lsp.text.tokens import fold, search_key
 
 _SPARE_CANDIDATES = 14  # for the marks, and for words that prove not to be worth offering
-_SHORTEST_MENDED = 4  # letters. Fewer are more often the start of another word than a name
+_SHORTEST_RECASED = 4  # letters. Fewer are more often the start of another word than a name
 _BEGINNING = 3  # letters
 _FOREIGN_CAUTION = 0.25  # uses. A foreign word that was seen once often returns with another ending
-_FAINT_RIVAL = 0.005
+_LEAST_ALTERNATIVE = 0.005
 _MUTED = 1e-6  # times a confidence: too little for ghost text, but still in order
 
 
@@ -33,10 +33,12 @@ class Choice(NamedTuple):
     text: str
     confidence: float  # with nothing typed, this also counts the chance that a mark comes first
     refusal: Refusal | None = None
-    rivals: Sequence[tuple[str, float]] = ()  # for ghost text: the other likely words, with their confidences
+    alternatives: Sequence[
+        tuple[str, float]
+    ] = ()  # for ghost text: the other likely words, with their confidences
 
 
-class Outlook(NamedTuple):
+class NextTokenGuess(NamedTuple):
     """What is likely to come after a finished word."""
 
     word: Choice | None
@@ -52,14 +54,14 @@ class WordSuggester:
     ) -> None:
         self.prediction, self._cursor, self._speller, self._filter = prediction, cursor, speller, filter
         self._lexicon, self._ranker = cursor.lexicon, ranker
-        self._ending = speller.blend.lead.language.possessive
+        self._ending = speller.mixture.lead.language.possessive
         self._corrector = Corrector(cursor, speller, prediction.mix)
 
     def suggest(self, typed: str, limit: int, slot: Slot = Slot.LIST) -> list[Choice]:
         """Words that start with `typed` and words that it may be a mistake for, in one ranking."""
         room = max(CANDIDATES, limit + _SPARE_CANDIDATES)
         candidates = candidates_for(typed, room, self.prediction.mix, self._lexicon)
-        if self._cursor.learned and self._speller.blend.is_unknown_language:
+        if self._cursor.learned and self._speller.mixture.is_unknown_language:
             ranked = self._rank_own_first(candidates, typed, room)
         else:
             ranked = self._rank(candidates, typed)
@@ -93,14 +95,14 @@ class WordSuggester:
         # Ghost text only adds letters, so it cannot mend "wednes" or "postg".
         if not (choice and choice.text.startswith(typed)):
             return None
-        return self._with_rivals(choice, candidates, confidences)
+        return self._with_alternatives(choice, candidates, confidences)
 
     def best_guess(self, typed: str) -> Choice | None:
         """The likeliest word for ghost text, even if the filter refuses it."""
         return next(self._judged(self._spelled(*self._for_ghost(typed), typed), typed, Slot.GHOST), None)
 
     @cached_property
-    def outlook(self) -> Outlook:
+    def next_token(self) -> NextTokenGuess:
         candidates, confidences = self._for_ghost("")
         marks = [
             Choice(word, self._lexicon.folded(word), confidence)
@@ -111,9 +113,9 @@ class WordSuggester:
         if word := next(_allowed(self._judged(spelled, "", Slot.GHOST)), None):
             right_case = self._speller.case_confidence(word.word, self.prediction.capital_share(word.word))
             word = word._replace(confidence=word.confidence * right_case)
-            word = self._with_rivals(word, candidates, confidences)
+            word = self._with_alternatives(word, candidates, confidences)
         likeliest_mark = max(marks, key=lambda mark: mark.confidence, default=None)
-        return Outlook(word, likeliest_mark, 1 - sum(mark.confidence for mark in marks))
+        return NextTokenGuess(word, likeliest_mark, 1 - sum(mark.confidence for mark in marks))
 
     def draw(self, chance: "np.random.Generator") -> Choice | None:
         """A word, by its share of the mix."""
@@ -156,7 +158,7 @@ class WordSuggester:
         confidences = self.prediction.confidences(self._ranker, candidates, typed)
         if self._speller.follows_misspelling:
             return candidates, confidences * _MUTED
-        if not self._speller.blend.is_unknown_language:
+        if not self._speller.mixture.is_unknown_language:
             return candidates, confidences
         uses = self._cursor.all_uses.take(candidates.words, mode="clip")
         return candidates, confidences * np.maximum(uses / (uses + _FOREIGN_CAUTION), _MUTED)
@@ -180,17 +182,17 @@ class WordSuggester:
                     yield Choice(word, owner, confidence)
                 yield Choice(word, text, confidence)
 
-    def _with_rivals(self, choice: Choice, candidates: Candidates, confidences: Floats) -> Choice:
-        rivals = [
+    def _with_alternatives(self, choice: Choice, candidates: Candidates, confidences: Floats) -> Choice:
+        alternatives = [
             (self._lexicon.folded(word), confidence)
             for word, confidence in zip(candidates.words.tolist(), confidences.tolist(), strict=True)
-            if confidence > _FAINT_RIVAL and word != choice.word and word not in self._lexicon.symbols
+            if confidence > _LEAST_ALTERNATIVE and word != choice.word and word not in self._lexicon.symbols
         ]
-        return choice._replace(rivals=rivals)
+        return choice._replace(alternatives=alternatives)
 
     def _spell_corrections(self, corrections: list[Correction], typed: str, total: float) -> Iterator[Choice]:
         for word, score, _, more in corrections:
-            text = self._speller.spell(word, typed, is_slip=True)
+            text = self._speller.spell(word, typed, is_typo=True)
             if not text or fold(text + more) == fold(typed):
                 continue
             # Letters that do not begin the word must not draw it out of another file.
@@ -214,8 +216,8 @@ def _unfinished(choices: Iterable[Choice], typed: str) -> Iterator[Choice]:
     """What is typed already is not offered, unless it is the likeliest word and lacks its capitals."""
     folded = fold(typed)
     for at, choice in enumerate(choices):
-        mends_case = at == 0 and choice.text != typed and len(typed) >= _SHORTEST_MENDED
-        if fold(choice.text) != folded or mends_case:
+        corrects_case = at == 0 and choice.text != typed and len(typed) >= _SHORTEST_RECASED
+        if fold(choice.text) != folded or corrects_case:
             yield choice
 
 

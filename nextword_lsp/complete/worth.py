@@ -97,8 +97,8 @@ def _divergences(step: Step) -> list[float]:
     """Each listed alternative diverges at a known letter. The unlisted ones fall away geometrically."""
     text = step.text.lower()
     divergences, unlisted = [0.0] * (len(text) + 1), 1 - step.confidence
-    for rival, probability in step.rivals:
-        divergences[_shared_letters(text, rival.lower())] += probability
+    for alternative, probability in step.alternatives:
+        divergences[_shared_letters(text, alternative.lower())] += probability
         unlisted -= probability
     for at in range(text.startswith(" "), len(text)):
         divergences[at] += unlisted * (1 - _UNLISTED_LEFT_BY_A_LETTER)

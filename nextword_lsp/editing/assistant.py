@@ -26,7 +26,7 @@ _MOST_REFUSALS = 100  # versions in a row with no edit applied, after which the 
 _CANNOT_EDIT = "nextword.autoCorrect does nothing here, because this editor cannot apply a server's edits."
 
 
-class Editor(NamedTuple):
+class EditorCapabilities(NamedTuple):
     """What is known of the editor from the start."""
 
     width: Width
@@ -52,7 +52,7 @@ class Revision(NamedTuple):
 _NOTHING = Revision()
 
 
-class _Document:
+class _DocumentEdits:
     def __init__(self, replacements: Replacements) -> None:
         self.picks, self.replacements = Picks(), replacements
         self.edits_asked = self.refusals = 0
@@ -61,10 +61,10 @@ class _Document:
 class Assistant:
     """Holds what is being edited in each open document."""
 
-    def __init__(self, engine: Engine, editor: Editor, notice: Callable[[str], None]) -> None:
+    def __init__(self, engine: Engine, editor: EditorCapabilities, notice: Callable[[str], None]) -> None:
         self._engine, self._notice = engine, notice
         self._width, self._can_edit, self._may_trim_changes = editor
-        self._documents: dict[str, _Document] = {}
+        self._documents: dict[str, _DocumentEdits] = {}
         self._short_forms = ShortForms({})
         self._spared: set[str] = set()
         self._replaces_words = self._editor_reports_picks = False
@@ -140,10 +140,10 @@ class Assistant:
         document.replacements.forget_keys()
         return self._revise(name)
 
-    def _document(self, name: str) -> _Document:
+    def _document(self, name: str) -> _DocumentEdits:
         if name not in self._documents:
             replacements = Replacements(self._width, partial(self._propose, name), self._spared)
-            self._documents[name] = _Document(replacements)
+            self._documents[name] = _DocumentEdits(replacements)
         return self._documents[name]
 
     def _revise(self, name: str) -> Revision:

@@ -28,8 +28,8 @@ from nextword_lsp.languages.names import ENGLISH
 from nextword_lsp.languages.profiles import Profiles
 from nextword_lsp.learning.cursor import Cursor, Surroundings
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
 from nextword_lsp.learning.packed import LOWER_CASE, Tokens
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.model.format import Floats
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 from nextword_lsp.text.tokens import BOUNDARY, OPENING_QUOTE, SENTENCE_ENDS, fold, search_key
@@ -118,7 +118,7 @@ class LanguageEstimator:
             return None
         folded = fold(cursor.typed)
         words = self._lexicon.starting_with(search_key(folded))
-        own = [float(model.alone.take(words, mode="clip").sum()) for model in self._own]
+        own = [float(model.unigram_probabilities.take(words, mode="clip").sum()) for model in self._own]
         is_first = self._is_break(cursor.last_words[-1])
         case = Case.LOWER if folded == cursor.typed else Case.FIRST_IN_SENTENCE if is_first else Case.NAME
         states = states * emission(self._profiles, folded, case, own, may_go_on=True)
@@ -158,8 +158,8 @@ class LanguageEstimator:
     def is_used_abroad(self, word: int, cursor: Cursor, model: LinkedModel) -> bool:
         """Whether all of a word's last uses stand among words of another language than the model's."""
         is_abroad, state = False, self._state_of(model)
-        for library in cursor.learned or ():
-            by_offset = [run.pairs() for run in library.latest_uses(word, _USES_JUDGED, _BESIDE)]
+        for index in cursor.learned or ():
+            by_offset = [run.pairs() for run in index.latest_uses(word, _USES_JUDGED, _BESIDE)]
             for beside in zip(*by_offset, strict=True):
                 likelihoods, _ = self._likelihoods(beside)
                 if likelihoods.max() < _ABROAD_ODDS * likelihoods[state]:
@@ -182,9 +182,9 @@ class LanguageEstimator:
         prior: Floats = words / words.sum()
         return prior
 
-    def _words_by_state(self, library: Library) -> Floats:
+    def _words_by_state(self, index: SegmentedIndex) -> Floats:
         """Returns the expected number of words in each state, in a sample of passages."""
-        passages = library.passages(_PASSAGES, _PASSAGE_TOKENS)
+        passages = index.passages(_PASSAGES, _PASSAGE_TOKENS)
         return sum((self._passage(passage) for passage in passages), 0 * self._default_prior)
 
     def _find_passage(self, passage: Tokens) -> Floats:
@@ -229,7 +229,7 @@ class LanguageEstimator:
         folded = self._lexicon.folded(word)
         if not has_language(folded):
             return None
-        own = [float(model.alone.take(word, mode="clip")) for model in self._own]
+        own = [float(model.unigram_probabilities.take(word, mode="clip")) for model in self._own]
         return emission(self._profiles, folded, case, own)
 
 

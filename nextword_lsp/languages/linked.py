@@ -39,8 +39,8 @@ class LinkedModel:
         self.ending_shares = np.bincount(lexicon.shapes[ENDING, self.words], minlength=ENDINGS) / len(
             self.words
         )
-        self.alone: Floats = np.zeros(len(self.places), np.float32)
-        self.alone[self.words] = model.unigrams.probabilities
+        self.unigram_probabilities: Floats = np.zeros(len(self.places), np.float32)
+        self.unigram_probabilities[self.words] = model.unigrams.probabilities
 
     def place(self, word: int) -> int | None:
         """None for a word that the model lacks."""
@@ -55,7 +55,7 @@ class LinkedModel:
         scales = [weight]
         for followers in reversed(matched):
             scales.append(scales[-1] * followers.backoff)
-        scores = self.alone * np.float32(scales.pop())
+        scores = self.unigram_probabilities * np.float32(scales.pop())
         for followers in matched:
             scores[self.words.take(followers.words)] = followers.probabilities * np.float32(scales.pop())
         return scores

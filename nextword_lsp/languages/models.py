@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from nextword_lsp.languages.blend import Blend, weigh
 from nextword_lsp.languages.estimate import Estimate, LanguageEstimator
 from nextword_lsp.languages.linked import LinkedModel, open_linked
 from nextword_lsp.languages.location import PROFILES, shipped_model, user_model
+from nextword_lsp.languages.mixture import Mixture, weigh
 from nextword_lsp.languages.names import ENGLISH
 from nextword_lsp.languages.on_demand import OnDemand
 from nextword_lsp.languages.profiles import shipped_profiles
@@ -91,7 +91,7 @@ class Models:
         self._fail(error)
         self._gather()
 
-    def blend(self, cursor: Cursor) -> Blend:
+    def mixture(self, cursor: Cursor) -> Mixture:
         """There must be a model that is always open. May raise `ModelError`, which is for `reject`."""
         estimator = self._get_estimator()
         languages, unknown, main_language = estimator.at(cursor) if estimator else Estimate({}, 0, "")
@@ -107,7 +107,7 @@ class Models:
                 shipped[self._on_demand.get(path)] = probability + _BORROWING * is_main
         self._prepare(languages)
         self._on_demand.drop_unused(in_use=[self._shipped.get(code) for code in [*languages, main_language]])
-        return Blend(*weigh(shipped, self._own, cursor), unknown > _SURELY_UNKNOWN, estimator)
+        return Mixture(*weigh(shipped, self._own, cursor), unknown > _SURELY_UNKNOWN, estimator)
 
     def with_language(self, cursor: Cursor) -> Cursor:
         """Marks a cursor whose unfinished word is clearly in another language than the text before suggests.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from zlib import crc32
 
-from nextword_lsp.learning.shelf import Excerpt
+from nextword_lsp.learning.segment import Excerpt
 
 _ABOVE = range(3500, 6000)  # bytes: about as much as the network can read
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.shelf import Excerpt
-from nextword_lsp.learning.snapshot import NO_FILES, FileShelf, Snapshot
+from nextword_lsp.learning.segment import Excerpt
+from nextword_lsp.learning.snapshot import NO_FILES, FileSegment, Snapshot
 from nextword_lsp.learning.workspace import Workspace
 
 _QUIET_SECONDS = 0.3  # work that ends sooner is not worth a progress bar
@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_SCANS = 2
 _REST_PER_SECOND_OF_SCAN = 50
 
 
-class Observer(Protocol):
+class ProgressObserver(Protocol):
     def notice(self, message: str) -> None:
         """Something that the writer should know. The same message may come again."""
 
@@ -28,7 +28,7 @@ class Observer(Protocol):
         """Called in the background while it works, and with None when it is done."""
 
 
-class Scope(NamedTuple):
+class ReadScope(NamedTuple):
     """Which files are read."""
 
     roots: Sequence[Path] = ()
@@ -38,7 +38,7 @@ class Scope(NamedTuple):
 class Orders(NamedTuple):
     """All that the thread is to know. Each set of orders replaces the one before."""
 
-    scope: Scope = Scope()
+    scope: ReadScope = ReadScope()
     scans: int = 0  # how many have been asked for
     documents: Sequence[Document] = ()
     unsaved: Sequence[tuple[str, Excerpt]] = ()  # open files that are too long for a request to index
@@ -47,19 +47,19 @@ class Orders(NamedTuple):
 class Results(NamedTuple):
     """All that the thread hands back."""
 
-    scope: Scope = Scope()
+    scope: ReadScope = ReadScope()
     snapshot: Snapshot = Snapshot()
-    unsaved: FileShelf = NO_FILES
+    unsaved: FileSegment = NO_FILES
     next_scan: float = float("inf")  # when another one would not be a burden
 
 
-class _Step(NamedTuple):
+class _Progress(NamedTuple):
     share: float
     is_long: bool  # known to be worth a progress bar
 
 
 class Background:
-    def __init__(self, lexicon: Lexicon, observer: Observer) -> None:
+    def __init__(self, lexicon: Lexicon, observer: ProgressObserver) -> None:
         self.results = Results()  # written by the thread alone
         # Held during a request. numpy often lets go of the GIL, and would have to win it back each time.
         self.request_lock = Lock()
@@ -86,7 +86,7 @@ class Background:
             except Exception:
                 logging.getLogger(__name__).exception("Learning failed")
 
-    def _report(self, steps: Iterator[_Step]) -> None:
+    def _report(self, steps: Iterator[_Progress]) -> None:
         started, is_shown = time.monotonic(), False
         try:
             for share, is_long in steps:
@@ -103,23 +103,23 @@ class Background:
             if is_shown:
                 self._observer.progress(None)
 
-    def _work(self, orders: Orders) -> Iterator[_Step]:
+    def _work(self, orders: Orders) -> Iterator[_Progress]:
         done, self._done = self._done, orders
         yield from self._read_documents()
         if (orders.scope, orders.scans) != (done.scope, done.scans):
             yield from self._scan(orders.scope)
         if orders.unsaved != done.unsaved:
-            self.results = self.results._replace(unsaved=FileShelf.of(dict(orders.unsaved)))
+            self.results = self.results._replace(unsaved=FileSegment.of(dict(orders.unsaved)))
 
-    def _scan(self, scope: Scope) -> Iterator[_Step]:
+    def _scan(self, scope: ReadScope) -> Iterator[_Progress]:
         is_first = scope != self.results.scope
-        yield _Step(0, is_first and bool(scope.roots))
+        yield _Progress(0, is_first and bool(scope.roots))
         started = time.monotonic()
         for share in self._workspace.read_files(*scope):
             if scope != self._orders.scope:
                 self._done = Orders(scans=-1)  # whatever comes next is scanned
                 return
-            yield _Step(share, False)
+            yield _Progress(share, False)
             yield from self._read_documents()
         rest = 0 if is_first else _REST_PER_SECOND_OF_SCAN * (time.monotonic() - started)
         next_scan = time.monotonic() + _SECONDS_BETWEEN_SCANS + rest
@@ -127,8 +127,8 @@ class Background:
         for message in self._workspace.problems:
             self._observer.notice(message)
 
-    def _read_documents(self) -> Iterator[_Step]:
+    def _read_documents(self) -> Iterator[_Progress]:
         for document in self._orders.documents:
             while document.is_behind and document in self._orders.documents:
                 share = document.work_on()
-                yield _Step(share, is_long=share < 1)
+                yield _Progress(share, is_long=share < 1)

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Learned
 from nextword_lsp.learning.packed import Tokens
+from nextword_lsp.learning.segmented_index import Learned
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.text.prose import Split, State, read_prose, split_prose
 from nextword_lsp.text.tokens import BOUNDARY_MARK, UNKNOWN, fold, split_chunk
@@ -178,7 +178,7 @@ class Cursor:
         uses = np.bincount(self.tokens.words(), minlength=len(self.lexicon) + 1).astype(np.float32)
         if not self.learned:
             return 0 * uses
-        here, elsewhere = (library.counts.uses for library in self.learned)
+        here, elsewhere = (index.counts.uses for index in self.learned)
         np.maximum(uses[: len(here)], here, out=uses[: len(here)])
         uses[: len(elsewhere)] += elsewhere
         return uses

@@ -14,10 +14,10 @@ from nextword_lsp.learning.above import apostrophe_in, text_above
 from nextword_lsp.learning.changes import Changes
 from nextword_lsp.learning.cursor import RECENT_TOKENS, Cursor, Surroundings
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Learned, Library
 from nextword_lsp.learning.packed import NO_TOKENS
 from nextword_lsp.learning.rows import RowReader
-from nextword_lsp.learning.shelf import Excerpt, Shelf
+from nextword_lsp.learning.segment import Excerpt, Segment
+from nextword_lsp.learning.segmented_index import Learned, SegmentedIndex
 from nextword_lsp.text.buffer import Buffer, Place, Row, Width
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import Split, initial_state, split_prose
@@ -40,7 +40,7 @@ class _Focus(NamedTuple):
 
     row: int
     rest_of_row: tuple[str, str]  # as prose, and verbatim
-    workspace: Library | None
+    workspace: SegmentedIndex | None
     cursor: Cursor  # the last one that was read in it
 
 
@@ -60,10 +60,10 @@ class Document:
         forget_row = partial(Document._forget_row, proxy(self))
         self._reader = RowReader(self.buffer, initial_state(syntax, file_name), forget_row)
         self._lock = Lock()
-        self._shelf: Shelf | None = None
+        self._segment: Segment | None = None
         self._changes = Changes()  # since the shelf was made
         self._next_changes: Changes | None = None  # since the making of the next one began
-        self._wants_shelf = False
+        self._wants_segment = False
         self._focus: _Focus | None = None
         self._whole: Excerpt | None = None
 
@@ -75,7 +75,7 @@ class Document:
     def is_behind(self) -> bool:
         """Whether there is work for `work_on`."""
         is_long = _READ_AT_ONCE < self.buffer.length <= LONGEST_DOCUMENT
-        return is_long and (self._wants_shelf or not self._shelf or not self._reader.is_done)
+        return is_long and (self._wants_segment or not self._segment or not self._reader.is_done)
 
     def edit(self, start: Place, end: Place, text: str) -> None:
         with self._lock:
@@ -83,7 +83,7 @@ class Document:
             self._reader.note(splice)
             self._note_change(*splice)
 
-    def cursor_at(self, place: Place, workspace: Library | None) -> Cursor | None:
+    def cursor_at(self, place: Place, workspace: SegmentedIndex | None) -> Cursor | None:
         """None where nothing should be offered. With None for a workspace, nothing is learned."""
         with self._lock:
             at, offset = self.buffer.locate(place)
@@ -114,16 +114,18 @@ class Document:
                 start = reader.frontier
                 reader.read_on(_READ_IN_A_STEP)
                 self._excerpts(rows[start : reader.frontier])
-                self._wants_shelf = True
+                self._wants_segment = True
                 return reader.frontier / len(rows)
             excerpts, self._next_changes = self._excerpts(rows), Changes()
-        shelf = Shelf(excerpts, are_apart=False).prepared()
+        segment = Segment(excerpts, are_apart=False).prepared()
         with self._lock:
-            self._shelf, self._changes, self._next_changes = shelf, self._next_changes, None
-            self._wants_shelf, self._focus = False, None
+            self._segment, self._changes, self._next_changes = segment, self._next_changes, None
+            self._wants_segment, self._focus = False, None
         return 1
 
-    def _within_word(self, at: int, before: str, after: str, workspace: Library | None) -> Cursor | None:
+    def _within_word(
+        self, at: int, before: str, after: str, workspace: SegmentedIndex | None
+    ) -> Cursor | None:
         """Most keys only add a letter to a word, and the row need not be read again for that."""
         if not (focus := self._focus) or (focus.row, focus.workspace, focus.cursor.after) != (
             at,
@@ -134,7 +136,9 @@ class Document:
         start = focus.cursor.before
         return focus.cursor.within_word(before[len(start) :]) if before.startswith(start) else None
 
-    def _read_cursor(self, at: int, before: str, after: str, workspace: Library | None) -> Cursor | None:
+    def _read_cursor(
+        self, at: int, before: str, after: str, workspace: SegmentedIndex | None
+    ) -> Cursor | None:
         self._catch_up()
         if at >= self._reader.frontier:
             self._reader.guess(at)
@@ -161,7 +165,7 @@ class Document:
             self._note_change(at, 1, 1)
 
     def _note_change(self, first: int, removed: int, added: int) -> None:
-        if self._shelf:
+        if self._segment:
             self._changes = self._changes.after(first, removed, added)
         if self._next_changes is not None:
             self._next_changes = self._next_changes.after(first, removed, added)
@@ -169,10 +173,12 @@ class Document:
             self._focus = None
         self._whole = None
 
-    def _surroundings(self, at: int, rest_of_row: tuple[str, str], workspace: Library | None) -> Surroundings:
+    def _surroundings(
+        self, at: int, rest_of_row: tuple[str, str], workspace: SegmentedIndex | None
+    ) -> Surroundings:
         rows, (prose, verbatim) = self.buffer.rows, rest_of_row
         rest = Excerpt.of(self._lexicon.encode(prose), verbatim + "\n")
-        learned = Learned(self._library(at, rest), workspace) if workspace else None
+        learned = Learned(self._index(at, rest), workspace) if workspace else None
         nearest_first = self._excerpts_above(at)
         tokens = NO_TOKENS.join(excerpt.tokens for excerpt in reversed(nearest_first))[-RECENT_TOKENS:]
         above, near = text_above(nearest_first), rows[at : at + _NEAR_ROWS]
@@ -192,31 +198,33 @@ class Document:
                 break
         return above
 
-    def _library(self, at: int, rest_of_row: Excerpt) -> Library:
+    def _index(self, at: int, rest_of_row: Excerpt) -> SegmentedIndex:
         rows = self.buffer.rows
-        if self._changes.are_scattered or not _is_small(rows, self._unshelved(at)):
+        if self._changes.are_scattered or not _is_small(rows, self._unindexed(at)):
             if self.buffer.length <= _READ_AT_ONCE:
-                self._shelf, self._changes = Shelf(self._excerpts(rows), are_apart=False), Changes()
+                self._segment, self._changes = Segment(self._excerpts(rows), are_apart=False), Changes()
             else:
-                self._wants_shelf = True
+                self._wants_segment = True
         excerpts: list[Excerpt] = []
-        for run in self._unshelved_in_reach(at):
+        for run in self._unindexed_in_reach(at):
             if at in run:
                 above, below = self._excerpts(rows[run.start : at]), self._excerpts(rows[at + 1 : run.stop])
                 excerpts.append(Excerpt.joined([*above, rest_of_row, *below]))
             else:
                 excerpts.append(Excerpt.joined(self._excerpts(rows[run.start : run.stop])))
-        if not self._shelf:
-            return Library([Shelf(excerpts)])
-        return Library([self._shelf.without(self._changes.after(at, 1, 1).old_rows()), Shelf(excerpts)])
+        if not self._segment:
+            return SegmentedIndex([Segment(excerpts)])
+        return SegmentedIndex(
+            [self._segment.without(self._changes.after(at, 1, 1).old_rows()), Segment(excerpts)]
+        )
 
-    def _unshelved(self, at: int) -> list[range]:
+    def _unindexed(self, at: int) -> list[range]:
         """The cursor's row is among them."""
-        return self._changes.after(at, 1, 1).new_rows() if self._shelf else [range(len(self.buffer.rows))]
+        return self._changes.after(at, 1, 1).new_rows() if self._segment else [range(len(self.buffer.rows))]
 
-    def _unshelved_in_reach(self, at: int) -> list[range]:
+    def _unindexed_in_reach(self, at: int) -> list[range]:
         """If they are too many, those near the cursor stand in until the next shelf is made."""
-        runs = self._unshelved(at)
+        runs = self._unindexed(at)
         if _is_small(self.buffer.rows, runs):
             return runs
         [run] = [run for run in runs if at in run]

@@ -4,30 +4,30 @@ import time
 from contextlib import AbstractContextManager
 from operator import is_
 
-from nextword_lsp.learning.background import Background, Observer, Orders, Results, Scope
+from nextword_lsp.learning.background import Background, Orders, ProgressObserver, ReadScope, Results
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.shelf import Excerpt, Shelf
-from nextword_lsp.learning.snapshot import FileShelf, Snapshot
+from nextword_lsp.learning.segment import Excerpt, Segment
+from nextword_lsp.learning.segmented_index import SegmentedIndex
+from nextword_lsp.learning.snapshot import FileSegment, Snapshot
 
 _INDEXED_AT_ONCE = 30_000  # tokens that a request can index without a delay that shows
 _NEAR_THE_LIMIT = 0.5
 # In characters. Less could not hold many words, and a workspace that itself fills the lexicon would be read
 # again whenever a document is closed.
 _MUCH_CLOSED_TEXT = 1_000_000
-_NO_WORKSPACE = Library()
+_NO_WORKSPACE = SegmentedIndex()
 
 
 class Learner:
     """It belongs to the requests' thread. Documents are named by their real path, as files are."""
 
-    def __init__(self, lexicon: Lexicon, observer: Observer) -> None:
+    def __init__(self, lexicon: Lexicon, observer: ProgressObserver) -> None:
         self.documents: dict[str, Document] = {}
         self._background = Background(lexicon, observer)
         self._orders = Orders()
         self._current = ""
-        self._workspace: tuple[tuple[Snapshot, FileShelf], Library] | None = None
+        self._workspace: tuple[tuple[Snapshot, FileSegment], SegmentedIndex] | None = None
         self._last_timed_scan = 0.0
         self._lexicon, self._closed_characters = lexicon, 0
 
@@ -49,7 +49,7 @@ class Learner:
     def close(self) -> None:
         self._background.close()
 
-    def set_scope(self, scope: Scope) -> None:
+    def set_scope(self, scope: ReadScope) -> None:
         if scope != self._orders.scope:
             self._give(self._orders._replace(scope=scope))
 
@@ -86,7 +86,7 @@ class Learner:
             self._current, self._workspace = name, None
         return self.documents[name]
 
-    def workspace(self) -> Library:
+    def workspace(self) -> SegmentedIndex:
         """All files but the current one. Open ones count as they are in the editor."""
         results = self._background.results
         if results.scope != self._orders.scope:
@@ -95,8 +95,8 @@ class Learner:
         if not self._workspace or not all(map(is_, self._workspace[0], sources)):
             unsaved = self._unsaved(results)
             on_disk = results.snapshot.without({self._current, *unsaved})
-            shelves = [*on_disk, self._shelve(unsaved, results.unsaved)]
-            self._workspace = sources, Library(shelves, results.snapshot.links)
+            segments = [*on_disk, self._index_unsaved(unsaved, results.unsaved)]
+            self._workspace = sources, SegmentedIndex(segments, results.snapshot.links)
         return self._workspace[1]
 
     def _unsaved(self, results: Results) -> dict[str, Excerpt]:
@@ -108,16 +108,16 @@ class Learner:
                     unsaved[name] = excerpt
         return unsaved
 
-    def _shelve(self, unsaved: dict[str, Excerpt], shelved: FileShelf) -> Shelf:
+    def _index_unsaved(self, unsaved: dict[str, Excerpt], indexed: FileSegment) -> Segment:
         """Long ones are left to the background thread, and are left out until it has them."""
         is_short = sum(len(excerpt.tokens) for excerpt in unsaved.values()) <= _INDEXED_AT_ONCE
         wanted = () if is_short else sorted(unsaved.items())
         if wanted != self._orders.unsaved:
             self._give(self._orders._replace(unsaved=wanted))
         if is_short:
-            return FileShelf.of(dict(unsaved)).shelf
-        current = {name for name, excerpt in unsaved.items() if shelved.holds(name, excerpt)}
-        return shelved.without(shelved.places.keys() - current)
+            return FileSegment.of(dict(unsaved)).segment
+        current = {name for name, excerpt in unsaved.items() if indexed.holds(name, excerpt)}
+        return indexed.without(indexed.entries.keys() - current)
 
     def _give(self, orders: Orders) -> None:
         self._orders = orders

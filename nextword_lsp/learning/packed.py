@@ -62,8 +62,8 @@ class Tokens:
         return spellings
 
     def have_capitals(self) -> Flags:
-        raised: Flags = self.spellings() > LOWER_CASE
-        return raised
+        capitalized: Flags = self.spellings() > LOWER_CASE
+        return capitalized
 
     def pairs(self) -> list[tuple[int, int]]:
         """Each token's word and spelling."""

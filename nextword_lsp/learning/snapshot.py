@@ -3,68 +3,68 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from nextword_lsp.learning.shelf import Excerpt, Shelf
+from nextword_lsp.learning.segment import Excerpt, Segment
 
 
-class _Place(NamedTuple):
+class _FileEntry(NamedTuple):
     number: int
     size: int  # in tokens
     digest: int
 
 
-class FileShelf(NamedTuple):
+class FileSegment(NamedTuple):
     """A shelf whose excerpts have names."""
 
-    shelf: Shelf
-    places: Mapping[str, _Place]
+    segment: Segment
+    entries: Mapping[str, _FileEntry]
 
     @classmethod
-    def of(cls, files: dict[str, Excerpt]) -> "FileShelf":
+    def of(cls, files: dict[str, Excerpt]) -> "FileSegment":
         """Empties `files`, so that their text is not held twice while it is indexed."""
         names = sorted(files)
-        places = {
-            name: _Place(at, len(files[name].tokens), hash(files[name])) for at, name in enumerate(names)
+        entries = {
+            name: _FileEntry(at, len(files[name].tokens), hash(files[name])) for at, name in enumerate(names)
         }
-        shelf = Shelf([files.pop(name) for name in names])
-        return cls(shelf.prepared(), places)
+        segment = Segment([files.pop(name) for name in names])
+        return cls(segment.prepared(), entries)
 
     def holds(self, name: str, excerpt: Excerpt) -> bool:
-        return name in self.places and self.places[name].digest == hash(excerpt)
+        return name in self.entries and self.entries[name].digest == hash(excerpt)
 
     def size_of(self, name: str) -> int:
-        return self.places[name].size
+        return self.entries[name].size
 
     def excerpt(self, name: str) -> Excerpt:
-        number = self.places[name].number
-        return self.shelf.excerpt(number, number)
+        number = self.entries[name].number
+        return self.segment.excerpt(number, number)
 
-    def without(self, names: Iterable[str]) -> Shelf:
-        numbers = [self.places[name].number for name in names if name in self.places]
-        return self.shelf.without(range(number, number + 1) for number in numbers)
+    def without(self, names: Iterable[str]) -> Segment:
+        numbers = [self.entries[name].number for name in names if name in self.entries]
+        return self.segment.without(range(number, number + 1) for number in numbers)
 
 
-NO_FILES = FileShelf.of({})
+NO_FILES = FileSegment.of({})
 
 
 class Snapshot(NamedTuple):
     """The workspace's files, as they are on disk."""
 
-    base: FileShelf = NO_FILES
+    base: FileSegment = NO_FILES
     outdated: frozenset[str] = frozenset()  # files of `base` that have changed or gone since
-    changed: FileShelf = NO_FILES
+    changed: FileSegment = NO_FILES
     links: Sequence[str] = ()  # a wiki link to each file, in sorted order
 
     def has(self, name: str) -> bool:
-        return name in self.changed.places or (name in self.base.places and name not in self.outdated)
+        return name in self.changed.entries or (name in self.base.entries and name not in self.outdated)
 
     def holds(self, name: str, excerpt: Excerpt) -> bool:
-        return self._shelf_of(name).holds(name, excerpt)
+        return self._segment_of(name).holds(name, excerpt)
 
     def size_of(self, name: str) -> int:
-        return self._shelf_of(name).size_of(name)
+        return self._segment_of(name).size_of(name)
 
-    def without(self, names: set[str]) -> list[Shelf]:
+    def without(self, names: set[str]) -> list[Segment]:
         return [self.base.without(self.outdated | names), self.changed.without(names)]
 
-    def _shelf_of(self, name: str) -> FileShelf:
-        return self.changed if name in self.changed.places else self.base
+    def _segment_of(self, name: str) -> FileSegment:
+        return self.changed if name in self.changed.entries else self.base

@@ -33,7 +33,7 @@ class TokenIndex:
         pairs = np.empty((len(tokens), 2), "<u4")
         pairs[:, 0] = np.arange(len(tokens), dtype=np.uint32)
         pairs[:, 1] = tokens.words()
-        self._raised = tally(pairs[tokens.have_capitals(), 1])
+        self._capitalized = tally(pairs[tokens.have_capitals(), 1])
         pairs[padding] = 0
         pairs.view("<u8").ravel().sort()
         positions, words = pairs[len(padding) :].T
@@ -57,14 +57,14 @@ class TokenIndex:
         """Every word here has a lower number."""
         return int(self._distinct[-1]) + 1 if len(self._distinct) else 0
 
-    def add_counts(self, uses: Floats, raised_uses: Floats) -> None:
+    def add_counts(self, uses: Floats, capitalized_uses: Floats) -> None:
         """Adds each word's uses, and those with a capital, at the word's number."""
         uses[self._distinct] += np.diff(self._edges)
-        raised_uses[self._raised.words] += self._raised.values
+        capitalized_uses[self._capitalized.words] += self._capitalized.values
         if self._left_out:
             words = self._left_out.words()
             np.subtract.at(uses, words, np.float32(1))
-            np.subtract.at(raised_uses, words[self._left_out.have_capitals()], np.float32(1))
+            np.subtract.at(capitalized_uses, words[self._left_out.have_capitals()], np.float32(1))
 
     def positions(self, word: int) -> Ints:
         if (at := place_in(self._distinct, word)) is None:

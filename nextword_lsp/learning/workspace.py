@@ -7,14 +7,14 @@ from pathlib import Path
 
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.scan import MOST_ENTRIES, Stamp, name_for_masking, name_in_workspace, scan_folders
-from nextword_lsp.learning.shelf import Excerpt
-from nextword_lsp.learning.snapshot import FileShelf, Snapshot
+from nextword_lsp.learning.segment import Excerpt
+from nextword_lsp.learning.snapshot import FileSegment, Snapshot
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import read_lines
 
 LARGEST_FILE = 20_000_000
 MOST_TOKENS = 12_500_000  # about 10 million words, with their punctuation
-_ECHOED_TOKENS = 2_500_000  # only the newest are also kept as written, which takes twice the memory
+_VERBATIM_TOKENS = 2_500_000  # only the newest are also kept as written, which takes twice the memory
 _LINES_IN_A_STEP = 16
 _CHANGED_SHARE = 1 / 16  # of all tokens. Beyond it, indexing everything again is worth its time
 
@@ -50,7 +50,7 @@ class Workspace:
             if self._stamps.get(name) != stamp:
                 share, parts = max(len(stamps) / len(scan.files), 1 - room / MOST_TOKENS), []
                 yield share
-                for part in self._read(name, roots, is_echoed=MOST_TOKENS - room < _ECHOED_TOKENS):
+                for part in self._read(name, roots, keeps_verbatim=MOST_TOKENS - room < _VERBATIM_TOKENS):
                     parts.append(part)
                     yield share
                 fresh[name] = Excerpt.joined(parts)
@@ -62,7 +62,7 @@ class Workspace:
             self.snapshot = self._updated(stamps, fresh, roots, MOST_TOKENS - room)
         self._stamps, self.problems = stamps, problems
 
-    def _read(self, path: str, roots: Sequence[Path], is_echoed: bool) -> Iterator[Excerpt]:
+    def _read(self, path: str, roots: Sequence[Path], keeps_verbatim: bool) -> Iterator[Excerpt]:
         try:
             text = Path(path).read_text("utf-8-sig")
         except (OSError, UnicodeError):
@@ -70,22 +70,24 @@ class Workspace:
         lines = read_lines("" if "\0" in text else text, Syntax.MARKDOWN, name_for_masking(path, roots))
         while some := list(islice(lines, _LINES_IN_A_STEP)):
             tokens = self._lexicon.encode(" ".join([line.prose for line in some]))
-            yield Excerpt.of(tokens, "\n".join([line.verbatim for line in some]) + "\n" if is_echoed else "")
+            yield Excerpt.of(
+                tokens, "\n".join([line.verbatim for line in some]) + "\n" if keeps_verbatim else ""
+            )
 
     def _updated(
         self, stamps: Mapping[str, Stamp], fresh: dict[str, Excerpt], roots: Sequence[Path], size: int
     ) -> Snapshot:
         old = self.snapshot
         links = old.links if stamps.keys() == self._stamps.keys() else _links(stamps, roots)
-        changed = {name: old.changed.excerpt(name) for name in old.changed.places if name in stamps} | fresh
+        changed = {name: old.changed.excerpt(name) for name in old.changed.entries if name in stamps} | fresh
         fresh.clear()
-        outdated = frozenset(name for name in old.base.places if name in changed or name not in stamps)
+        outdated = frozenset(name for name in old.base.entries if name in changed or name not in stamps)
         changed_size = sum(len(excerpt.tokens) for excerpt in changed.values())
         outdated_size = sum(old.base.size_of(name) for name in outdated)
         if max(changed_size, outdated_size) < size * _CHANGED_SHARE:
-            return Snapshot(old.base, outdated, FileShelf.of(changed), links)
-        changed |= {name: old.base.excerpt(name) for name in old.base.places.keys() - outdated}
-        return Snapshot(FileShelf.of(changed), links=links)
+            return Snapshot(old.base, outdated, FileSegment.of(changed), links)
+        changed |= {name: old.base.excerpt(name) for name in old.base.entries.keys() - outdated}
+        return Snapshot(FileSegment.of(changed), links=links)
 
 
 def _links(names: Mapping[str, Stamp], roots: Sequence[Path]) -> list[str]:

@@ -9,7 +9,7 @@ from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from nextword_lsp import __version__
 from nextword_lsp.checks import check_entry
 from nextword_lsp.complete.ghost import Occasion
-from nextword_lsp.editing.assistant import Assistant, Editor, Revision
+from nextword_lsp.editing.assistant import Assistant, EditorCapabilities, Revision
 from nextword_lsp.engine import Engine
 from nextword_lsp.lsp import convert, helix
 from nextword_lsp.lsp.configuration import Configuration
@@ -46,7 +46,7 @@ class Handlers:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
         self._engine = Engine(self._messenger, self._width)
         self._is_helix = helix.is_helix(params.client_info)
-        editor = Editor(
+        editor = EditorCapabilities(
             self._width, can_apply_edits(params.capabilities), may_trim_changes=not self._is_helix
         )
         self._assistant = Assistant(self._engine, editor, self._messenger.notice)
@@ -133,7 +133,7 @@ class Handlers:
         engine, place = self._engine, request.place
         edited_at, self._edited_at = self._edited_at, None
         occasion = Occasion.ASKED if request.trigger == _INVOKED else Occasion.TYPING
-        if occasion is Occasion.ASKED and (correction := engine.mend(name, place)):
+        if occasion is Occasion.ASKED and (correction := engine.correct_last_word(name, place)):
             return [convert.from_correction(correction, engine.buffer(name).clamp(place), self._width)]
         self._after_request()
         pause = engine.settings.ghost_pause / 1000 if occasion is Occasion.TYPING else 0

@@ -40,7 +40,7 @@ class _Held(NamedTuple):
     later: Later
 
 
-class _Answerer(NamedTuple):
+class _CursorHandler(NamedTuple):
     answer: Callable[[CursorRequest], object]
     nothing: object
 
@@ -54,7 +54,7 @@ class QuietServer(LanguageServer):
     def __init__(self, name: str, version: str) -> None:
         super().__init__(name, version)
         self._listeners: dict[str, Callable[[Json], None]] = {types.CANCEL_REQUEST: lambda params: None}
-        self._answerers: dict[str, _Answerer] = {}
+        self._cursor_handlers: dict[str, _CursorHandler] = {}
         self._responders: dict[str, Callable[[Json], object]] = {}
         self._commands: dict[str, Callable[..., None]] = {}
         self._held: _Held | None = None
@@ -74,7 +74,7 @@ class QuietServer(LanguageServer):
     ) -> None:
         """Replies with the JSON that `handler` returns, or with `nothing` if the text has changed since."""
         self.on(method, handler, options)
-        self._answerers[method] = _Answerer(handler, nothing)
+        self._cursor_handlers[method] = _CursorHandler(handler, nothing)
 
     def respond(self, method: str, handler: Callable[[Json], object]) -> None:
         """For a request of our own, whose parameters and result are plain JSON."""
@@ -118,8 +118,8 @@ class QuietServer(LanguageServer):
             self._check_stage(method)
         if method in self._listeners:
             self._listeners[method](message["params"])
-        elif method in self._answerers:
-            self._answer(message, self._answerers[method])
+        elif method in self._cursor_handlers:
+            self._answer(message, self._cursor_handlers[method])
         elif method in self._responders:
             self._reply(message, "result", self._responders[method](message["params"]))
         else:
@@ -142,16 +142,16 @@ class QuietServer(LanguageServer):
         if method != types.INITIALIZE:
             raise _RefusalError(types.ErrorCodes.ServerNotInitialized, "The server is not initialized")
 
-    def _answer(self, request: Json, answerer: _Answerer) -> None:
+    def _answer(self, request: Json, cursor_handler: _CursorHandler) -> None:
         asked = _parse(to_cursor_request, request.get("params"))
         outdated = self._inbox.outdated()
         if ("request", request["id"]) in outdated:
             self._reply(request, "error", _CANCELLED)
         elif ("document", asked.uri) in outdated:
             # LSP rules out the error ContentModified for an edit that is merely waiting.
-            self._reply(request, "result", answerer.nothing)
+            self._reply(request, "result", cursor_handler.nothing)
         else:
-            self._reply_or_hold(request, asked.uri, answerer.answer(asked))
+            self._reply_or_hold(request, asked.uri, cursor_handler.answer(asked))
 
     def _reply_or_hold(self, request: Json, uri: str, answer: object) -> None:
         if isinstance(answer, Later):
@@ -166,7 +166,7 @@ class QuietServer(LanguageServer):
             self._reply(request, "error", _CANCELLED)
         elif outdated == ("document", held.uri) or message.get("method") in (method, types.SHUTDOWN):
             self._held = None
-            self._reply(request, "result", self._answerers[method].nothing)
+            self._reply(request, "result", self._cursor_handlers[method].nothing)
 
     def _release(self, held: _Held, request: Json) -> None:
         self._reply_or_hold(request, held.uri, held.later.answer())

@@ -13,7 +13,7 @@ GRAPH = "nextword-network.onnx"
 TOKENIZER = "nextword-tokenizer.json"
 MANIFEST = "nextword-network.json"
 CONTENTS = (WEIGHTS, GRAPH, TOKENIZER)
-NO_PIECE = 0  # stands where a string has no more pieces. Tokenizers keep this number for a special token
+NO_SUBWORD = 0  # stands where a string has no more pieces. Tokenizers keep this number for a special token
 _MEND = "(`nextword neural install` makes a new one)"
 
 

@@ -21,11 +21,11 @@ from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
-from nextword_lsp.neural.first_pieces import FirstPieces, PiecePredictor, WordPieces
-from nextword_lsp.neural.format import NO_PIECE
+from nextword_lsp.neural.first_subwords import FirstSubwords, SubwordPredictor, WordSubwords
+from nextword_lsp.neural.format import NO_SUBWORD
 from nextword_lsp.ranking.evidence import NETWORK, PROBABILITY_SCALE, Evidence, Table
 from nextword_lsp.ranking.mix import Candidates, Mix
-from nextword_lsp.text.masking.strings import without_secrets
+from nextword_lsp.text.masking.unlabelled import without_secrets
 
 _SHARE = 0.65  # of the mix
 # How often a word that is usually in lower case has a capital: after another capital, and after lower case.
@@ -42,7 +42,7 @@ _WORTH_A_STEP = 0.1
 class Stem(NamedTuple):
     """The first piece of a word that has more."""
 
-    piece: int
+    subword: int
     text: str
 
 
@@ -54,9 +54,9 @@ class Answer(NamedTuple):
     after_stem: Floats | None = None
 
 
-class NetworkAdviser:
-    def __init__(self, network: PiecePredictor, lexicon: Lexicon) -> None:
-        self._network, self.first_pieces = network, FirstPieces(network, lexicon)
+class NetworkSource:
+    def __init__(self, network: SubwordPredictor, lexicon: Lexicon) -> None:
+        self._network, self.first_subwords = network, FirstSubwords(network, lexicon)
         self._deadline, self._is_resting = 0.0, False
         self.is_pending = False  # whether an answer has come too late since `allow`
 
@@ -75,7 +75,7 @@ class NetworkAdviser:
 
     def read_ahead(self, cursor: Cursor, word: str) -> None:
         """Starts on the text that the writer will have if they finish this word."""
-        self._network.next_pieces(_text_with(word, cursor), 0)
+        self._network.next_subwords(_text_with(word, cursor), 0)
 
     def read_phrase(self, cursors: Sequence[Cursor]) -> None:
         """Has the answers at each word of a drafted phrase worked out in one pass."""
@@ -83,18 +83,18 @@ class NetworkAdviser:
 
     def answer_for(self, cursor: Cursor, model: LinkedModel) -> Answer | None:
         """None if the network does not answer in time."""
-        self.first_pieces.send_new_words(model)
+        self.first_subwords.send_new_words(model)
         first = self._ask(text_of(cursor))
         return None if first is None else Answer(first)
 
     def stem_among(self, candidates: Candidates, cursor: Cursor, model: LinkedModel) -> Stem | None:
         """That of the best candidate of several pieces, if it is likely enough."""
-        pieces, is_capitalized = self._pieces_at(cursor), cursor.typed[:1].isupper()
+        subwords, is_capitalized = self._subwords_at(cursor), cursor.typed[:1].isupper()
         for word in candidates.words[candidates.scores >= _WORTH_A_STEP * candidates.total].tolist():
             at = int(is_capitalized), word
-            if word < pieces.first.shape[1] and pieces.second[at] != NO_PIECE:
-                spelling = self.first_pieces.spelling(word, is_capitalized, model)
-                return Stem(pieces.first.item(at), spelling[: pieces.letters[at]])
+            if word < subwords.first.shape[1] and subwords.second[at] != NO_SUBWORD:
+                spelling = self.first_subwords.spelling(word, is_capitalized, model)
+                return Stem(subwords.first.item(at), spelling[: subwords.letters[at]])
         return None
 
     def continued(self, answer: Answer, stem: Stem, cursor: Cursor) -> Answer | None:
@@ -105,30 +105,30 @@ class NetworkAdviser:
     def _ask(self, text: str) -> Floats | None:
         if self._is_resting:
             return None
-        answer = self._network.next_pieces(text, self._seconds_left())
+        answer = self._network.next_subwords(text, self._seconds_left())
         self.is_pending |= answer is None
         return answer
 
-    def _pieces_at(self, cursor: Cursor) -> WordPieces:
-        return self.first_pieces.pieces(after_space=cursor.line.endswith(" "))
+    def _subwords_at(self, cursor: Cursor) -> WordSubwords:
+        return self.first_subwords.subwords(after_space=cursor.line.endswith(" "))
 
     def _seconds_left(self) -> float:
         return max(0, self._deadline - time.monotonic())
 
     def evidence(self, answer: Answer, cursor: Cursor, mix: Mix) -> Evidence:
         before = mix.scores / mix.scores.sum()
-        chances, pieces = self._word_starts(answer, cursor)
-        lower, raised = self._share_out(chances, pieces[:, : len(before) - 1], before, cursor)
-        probabilities = lower + raised
+        chances, subwords = self._word_starts(answer, cursor)
+        lower, capitalized = self._share_out(chances, subwords[:, : len(before) - 1], before, cursor)
+        probabilities = lower + capitalized
         unclaimed = max(0.0, 1 - float(probabilities.sum()))
         probabilities[UNKNOWN_ID] += unclaimed
 
         amounts = {
             "probability": Table(probabilities, scale=PROBABILITY_SCALE),
             "probability in lower case": Table(lower, scale=PROBABILITY_SCALE),
-            "probability with a capital": Table(raised, scale=PROBABILITY_SCALE),
-            "first piece in lower case": Table(chances, pieces[0], PROBABILITY_SCALE),
-            "first piece with a capital": Table(chances, pieces[1], PROBABILITY_SCALE),
+            "probability with a capital": Table(capitalized, scale=PROBABILITY_SCALE),
+            "first piece in lower case": Table(chances, subwords[0], PROBABILITY_SCALE),
+            "first piece with a capital": Table(chances, subwords[1], PROBABILITY_SCALE),
             "mix without it": Table(before, scale=PROBABILITY_SCALE),
         }
         facts = {
@@ -137,44 +137,46 @@ class NetworkAdviser:
             "spread": -log(float(answer.first @ answer.first)),
             "unclaimed": unclaimed,
             "share of the symbols": float(probabilities.take([*cursor.lexicon.symbols], mode="clip").sum()),
-            "share with a capital": float(raised.sum()),
+            "share with a capital": float(capitalized.sum()),
             "text read": log1p(len(cursor.above) + len(cursor.line)),
         }
         worth = {"probability": mix.give_share(probabilities, 1, _SHARE)}
         # Markdown says where a block starts, and the network only guesses.
         knows_cases = cursor.last_words[-1] != BOUNDARY_ID and not _ENDS_AN_ASIDE.search(cursor.line)
-        return Evidence(NETWORK, NETWORK, {**amounts}, facts, worth, (lower, raised) if knows_cases else None)
+        return Evidence(
+            NETWORK, NETWORK, {**amounts}, facts, worth, (lower, capitalized) if knows_cases else None
+        )
 
     def _word_starts(self, answer: Answer, cursor: Cursor) -> tuple[Floats, Ints]:
         """The probabilities of the ways in which a word can start, and the index of each word's among them.
 
         The stem together with each second piece counts as one more first piece.
         """
-        pieces = self._pieces_at(cursor)
+        subwords = self._subwords_at(cursor)
         if answer.stem is None or answer.after_stem is None:
-            return answer.first, pieces.first
+            return answer.first, subwords.first
         seconds = answer.after_stem.copy()
-        seconds[NO_PIECE] = max(0, 1 - seconds[self.first_pieces.continuations].sum())  # the word ends
-        chances = np.concatenate([answer.first, answer.first[answer.stem.piece] * seconds])
-        has_stem = pieces.first == answer.stem.piece
-        return chances, np.where(has_stem, len(answer.first) + pieces.second, pieces.first)
+        seconds[NO_SUBWORD] = max(0, 1 - seconds[self.first_subwords.continuations].sum())  # the word ends
+        chances = np.concatenate([answer.first, answer.first[answer.stem.subword] * seconds])
+        has_stem = subwords.first == answer.stem.subword
+        return chances, np.where(has_stem, len(answer.first) + subwords.second, subwords.first)
 
-    def _share_out(self, answer: Floats, pieces: Ints, before: Floats, cursor: Cursor) -> Floats:
+    def _share_out(self, answer: Floats, subwords: Ints, before: Floats, cursor: Cursor) -> Floats:
         """Each word's probability, in a row for lower case and one for a capital."""
-        words = pieces.shape[1]
-        lower_shares = self.first_pieces.lower_shares[:words]
+        words = subwords.shape[1]
+        lower_shares = self.first_subwords.lower_shares[:words]
         claims = before[:words] * np.stack([lower_shares, 1 - lower_shares * (1 - _capital_rate(cursor))])
-        claimed = np.bincount(pieces.ravel(), claims.ravel(), len(answer)) + _TINY
+        claimed = np.bincount(subwords.ravel(), claims.ravel(), len(answer)) + _TINY
         shares = np.zeros((2, len(before)), np.float32)
-        np.multiply(claims, (answer / claimed).astype(np.float32).take(pieces), out=shares[:, :words])
+        np.multiply(claims, (answer / claimed).astype(np.float32).take(subwords), out=shares[:, :words])
         return shares
 
 
 def _capital_rate(cursor: Cursor) -> float:
-    [(word, is_raised)] = cursor.tokens[-1:].pairs()
+    [(word, is_capitalized)] = cursor.tokens[-1:].pairs()
     if not cursor.lexicon.is_word(word) and cursor.lexicon.folded(word) != ",":
         return 1  # a sentence may start here
-    return _CAPITALS_IN_A_TITLE if is_raised else _STRAY_CAPITALS
+    return _CAPITALS_IN_A_TITLE if is_capitalized else _STRAY_CAPITALS
 
 
 def _text_with(word: str, cursor: Cursor) -> str:

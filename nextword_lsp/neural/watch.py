@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nextword_lsp.learning.background import Observer
+from nextword_lsp.learning.background import ProgressObserver
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.neural.location import default_network
-from nextword_lsp.neural.source import NetworkAdviser
+from nextword_lsp.neural.source import NetworkSource
 from nextword_lsp.settings import Settings
 
 if TYPE_CHECKING:
@@ -15,21 +15,21 @@ if TYPE_CHECKING:
 
 
 class NetworkWatch:
-    def __init__(self, lexicon: Lexicon, observer: Observer, on_failure: Callable[[], None]) -> None:
+    def __init__(self, lexicon: Lexicon, observer: ProgressObserver, on_failure: Callable[[], None]) -> None:
         """`on_failure` is called from the network's own thread."""
         self._lexicon, self._observer, self._on_failure = lexicon, observer, on_failure
         self._folder: Path | None = None
         self._network: Network | None = None
-        self._adviser: NetworkAdviser | None = None
+        self._source: NetworkSource | None = None
 
     @property
     def is_in_use(self) -> bool:
         return bool(self._network and self._network.is_in_use)
 
     @property
-    def adviser(self) -> NetworkAdviser | None:
+    def source(self) -> NetworkSource | None:
         """None if the network is switched off, or has failed."""
-        return self._adviser if self.is_in_use else None
+        return self._source if self.is_in_use else None
 
     def follow(self, settings: Settings, chosen: Path | None) -> None:
         """Without a chosen folder, the default one is used if a network is installed there."""
@@ -42,12 +42,12 @@ class NetworkWatch:
 
             self.close()
             self._folder, self._network = folder, Network(folder, self._report, self._observer.progress)
-            self._adviser = NetworkAdviser(self._network, self._lexicon)
+            self._source = NetworkSource(self._network, self._lexicon)
 
     def close(self) -> None:
         if self._network:
             self._network.close()
-        self._folder = self._network = self._adviser = None
+        self._folder = self._network = self._source = None
 
     def _report(self, message: str) -> None:
         self._observer.notice(message)

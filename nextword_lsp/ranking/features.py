@@ -60,7 +60,7 @@ class Describer:
         self._origins, self._worth = _worth_by_origin(evidence, len(amounts))
 
     def describe(self, candidates: Candidates, typed: str) -> Features:
-        words, is_raised = candidates.words, typed != typed.lower()
+        words, is_capitalized = candidates.words, typed != typed.lower()
         values = np.zeros((len(self._names), len(words)), np.float32)
         self._write_traits(values, candidates, typed)
         self._last_described = words, self._amounts(words)
@@ -73,8 +73,8 @@ class Describer:
         values[-len(_TYPING) :].T[:] = (  # in the order of _TYPING
             not typed,
             min(len(typed), _LONG_PREFIX),
-            is_raised and not self._expects_capital,
-            bool(typed) and not is_raised,
+            is_capitalized and not self._expects_capital,
+            bool(typed) and not is_capitalized,
             len(typed) > 1 and typed.isupper(),
             self._expects_capital,
             log(len(words)),

@@ -42,9 +42,9 @@ class Prediction:
     def capital_share(self, word: int) -> float | None:
         """The chance that a word has a capital here, if any source knows."""
         for cases in self._cases:
-            lower, raised = (float(chances.take(word, mode="clip")) for chances in cases)
-            if lower + raised:
-                return raised / (lower + raised)
+            lower, capitalized = (float(chances.take(word, mode="clip")) for chances in cases)
+            if lower + capitalized:
+                return capitalized / (lower + capitalized)
         return None
 
     def origins(self, words: Sequence[int]) -> list[str]:

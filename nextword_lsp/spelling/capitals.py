@@ -1,6 +1,6 @@
 """Tells from the last tokens whether the next word starts a sentence, or is part of a shout."""
 
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.learning.packed import CAPITALIZED, NO_TOKENS
@@ -15,23 +15,23 @@ _LONGEST_ABBREVIATION = 7
 _USES_ASKED = 6
 
 
-def expected_capitals(cursor: Cursor, blend: Blend) -> Capitals:
+def expected_capitals(cursor: Cursor, mixture: Mixture) -> Capitals:
     last = cursor.tokens[-_LAST_TOKENS:].pairs()
-    if len(last) > 1 and all(_is_shouted(cursor.lexicon, blend, *token) for token in last[-2:]):
+    if len(last) > 1 and all(_is_shouted(cursor.lexicon, mixture, *token) for token in last[-2:]):
         return Capitals.ALL
-    if _starts_sentence(cursor, blend, last) and not _has_lower_habit(cursor):
+    if _starts_sentence(cursor, mixture, last) and not _has_lower_habit(cursor):
         return Capitals.FIRST
     return Capitals.AS_SPELLED
 
 
-def _is_shouted(lexicon: Lexicon, blend: Blend, word: int, spelling: int) -> bool:
+def _is_shouted(lexicon: Lexicon, mixture: Mixture, word: int, spelling: int) -> bool:
     """In capitals, and not for being an acronym."""
     if spelling <= CAPITALIZED or not lexicon.is_word(word):
         return False
-    return blend.lower_share(word) > 0.5 and lexicon.form(word, spelling).isupper()
+    return mixture.lower_share(word) > 0.5 and lexicon.form(word, spelling).isupper()
 
 
-def _starts_sentence(cursor: Cursor, blend: Blend, last: list[tuple[int, int]]) -> bool:
+def _starts_sentence(cursor: Cursor, mixture: Mixture, last: list[tuple[int, int]]) -> bool:
     """Whether a sentence has ended, whatever quotes or brackets have closed or opened since."""
     lexicon, words = cursor.lexicon, [BOUNDARY_ID] * 3 + [word for word, _ in last]
     while (opener := lexicon.folded(words[-1])) in OPENERS:
@@ -40,10 +40,10 @@ def _starts_sentence(cursor: Cursor, blend: Blend, last: list[tuple[int, int]]) 
             return True
     mark = lexicon.folded(words[-1])
     if mark in (CLOSING_QUOTE, ")"):
-        return lexicon.folded(words[-2]) == "." and not _is_abbreviation(cursor, blend, words[-3])
+        return lexicon.folded(words[-2]) == "." and not _is_abbreviation(cursor, mixture, words[-3])
     if mark == ".":
-        return not (_ends_in_initials(lexicon, words) or _is_abbreviation(cursor, blend, words[-2]))
-    return mark in SENTENCE_ENDS or mark == blend.lead.language.question_mark or words[-1] == BOUNDARY_ID
+        return not (_ends_in_initials(lexicon, words) or _is_abbreviation(cursor, mixture, words[-2]))
+    return mark in SENTENCE_ENDS or mark == mixture.lead.language.question_mark or words[-1] == BOUNDARY_ID
 
 
 def _ends_in_initials(lexicon: Lexicon, words: list[int]) -> bool:
@@ -52,16 +52,16 @@ def _ends_in_initials(lexicon: Lexicon, words: list[int]) -> bool:
     return stop == "." and all(len(letter) == 1 and letter.isalpha() for letter in (first, second))
 
 
-def _is_abbreviation(cursor: Cursor, blend: Blend, word: int) -> bool:
+def _is_abbreviation(cursor: Cursor, mixture: Mixture, word: int) -> bool:
     """One of the model's, or a word after which this writer has a full stop and goes on in lower case."""
-    lexicon, place = cursor.lexicon, blend.lead.place(word)
-    if place and blend.lead.model.vocabulary.abbreviations[place]:
+    lexicon, place = cursor.lexicon, mixture.lead.place(word)
+    if place and mixture.lead.model.vocabulary.abbreviations[place]:
         return True
     if not cursor.learned or not lexicon.is_word(word) or len(lexicon.folded(word)) > _LONGEST_ABBREVIATION:
         return False
     recent = cursor.tokens
     places = (recent[:-2].words() == word).nonzero()[0][-_USES_ASKED:]
-    uses = [library.latest_uses(word, _USES_ASKED, offsets=(1, 2)) for library in cursor.learned]
+    uses = [index.latest_uses(word, _USES_ASKED, offsets=(1, 2)) for index in cursor.learned]
     stops = NO_TOKENS.join([recent.at(places + 1), *(stops for stops, _ in uses)]).pairs()
     followers = NO_TOKENS.join([recent.at(places + 2), *(followers for _, followers in uses)]).pairs()
     goes_on = [

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.model.format import Floats
 from nextword_lsp.ranking.mix import Mix
-from nextword_lsp.spelling.joining import Reading, as_compound, with_any_separator, with_apostrophe
+from nextword_lsp.spelling.joining import Segmentation, as_compound, with_any_separator, with_apostrophe
 from nextword_lsp.spelling.mistakes import (
     CLEARLY,
     LETTER_WEIGHT,
@@ -48,7 +48,7 @@ class Corrector:
 
     def __init__(self, cursor: Cursor, speller: Speller, mix: Mix) -> None:
         self._cursor, self._lexicon, self._speller, self._mix = cursor, cursor.lexicon, speller, mix
-        self._blend = speller.blend
+        self._mixture = speller.mixture
 
     def while_typing(self, typed: str, fitting: float) -> list[Correction]:
         """`fitting` is the score of the words that start with the letters."""
@@ -67,23 +67,23 @@ class Corrector:
         """`only_if_wrong` is for a word that the writer has not asked about."""
         folded = fold(typed)
         own = self._score(self._lexicon.find(folded))
-        if self._is_right(typed) or (only_if_wrong and is_real(folded, self._blend, self._lexicon)):
+        if self._is_right(typed) or (only_if_wrong and is_real(folded, self._mixture, self._lexicon)):
             return self._of_real_word(typed, own if only_if_wrong else _NEGLIGIBLE * own)
-        if only_if_wrong and self._blend.is_unknown_language:
+        if only_if_wrong and self._mixture.is_unknown_language:
             return []
         if only_if_wrong and not self._is_suspect(typed):
-            readings = with_any_separator(folded, self._blend, self._lexicon)
+            readings = with_any_separator(folded, self._mixture, self._lexicon)
             return self._best_of(readings, _COMMON_PHRASE * self._mix.total)
         return self._search(typed, self._mix.scores, may_go_on=False)
 
     def all_explanations(self, typed: str) -> list[Correction]:
         """For autocorrect. They include the rude words, so that a typo of one becomes no other word."""
-        chances, model = self._mix.scores.copy(), self._blend.lead
-        chances[model.hidden] += model.alone[model.hidden] * self._mix.total
+        chances, model = self._mix.scores.copy(), self._mixture.lead
+        chances[model.hidden] += model.unigram_probabilities[model.hidden] * self._mix.total
         return self._search(typed, chances, may_go_on=False, for_slips=True)
 
     def _is_suspect(self, typed: str) -> bool:
-        explanation = explain(fold(typed), self._blend, self._lexicon)
+        explanation = explain(fold(typed), self._mixture, self._lexicon)
         # A capital speaks for a name, unless one slip leads to a word that would have the capital too.
         is_one_slip = edits_between(search_key(typed), explanation.meant) <= 1
         is_plain = typed.islower() or (is_one_slip and (explanation.is_name or self._speller.expects_capital))
@@ -98,23 +98,23 @@ class Corrector:
             return False
         if self._cursor.uses(word):
             return not self._speller.is_misspelled(word)
-        return is_vouched_for(word, typed, self._blend)
+        return is_vouched_for(word, typed, self._mixture)
 
     def _of_real_word(self, typed: str, least: float) -> list[Correction]:
         """It may only lack an apostrophe or a ligature. Accents need no rule, as plain letters match them."""
-        if self._blend.is_unknown_language:
+        if self._mixture.is_unknown_language:
             return []
-        return self._best_of(with_apostrophe(fold(typed), self._blend, self._lexicon), least)
+        return self._best_of(with_apostrophe(fold(typed), self._mixture, self._lexicon), least)
 
-    def _best_of(self, readings: Iterable[Reading], least: float) -> list[Correction]:
+    def _best_of(self, readings: Iterable[Segmentation], least: float) -> list[Correction]:
         found = [some for some in self._scored(readings) if some.score > least]
         return sorted(found, key=lambda some: -some.score)
 
     def _search(
         self, typed: str, chances: Floats, may_go_on: bool, for_slips: bool = False
     ) -> list[Correction]:
-        key, folded, blend, lexicon = search_key(typed), fold(typed), self._blend, self._lexicon
-        if self._blend.is_unknown_language:
+        key, folded, mixture, lexicon = search_key(typed), fold(typed), self._mixture, self._lexicon
+        if self._mixture.is_unknown_language:
             uses = self._cursor.all_uses[: len(chances)]
             chances = chances[: len(uses)] * (uses > 0)
         own = lexicon.find(folded)
@@ -125,29 +125,29 @@ class Corrector:
             for word, likelihood in search(key, lexicon, chances, may_go_on, for_slips)
             if likelihood > least and lexicon.is_word(word) and word != own
         ]
-        if not self._blend.is_unknown_language:
+        if not self._mixture.is_unknown_language:
             # A missing separator is a slip of the fingers, so it gains the weight only among slips.
             scale = max(1, weight) if for_slips else 1
-            found += self._scored(with_any_separator(folded, blend, lexicon), scale)
+            found += self._scored(with_any_separator(folded, mixture, lexicon), scale)
             if may_go_on:
                 lower_share = None if self._speller.expects_capital else float(typed.islower())
-                found += self._scored(as_compound(folded, lower_share, blend, lexicon), weight)
+                found += self._scored(as_compound(folded, lower_share, mixture, lexicon), weight)
         found.sort(key=lambda some: (-some.score, lexicon.folded(some.word)))
         return [some for some in found if some.score > _NEGLIGIBLE * found[0].score]
 
-    def _scored(self, readings: Iterable[Reading], weight: float = 1) -> list[Correction]:
+    def _scored(self, readings: Iterable[Segmentation], weight: float = 1) -> list[Correction]:
         found = []
         for first, rest, likelihood in readings:
             if self._lexicon.is_word(first):
                 score = self._score(first)
             else:  # The mix has no score for an elided word, which is never offered alone.
-                score = self._blend.probability(self._cursor.last_words, first) * self._mix.total
+                score = self._mixture.probability(self._cursor.last_words, first) * self._mix.total
             if score:
                 found.append(Correction(first, score * likelihood * weight, likelihood, rest))
         return found
 
     def _chance(self, word: int) -> float:
-        alone = float(self._blend.lead.alone.take(word, mode="clip")) * self._mix.total
+        alone = float(self._mixture.lead.unigram_probabilities.take(word, mode="clip")) * self._mix.total
         return _OUT_OF_CONTEXT * alone + (1 - _OUT_OF_CONTEXT) * self._score(word)
 
     def _score(self, word: int | None) -> float:

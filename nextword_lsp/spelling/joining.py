@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.vocabulary import Vocabulary, prefix_range
 from nextword_lsp.text.tokens import search_key, split_chunk
@@ -27,7 +27,7 @@ _NEW_COMPOUND = 0.1  # scales the product of the parts' probabilities. Tuned on 
 _OTHER_CASE = 0.02  # the weight of a last part with the wrong case, such as a verb at the end of a noun
 
 
-class Reading(NamedTuple):
+class Segmentation(NamedTuple):
     """A known token, and the text that follows it."""
 
     first: int
@@ -35,57 +35,57 @@ class Reading(NamedTuple):
     likelihood: float  # of that text after the token, times that of the typed letters
 
 
-def with_apostrophe(folded: str, blend: Blend, lexicon: Lexicon) -> Iterator[Reading]:
+def with_apostrophe(folded: str, mixture: Mixture, lexicon: Lexicon) -> Iterator[Segmentation]:
     """The few readings that even a real word gets. They are cheap enough to be sought at every key."""
     cuts = {cut % len(folded) for cut in _SHORT_CUTS if abs(cut) < len(folded)}
-    yield from _restore(folded, cuts, "'", blend, lexicon)
+    yield from _restore(folded, cuts, "'", mixture, lexicon)
     yield from _with_ligature(folded, lexicon)
 
 
-def with_any_separator(folded: str, blend: Blend, lexicon: Lexicon) -> Iterator[Reading]:
+def with_any_separator(folded: str, mixture: Mixture, lexicon: Lexicon) -> Iterator[Segmentation]:
     for separator in _OMISSIONS:
-        yield from _restore(folded, range(1, len(folded)), separator, blend, lexicon)
+        yield from _restore(folded, range(1, len(folded)), separator, mixture, lexicon)
     yield from _with_ligature(folded, lexicon)
 
 
-def may_lack_marks(folded: str, blend: Blend, lexicon: Lexicon) -> bool:
+def may_lack_marks(folded: str, mixture: Mixture, lexicon: Lexicon) -> bool:
     """Whether accents or an apostrophe would make it a known word. This is far quicker than a search."""
-    vocabulary = blend.lead.model.vocabulary
+    vocabulary = mixture.lead.model.vocabulary
     if any(vocabulary.folded(place) != folded for place in _places_of(search_key(folded), vocabulary)):
         return True
-    return any(_restore(folded, range(1, len(folded)), "'", blend, lexicon))
+    return any(_restore(folded, range(1, len(folded)), "'", mixture, lexicon))
 
 
-def _with_ligature(folded: str, lexicon: Lexicon) -> Iterator[Reading]:
+def _with_ligature(folded: str, lexicon: Lexicon) -> Iterator[Segmentation]:
     """Most keyboards have no key for "œ", so its two letters are as likely as the word's own."""
     if "oe" in folded:
         for word in lexicon.starting_with(search_key(folded).replace("oe", "œ")).tolist():
-            yield Reading(word, "", 1)
+            yield Segmentation(word, "", 1)
 
 
 def _restore(
-    folded: str, cuts: Iterable[int], separator: str, blend: Blend, lexicon: Lexicon
-) -> Iterator[Reading]:
+    folded: str, cuts: Iterable[int], separator: str, mixture: Mixture, lexicon: Lexicon
+) -> Iterator[Segmentation]:
     likelihood = _OMISSIONS[separator]
     for cut in cuts:
         head, tail = folded[:cut], folded[cut:]
         if separator != "'":
             first, joint = lexicon.find(head), separator
         elif whole := lexicon.find(f"{head}'{tail}"):
-            yield Reading(whole, "", likelihood)
+            yield Segmentation(whole, "", likelihood)
             continue
         else:
             first, joint = lexicon.find(f"{head}'"), ""  # An elided word is a token with its apostrophe.
-        if first and blend.lead.place(first):
-            for rest, probability in _continuations(first, joint, tail, blend, lexicon):
-                yield Reading(first, rest, probability * likelihood)
+        if first and mixture.lead.place(first):
+            for rest, probability in _continuations(first, joint, tail, mixture, lexicon):
+                yield Segmentation(first, rest, probability * likelihood)
 
 
 def _continuations(
-    first: int, joint: str, tail: str, blend: Blend, lexicon: Lexicon
+    first: int, joint: str, tail: str, mixture: Mixture, lexicon: Lexicon
 ) -> Iterator[tuple[str, float]]:
     """The words with the letters of `tail` and any accents, and their probabilities after the joint."""
-    model, vocabulary, key = blend.lead, blend.lead.model.vocabulary, search_key(tail)
+    model, vocabulary, key = mixture.lead, mixture.lead.model.vocabulary, search_key(tail)
     for place in _places_of(key, vocabulary):
         if vocabulary.hidden[place]:
             continue
@@ -107,23 +107,25 @@ def _places_of(key: str, vocabulary: Vocabulary) -> range:
     return range(start, bisect_right(vocabulary.keys, key, start))
 
 
-def as_compound(folded: str, lower_share: float | None, blend: Blend, lexicon: Lexicon) -> Iterator[Reading]:
+def as_compound(
+    folded: str, lower_share: float | None, mixture: Mixture, lexicon: Lexicon
+) -> Iterator[Segmentation]:
     """Finishes the last part. It should have this share of lower-case uses, or else the first part's."""
-    if blend.lead.language.code not in _COMPOUNDING:
+    if mixture.lead.language.code not in _COMPOUNDING:
         return
     for cut in range(_SHORTEST_PART, len(folded) - _SHORTEST_PART + 1):
         head, tail = folded[:cut], folded[cut:]
         for link in _LINKS:
             first = lexicon.find(head.removesuffix(link)) if head.endswith(link) else None
-            if first and blend.lead.place(first) and cut - len(link) >= _SHORTEST_PART:
-                wanted = blend.lower_share(first) if lower_share is None else lower_share
-                for last, weight in _last_parts(tail, wanted, blend):
-                    yield Reading(first, link + last, weight * _NEW_COMPOUND)
+            if first and mixture.lead.place(first) and cut - len(link) >= _SHORTEST_PART:
+                wanted = mixture.lower_share(first) if lower_share is None else lower_share
+                for last, weight in _last_parts(tail, wanted, mixture):
+                    yield Segmentation(first, link + last, weight * _NEW_COMPOUND)
                 break
 
 
-def _last_parts(tail: str, lower_share: float, blend: Blend) -> list[tuple[str, float]]:
-    model = blend.lead.model
+def _last_parts(tail: str, lower_share: float, mixture: Mixture) -> list[tuple[str, float]]:
+    model = mixture.lead.model
     vocabulary = model.vocabulary
     start, end = prefix_range(vocabulary.keys, search_key(tail), vocabulary.first_word)
     case_fit = np.maximum(1 - abs(vocabulary.lower_shares[start:end] - lower_share), _OTHER_CASE)

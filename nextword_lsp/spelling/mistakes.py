@@ -8,8 +8,8 @@ from math import inf, log, log10
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.linked import LinkedModel
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.spelling.letters import letter_model
 from nextword_lsp.spelling.search import search, sounds_like
@@ -42,43 +42,47 @@ class Explanation(NamedTuple):
 _explanations = WeakKeyDictionary[LinkedModel, dict[str, Explanation]]()
 
 
-def is_rare(word: int, blend: Blend) -> bool:
+def is_rare(word: int, mixture: Mixture) -> bool:
     """A quick test that every mistake passes."""
-    return all(model.alone.take(word, mode="clip") < _RARE for model in blend.models)
+    return all(model.unigram_probabilities.take(word, mode="clip") < _RARE for model in mixture.models)
 
 
-def is_real(folded: str, blend: Blend, lexicon: Lexicon) -> bool:
+def is_real(folded: str, mixture: Mixture, lexicon: Lexicon) -> bool:
     """Whether anything speaks for it: a model, the dictionary or its shape."""
     folded = folded.removesuffix("'")  # a closing quotation mark, or the apostrophe of "parents'"
-    word, is_in_dictionary = lexicon.find(folded), blend.lead.language.is_in_dictionary
-    if (word and blend.model_with(word)) or is_term(folded) or len(folded) < _SHORTEST:
+    word, is_in_dictionary = lexicon.find(folded), mixture.lead.language.is_in_dictionary
+    if (word and mixture.model_with(word)) or is_term(folded) or len(folded) < _SHORTEST:
         return True
     # The dictionary has few borrowed words, and their accents are no slips.
     return bool(is_in_dictionary and (not folded.isascii() or is_in_dictionary(folded)))
 
 
-def is_vouched_for(word: int, typed: str, blend: Blend) -> bool:
+def is_vouched_for(word: int, typed: str, mixture: Mixture) -> bool:
     """Stricter. A model's rare word may be a mistake that its text had, or a name that was not meant."""
-    if not blend.model_with(word):
+    if not mixture.model_with(word):
         return False
-    if not (typed.islower() and is_rare(word, blend)):
+    if not (typed.islower() and is_rare(word, mixture)):
         return True
-    is_in_dictionary = blend.lead.language.is_in_dictionary
-    return not is_in_dictionary or (blend.lower_share(word) > _ALSO_LOWER and is_in_dictionary(typed))
+    is_in_dictionary = mixture.lead.language.is_in_dictionary
+    return not is_in_dictionary or (mixture.lower_share(word) > _ALSO_LOWER and is_in_dictionary(typed))
 
 
-def is_misspelled_across(head: str, tail: str, blend: Blend, lexicon: Lexicon) -> bool:
+def is_misspelled_across(head: str, tail: str, mixture: Mixture, lexicon: Lexicon) -> bool:
     """Whether two parts are one mistake, as "reci" and "eve" are, and not a word's start and another word."""
     key = search_key(head)
-    if not key or blend.lead.alone.take(lexicon.starting_with(key), mode="clip").sum() > _UNLIKELY_START:
+    if (
+        not key
+        or mixture.lead.unigram_probabilities.take(lexicon.starting_with(key), mode="clip").sum()
+        > _UNLIKELY_START
+    ):
         return False
-    explanation = explain(fold(head + tail), blend, lexicon)
+    explanation = explain(fold(head + tail), mixture, lexicon)
     return explanation.suspicion > CLEARLY and not explanation.meant.startswith(key)
 
 
-def explain(folded: str, blend: Blend, lexicon: Lexicon) -> Explanation:
+def explain(folded: str, mixture: Mixture, lexicon: Lexicon) -> Explanation:
     """Asks the largest model of the text's language, and keeps its answer."""
-    model = max(blend.models, key=lambda some: (some.language == blend.lead.language, some.size))
+    model = max(mixture.models, key=lambda some: (some.language == mixture.lead.language, some.size))
     known = _explanations.setdefault(model, {})
     if folded not in known:
         known[folded] = _find_explanation(folded, model, lexicon)
@@ -86,7 +90,10 @@ def explain(folded: str, blend: Blend, lexicon: Lexicon) -> Explanation:
 
 
 def _find_explanation(folded: str, model: LinkedModel, lexicon: Lexicon) -> Explanation:
-    key, chances = search_key(folded), model.alone * (model.alone > _TOO_RARE_TO_BE_MEANT)
+    key, chances = (
+        search_key(folded),
+        model.unigram_probabilities * (model.unigram_probabilities > _TOO_RARE_TO_BE_MEANT),
+    )
     found = search(key, lexicon, chances, may_go_on=False)
     if not (found and found[0][1]):
         return Explanation()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.model.format import Floats
 from nextword_lsp.ranking.mix import Mix
@@ -47,10 +47,10 @@ def probabilities(rows: Sequence[Features], bonus_for_leaving: float) -> Floats:
     return shares
 
 
-def describe(candidates: Sequence[Candidate], cursor: Cursor, blend: Blend, mix: Mix) -> list[Features]:
+def describe(candidates: Sequence[Candidate], cursor: Cursor, mixture: Mixture, mix: Mix) -> list[Features]:
     """The features of each candidate for the word at the cursor."""
-    of_word = _describe_word(cursor, blend)
-    return [of_word | _describe_candidate(candidate, cursor, blend, mix) for candidate in candidates]
+    of_word = _describe_word(cursor, mixture)
+    return [of_word | _describe_candidate(candidate, cursor, mixture, mix) for candidate in candidates]
 
 
 def is_other_form(typed: str, meant: str) -> bool:
@@ -58,26 +58,26 @@ def is_other_form(typed: str, meant: str) -> bool:
     return (typed == meant + "s" and not meant.endswith("s")) or meant.replace("iz", "is") == typed != meant
 
 
-def _describe_word(cursor: Cursor, blend: Blend) -> Features:
+def _describe_word(cursor: Cursor, mixture: Mixture) -> Features:
     """These weigh all the corrections against leaving the word alone."""
     folded, lexicon = fold(cursor.typed), cursor.lexicon
 
     def is_known(text: str) -> bool:
         word = lexicon.find(text) if len(text) >= _SHORTEST_PART else None
-        return word is not None and blend.lower_share(word) > 0.5
+        return word is not None and mixture.lower_share(word) > 0.5
 
     words_before = list(filter(lexicon.is_word, cursor.last_words))
     return {
         "bias": 1,
-        "log probability of the letters": letter_model(blend.lead).log_probability(folded),
+        "log probability of the letters": letter_model(mixture.lead).log_probability(folded),
         "length": len(folded),
         "is short": len(folded) <= 3,
         "has a capital": not cursor.typed.islower(),
         "touches a mark": bool(cursor.joined),
         "is derived from a word": _is_derived(folded, is_known),
         "is two words": any(is_known(folded[:at]) and is_known(folded[at:]) for at in range(len(folded))),
-        "unknown words before": sum(not blend.model_with(word) for word in words_before),
-        "rare words before": sum(is_rare(word, blend) for word in words_before),
+        "unknown words before": sum(not mixture.model_with(word) for word in words_before),
+        "rare words before": sum(is_rare(word, mixture) for word in words_before),
     }
 
 
@@ -87,11 +87,11 @@ def _is_derived(folded: str, is_known: Callable[[str], bool]) -> bool:
     return any(is_known(stem) for stem in stems if stem != folded)
 
 
-def _describe_candidate(candidate: Candidate, cursor: Cursor, blend: Blend, mix: Mix) -> Features:
+def _describe_candidate(candidate: Candidate, cursor: Cursor, mixture: Mixture, mix: Mix) -> Features:
     typed, meant, correction = fold(cursor.typed), fold(candidate.text), candidate.correction
     edits = edits_between(typed, meant)
     in_context = float(mix.scores.take(correction.word, mode="clip")) / mix.total
-    alone = float(blend.lead.alone.take(correction.word, mode="clip"))
+    alone = float(mixture.lead.unigram_probabilities.take(correction.word, mode="clip"))
     return {
         "log likelihood": log(correction.likelihood),
         "log probability in context": log(in_context + _LEAST_PROBABILITY),
@@ -103,7 +103,7 @@ def _describe_candidate(candidate: Candidate, cursor: Cursor, blend: Blend, mix:
         "changes the first letter": typed[0] != meant[0],
         "extends the word": meant.startswith(typed),
         "shortens the word": typed.startswith(meant),
-        "is a name": blend.lower_share(correction.word) < 0.5,
+        "is a name": mixture.lower_share(correction.word) < 0.5,
         "is several words": bool(correction.more),
     }
 

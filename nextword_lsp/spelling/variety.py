@@ -13,7 +13,7 @@ import numpy as np
 from nextword_lsp.languages.linked import LinkedModel
 from nextword_lsp.languages.varieties import HABITS, Variant, Variety
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.text.tokens import search_key
 
@@ -84,7 +84,7 @@ class VarietyChooser:
             found = [word for word in map(self._cursor.lexicon.find, self._language.variants()) if word]
             _voters[self._model] = np.array(found, np.intp), self._votes_of(found)
         words, votes = _voters[self._model]
-        here, elsewhere = (self._uses(library, words) for library in self._cursor.learned)
+        here, elsewhere = (self._uses(index, words) for index in self._cursor.learned)
         all_votes: Floats = np.stack([np.maximum(here, np.isin(words, self._sentence)), elsewhere]) @ votes
         return all_votes
 
@@ -94,9 +94,9 @@ class VarietyChooser:
         pairs = self._cursor.tokens[-_SENTENCE_TOKENS:].pairs()
         return [word for word, has_capitals in pairs if self._language.names_vary or not has_capitals]
 
-    def _uses(self, library: Library, words: Ints | list[int]) -> Floats:
+    def _uses(self, index: SegmentedIndex, words: Ints | list[int]) -> Floats:
         """The uses that vote. In most languages, one with a capital may be a name, which says nothing."""
-        all_uses, capitalized = library.counts
+        all_uses, capitalized = index.counts
         uses: Floats = all_uses.take(words, mode="clip")
         return uses if self._language.names_vary else uses - capitalized.take(words, mode="clip")
 

@@ -19,7 +19,7 @@ from nextword_lsp.text.masking.secrets import (
     find_secrets,
     may_hold_secret,
 )
-from nextword_lsp.text.masking.strange import Stretch
+from nextword_lsp.text.masking.uncommon import Stretch
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK
 
 LINE_END = re.compile(r"\r\n?|\n")

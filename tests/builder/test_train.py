@@ -9,14 +9,14 @@ from support import Writer, invented_text
 
 from model_build.corpus.read import Passage
 from model_build.train import writers
-from model_build.train.examples import Examples, echo_example, find_target
+from model_build.train.examples import Examples, find_target, verbatim_example
 from model_build.train.fit import fit_layers, mean_loss, random_layers
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.languages.models import Models, raise_error
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.shelf import Shelf
+from nextword_lsp.learning.segment import Segment
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.ranking.ranker import Ranker, load_ranker
 from nextword_lsp.text.markdown.blocks import Syntax
@@ -84,14 +84,14 @@ def test_training_and_serving_give_equal_features(tmp_path):
     models.choose([], ["en"])
     completer = Completer(models)
     server = Writer(tmp_path, ranker=recorder, ghostConfidence=0)
-    workspace = Library([Shelf([Document(other, Syntax.MARKDOWN, lexicon).whole()])])
+    workspace = SegmentedIndex([Segment([Document(other, Syntax.MARKDOWN, lexicon).whole()])])
     sitting = writers.Sitting(Passage(typed, Syntax.MARKDOWN), above, below, workspace)
-    targets, echoes = [], 0
+    targets, matches = [], 0
     for moment in writers.Writer(lexicon, [], random.Random(0)).type(sitting, 1000):
         before = above + moment.cursor.before
-        if (example := echo_example(moment)) and before.endswith((" ", "`")):
+        if (example := verbatim_example(moment)) and before.endswith((" ", "`")):
             server.ghost(f"{before}$0{below}")
-            echoes += recorder.has_seen(example[0]) or pytest.fail(before)
+            matches += recorder.has_seen(example[0]) or pytest.fail(before)
         if target := find_target(moment):
             targets.append(target.form)
             words, letters = (
@@ -105,4 +105,4 @@ def test_training_and_serving_give_equal_features(tmp_path):
     assert " ".join(targets).startswith(
         "We saw the harbour wall . Then we saw Orvenna , the harbour master ,"
     )
-    assert targets[-3:] == ["<code>", "twice", "."] and echoes > 8
+    assert targets[-3:] == ["<code>", "twice", "."] and matches > 8

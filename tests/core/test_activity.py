@@ -5,7 +5,7 @@ from itertools import cycle, islice
 import pytest
 from support import Writer
 
-from nextword_lsp.activity import USUAL_SPEED, Edit, TypingSpeed
+from nextword_lsp.activity import USUAL_SPEED, ObservedEdit, TypingSpeed
 
 LINE = "the quick brown fox jumps over a lazy dog and runs into the wide grey forest "
 
@@ -20,7 +20,7 @@ class Keyboard:
 
     def type(self, words_a_minute, keys=None):
         for key in islice(cycle(LINE), keys or 2 * len(LINE)):
-            self.send(12 / words_a_minute, Edit(key, 0))
+            self.send(12 / words_a_minute, ObservedEdit(key, 0))
         return self.speed.words_a_minute
 
 
@@ -38,12 +38,12 @@ def test_it_follows_a_change_of_pace():
 @pytest.mark.parametrize(
     "events",
     [
-        [(0.03, Edit("", 1))] * 100,
-        [(0.03, Edit("-", 0))] * 100,
-        [(0.05, Edit("a pasted line", 0))] * 20,
-        [(0.9, Edit("ccepted", 0)), (0.9, Edit(" ", 0))] * 20,
-        [(30, Edit("a", 0)), (0.2, Edit("b", 0))] * 20,
-        [(0.001, Edit(key, 0)) for key in LINE],
+        [(0.03, ObservedEdit("", 1))] * 100,
+        [(0.03, ObservedEdit("-", 0))] * 100,
+        [(0.05, ObservedEdit("a pasted line", 0))] * 20,
+        [(0.9, ObservedEdit("ccepted", 0)), (0.9, ObservedEdit(" ", 0))] * 20,
+        [(30, ObservedEdit("a", 0)), (0.2, ObservedEdit("b", 0))] * 20,
+        [(0.001, ObservedEdit(key, 0)) for key in LINE],
     ],
     ids=["held Backspace", "held key", "pastes", "accepts", "long pauses", "a macro"],
 )
@@ -63,7 +63,7 @@ def test_what_is_not_typing_does_not_count(events):
 def test_several_changes_in_one_message(gap, batches):
     keyboard = Keyboard()
     for batch in batches * 100:
-        keyboard.send(gap, *(Edit(key, 0) for key in batch))
+        keyboard.send(gap, *(ObservedEdit(key, 0) for key in batch))
     assert keyboard.speed.words_a_minute == pytest.approx(60, rel=0.02)
 
 

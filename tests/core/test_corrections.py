@@ -79,7 +79,7 @@ def test_nothing_is_offered_inside_a_known_word(writer, text):
 )
 def test_the_word_just_finished_is_mended(writer, before, wrong, right, space):
     text = f"{before}{wrong}{space}$0"
-    offer = writer.engine.mend(*writer.open(text))
+    offer = writer.engine.correct_last_word(*writer.open(text))
     assert (offer.replaced, offer.inserted) == (wrong + space, right + space)
     assert writer.offers(text)[0][:3] == offer[:3]
 
@@ -98,7 +98,7 @@ def test_the_word_just_finished_is_mended(writer, before, wrong, right, space):
     ],
 )
 def test_nothing_else_is_mended(writer, text):
-    assert writer.engine.mend(*writer.open(text + "$0")) is None
+    assert writer.engine.correct_last_word(*writer.open(text + "$0")) is None
 
 
 @pytest.mark.parametrize("wrong", ["goverment", "guvernmunt", "enuf"])

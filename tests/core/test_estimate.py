@@ -10,8 +10,8 @@ from nextword_lsp.languages.names import NAMES
 from nextword_lsp.languages.profiles import shipped_profiles
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.shelf import Excerpt, Shelf
+from nextword_lsp.learning.segment import Excerpt, Segment
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.text.buffer import Place
 from nextword_lsp.text.markdown.blocks import Syntax
 
@@ -24,7 +24,7 @@ def estimate(text, notes=""):
     """Returns the estimate at $0, or else at the end, given any letters typed there."""
     lexicon = Lexicon()
     before, _, after = text.partition("$0")
-    workspace = Library([Shelf([Excerpt.of(lexicon.encode(notes), notes)])])
+    workspace = SegmentedIndex([Segment([Excerpt.of(lexicon.encode(notes), notes)])])
     place = Place(before.count("\n"), len(before.rpartition("\n")[2]))
     cursor = Document(before + after, Syntax.MARKDOWN, lexicon).cursor_at(place, workspace)
     estimator = LanguageEstimator(shipped_profiles(), lexicon, list(NAMES), [])

@@ -25,7 +25,7 @@ def writer():
 def is_foreign(writer):
     def judge(text):
         cursor = writer.engine._cursor_at(*writer.open(text + " $0"))
-        return writer.engine._models.blend(cursor).is_unknown_language
+        return writer.engine._models.mixture(cursor).is_unknown_language
 
     return judge
 
@@ -100,5 +100,5 @@ def test_no_english_is_volunteered_in_a_foreign_text(writer, text):
 )
 def test_a_word_that_was_only_used_in_another_language_is_not_corrected(writer, above, expected):
     cursor = writer.engine._cursor_at(*writer.open(above + "\n\nThat is what they said to the $0"))
-    blend = writer.engine._models.blend(cursor)
-    assert blend.may_correct(cursor.lexicon.find("habe"), cursor) is expected
+    mixture = writer.engine._models.mixture(cursor)
+    assert mixture.may_correct(cursor.lexicon.find("habe"), cursor) is expected

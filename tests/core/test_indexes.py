@@ -14,8 +14,8 @@ from nextword_lsp.learning import document as document_module
 from nextword_lsp.learning.changes import Changes
 from nextword_lsp.learning.document import Document
 from nextword_lsp.learning.lexicon import Lexicon
-from nextword_lsp.learning.library import Library
-from nextword_lsp.learning.shelf import Excerpt, Shelf
+from nextword_lsp.learning.segment import Excerpt, Segment
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.text.buffer import Place
 from nextword_lsp.text.markdown.blocks import Syntax
 
@@ -45,11 +45,11 @@ def test_changes_tell_the_old_rows_from_the_new(splices):
 
 @given(first=st.lists(texts, max_size=4), second=st.lists(texts, max_size=3), left_out=st.integers(0, 3))
 def test_a_library_counts_its_texts_but_those_left_out(lexicon, first, second, left_out):
-    def shelf(some):
-        return Shelf([Excerpt.of(lexicon.encode(text), text + "\n") for text in some])
+    def segment(some):
+        return Segment([Excerpt.of(lexicon.encode(text), text + "\n") for text in some])
 
-    view = shelf(first).without([range(left_out, left_out + 1)] if left_out < len(first) else [])
-    library = Library([view, shelf(second)])
+    view = segment(first).without([range(left_out, left_out + 1)] if left_out < len(first) else [])
+    library = SegmentedIndex([view, segment(second)])
     kept = [text.split() for at, text in enumerate(first) if at != left_out] + [
         text.split() for text in second
     ]
@@ -71,7 +71,7 @@ def test_the_line_index_finds_the_longest_match(lexicon, lines, before):
     before = before[-12:].lower().strip()
     text = "\n".join(lines).lower() + "\n"
     ends = [at for at in range(1, len(text)) if text[at] in " \n" and text[at - 1] != "\n"]
-    matches = Shelf([Excerpt.of(lexicon.encode(text), text)]).lines.matches(before.encode())
+    matches = Segment([Excerpt.of(lexicon.encode(text), text)]).lines.matches(before.encode())
     lengths = [
         n for end in ends for n in range(len(before) + 1) if text[:end].endswith(before[len(before) - n :])
     ]
@@ -91,15 +91,15 @@ def test_new_words_are_found_by_their_start(lexicon, key):
 @given(st.lists(st.tuples(st.integers(0, 1400), st.integers(0, 3), texts), max_size=8), st.integers(0, 1400))
 def test_an_edited_long_document_counts_as_a_fresh_one(lexicon, edits, line):
     edited = Document(invented_text(1500), Syntax.MARKDOWN, lexicon)
-    edited.cursor_at(Place(0, 0), Library())
+    edited.cursor_at(Place(0, 0), SegmentedIndex())
     for at, removed, text in edits:
         edited.edit(Place(at, 0), Place(at + removed, 0), f"{text}\n")
-        edited.cursor_at(Place(at, 0), Library())
+        edited.cursor_at(Place(at, 0), SegmentedIndex())
     fresh = Document(edited.buffer.text(), Syntax.MARKDOWN, lexicon)
     libraries = [
-        document.cursor_at(Place(line, 0), Library()).learned.document for document in (edited, fresh)
+        document.cursor_at(Place(line, 0), SegmentedIndex()).learned.document for document in (edited, fresh)
     ]
-    assert len(libraries[0].shelves) == 2
+    assert len(libraries[0].segments) == 2
     counts = [{word: uses for word, uses in enumerate(some.counts.uses) if uses} for some in libraries]
     assert counts[0] == counts[1]
 
@@ -110,11 +110,11 @@ def test_no_kind_of_key_indexes_a_long_document_again(monkeypatch):
     writer.engine.list_words(name, Place(0, 0))
     writer.settle(name)
 
-    def counting_shelf(excerpts, **options):
+    def counting_segment(excerpts, **options):
         sizes.append(sum(len(excerpt.verbatim) for excerpt in excerpts))
-        return Shelf(excerpts, **options)
+        return Segment(excerpts, **options)
 
-    monkeypatch.setattr(document_module, "Shelf", counting_shelf)
+    monkeypatch.setattr(document_module, "Segment", counting_segment)
     cursors = [Place(line, 0) for line in (7000, 4000, 10)]
     for changes in ([((cursors[1],) * 2, "\n")], [], [((place, place), "a") for place in cursors]):
         writer.engine.edit(name, changes)
@@ -136,16 +136,16 @@ def test_a_word_deleted_from_a_long_document_is_gone_at_once():
 def test_switching_tabs_keeps_one_index_of_the_workspace(tmp_path):
     for number in range(40):
         (tmp_path / f"{number}.md").write_text(invented_text(200, seed=number))
-    writer, shelves, libraries = Writer(tmp_path), set(), []
+    writer, segments, libraries = Writer(tmp_path), set(), []
     for number in range(5):
         writer.words(f"We like Orvenna{'abcde'[number]}. Ask Orv$0", name=tmp_path / f"{number}.md")
         library = writer.engine._learner.workspace()
-        shelves.add(id(library.shelves[0].tokens.tokens))
+        segments.add(id(library.segments[0].tokens.tokens))
         libraries.append(weakref.ref(library))
     del library
     assert "Orvennaa" in writer.words("Ask Orv$0")
     gc.collect()
-    assert len(shelves) == 1 and not any(library() for library in libraries)
+    assert len(segments) == 1 and not any(library() for library in libraries)
 
 
 def test_long_unsaved_tabs_are_indexed_in_the_background(tmp_path):
@@ -167,19 +167,20 @@ def test_the_background_thread_always_ends(tmp_path):
 
 
 def test_a_left_out_row_does_not_follow_the_row_above(lexicon):
-    rows = Shelf(
+    rows = Segment(
         [Excerpt.of(lexicon.encode(text), text + "\n") for text in ("old oak", "elm")], are_apart=False
     )
     oak, elm = lexicon.find("oak"), lexicon.find("elm")
     counts = [
-        Library([shelf]).followers([oak])[0].value_of(elm) for shelf in (rows, rows.without([range(1, 2)]))
+        SegmentedIndex([segment]).followers([oak])[0].value_of(elm)
+        for segment in (rows, rows.without([range(1, 2)]))
     ]
     assert counts == [1, 0]
 
 
 def test_a_closed_document_is_freed_without_a_collection(lexicon):
     document = Document("We like Orvenna.", Syntax.MARKDOWN, lexicon)
-    library = weakref.ref(document.cursor_at(Place(0, 3), Library()).learned.document)
+    library = weakref.ref(document.cursor_at(Place(0, 3), SegmentedIndex()).learned.document)
     assert library()
     del document
     assert not library()

@@ -32,7 +32,7 @@ def test_one_prediction_serves_each_letter_of_a_word(writer, calls):
 
 
 def test_what_follows_a_word_is_drafted_once(with_notes, calls):
-    writer, searches = with_notes(*[HABIT] * 6), calls(proposers, "find_echoes")
+    writer, searches = with_notes(*[HABIT] * 6), calls(proposers, "find_verbatim_matches")
     (name, place), counts = writer.open("The qua$0"), []
     for end in range(len("The qua"), len("The quarterly")):
         assert writer.engine.ghost_text(name, place, Occasion.PAUSED) == HABIT[end:]  # which does not stay

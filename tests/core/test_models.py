@@ -283,5 +283,5 @@ def test_damaged_profiles_are_one_message_and_english_goes_on(tmp_path, monkeypa
 
 
 def test_a_small_shipped_model_has_nearly_all_the_weight_in_its_language(writer):
-    blend = writer.engine._models.blend(writer.engine._cursor_at(*writer.open(GERMAN + "Ich habe $0")))
-    assert blend.lead.model.path.stem == "de" and blend.says[0] > 0.9
+    mixture = writer.engine._models.mixture(writer.engine._cursor_at(*writer.open(GERMAN + "Ich habe $0")))
+    assert mixture.lead.model.path.stem == "de" and mixture.weights[0] > 0.9

@@ -12,7 +12,7 @@ from nextword_lsp import ModelError, Predictor
 from nextword_lsp.complete.ghost import Occasion
 
 pytest.importorskip("onnxruntime")
-from checkpoint import PIECES, make_network, piece_of
+from checkpoint import SUBWORDS, make_network, subword_of
 
 from nextword_lsp.neural.run.network import Network
 
@@ -39,9 +39,9 @@ def start(**section):
 @pytest.fixture
 def asked(monkeypatch):
     """The texts that the network is asked about, each with the seconds that it may be waited for."""
-    questions, ask = [], Network.next_pieces
+    questions, ask = [], Network.next_subwords
     monkeypatch.setattr(
-        Network, "next_pieces", lambda self, *given: questions.append(given) or ask(self, *given)
+        Network, "next_subwords", lambda self, *given: questions.append(given) or ask(self, *given)
     )
     return questions
 
@@ -103,18 +103,18 @@ def test_it_puts_candidates_forward(likes, writer):
     assert guided.last_status.neural and not guided.messages
 
 
-def expect(monkeypatch, pieces):
+def expect(monkeypatch, subwords):
     """After a text that ends in one of the keys, the network is sure of that key's piece."""
-    ask = Network.next_pieces
+    ask = Network.next_subwords
 
-    def next_pieces(self, text, wait):
+    def next_subwords(self, text, wait):
         answer = ask(self, text, wait)
-        for ending, piece in pieces.items():
+        for ending, subword in subwords.items():
             if text.endswith(ending):
-                return np.eye(len(PIECES), dtype=np.float32)[piece_of(piece)]
+                return np.eye(len(SUBWORDS), dtype=np.float32)[subword_of(subword)]
         return answer
 
-    monkeypatch.setattr(Network, "next_pieces", next_pieces)
+    monkeypatch.setattr(Network, "next_subwords", next_subwords)
 
 
 @pytest.mark.parametrize(("second", "word"), [("e", "zebra"), ("i", "zipper")])
@@ -153,9 +153,9 @@ def test_a_word_gets_the_probability_of_its_other_spelling(likes, monkeypatch):
 
 
 def test_it_is_never_shown_a_secret(likes, monkeypatch):
-    shown, ask, add = [], Network.next_pieces, Network.add_strings
+    shown, ask, add = [], Network.next_subwords, Network.add_strings
     monkeypatch.setattr(
-        Network, "next_pieces", lambda self, text, wait: shown.append(text) or ask(self, text, wait)
+        Network, "next_subwords", lambda self, text, wait: shown.append(text) or ask(self, text, wait)
     )
     monkeypatch.setattr(
         Network, "add_strings", lambda self, some: shown.extend(some := list(some)) or add(self, some)

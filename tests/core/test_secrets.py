@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from nextword_lsp.text.markdown.blocks import Syntax
-from nextword_lsp.text.masking.strings import without_secrets
+from nextword_lsp.text.masking.unlabelled import without_secrets
 from nextword_lsp.text.prose import extract_prose, initial_state, read_lines, read_prose, split_prose
 from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK
 from nextword_lsp.text.word_lists import read_list

@@ -18,13 +18,13 @@ def test_the_faster_the_typist_the_longer_a_ghost_must_be(speed, expected):
 
 
 @pytest.mark.parametrize(("rival", "text"), [("scussion", "scussed"), ("rector", "")])
-def test_it_waits_only_if_the_next_letter_would_tell(rival, text):
-    assert shown(Step("scussed", 0.55, rivals=[(rival, 0.4)])) == text
+def test_it_waits_only_if_the_next_letter_would_tell(alternative, text):
+    assert shown(Step("scussed", 0.55, alternatives=[(alternative, 0.4)])) == text
 
 
 def test_a_pause_brings_what_a_slow_typist_would_get_if_it_is_likely():
     assert (shown(Step("he", 0.9)), shown(Step("he", 0.9), is_paused=True)) == ("", "he")
-    unsure = Step("ternational", 0.45, rivals=[("ternationally", 0.5)])
+    unsure = Step("ternational", 0.45, alternatives=[("ternationally", 0.5)])
     assert (shown(unsure, typing_speed=15), shown(unsure, is_paused=True)) == ("ternational", "")
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from nextword_lsp.neural.format import TOKENIZER, read_manifest
 from nextword_lsp.neural.run.network import Network
-from nextword_lsp.neural.run.pieces import Splitter
 from nextword_lsp.neural.run.runtime import Runtime
+from nextword_lsp.neural.run.subwords import Splitter
 from nextword_lsp.neural.run.window import Window
 
 # From LlamaForCausalLM in transformers 5.27.1 and PyTorch 2.13.0, in float32, on the opening piece and
@@ -23,14 +23,16 @@ MOST_UNSHARED_MEGABYTES = 150  # less than the weights alone
 folder = Path(sys.argv[1])
 text = (Path(__file__).parent / "passage.txt").read_text("utf-8").rstrip()
 splitter = Splitter(folder / TOKENIZER)
-pieces = splitter.split(text)
-assert splitter.first_pieces([" 1"])[:, 0].tolist() == splitter.split(" ")
+subwords = splitter.split(text)
+assert splitter.first_subwords([" 1"])[:, 0].tolist() == splitter.split(" ")
 runtime = Runtime(folder, read_manifest(folder))
 
 for capacity, tolerance in ((1024, TOLERANCE), (256, SLIDING_TOLERANCE)):
-    answers = Window(runtime, capacity // 2, capacity).answer([pieces[:end] for end in range(len(pieces))])
+    answers = Window(runtime, capacity // 2, capacity).answer(
+        [subwords[:end] for end in range(len(subwords))]
+    )
     perplexity = np.exp(
-        -np.log([answer[piece] for answer, piece in zip(answers, pieces, strict=True)]).mean()
+        -np.log([answer[subword] for answer, subword in zip(answers, subwords, strict=True)]).mean()
     )
     print(f"perplexity {perplexity:.3f} in a window of {capacity}, against {REFERENCE_PERPLEXITY}")
     assert abs(perplexity / REFERENCE_PERPLEXITY - 1) < tolerance
@@ -38,8 +40,8 @@ for capacity, tolerance in ((1024, TOLERANCE), (256, SLIDING_TOLERANCE)):
 network = Network(folder, print, lambda share: None)
 network.add_strings([" much"])
 for end in range(2000, 5000, 50):  # enough to fill the window
-    network.next_pieces((text * 3)[:end], 60)
-assert network.next_pieces(text + " Thank you very", 60).argmax() == network.first_pieces[0, 0]
+    network.next_subwords((text * 3)[:end], 60)
+assert network.next_subwords(text + " Thank you very", 60).argmax() == network.first_subwords[0, 0]
 if sys.platform == "linux":
     import psutil
 

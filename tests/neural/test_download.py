@@ -10,12 +10,12 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from checkpoint import make_checkpoint, piece_of
+from checkpoint import make_checkpoint, subword_of
 from support import eventually
 
 from nextword_lsp.neural.format import checksum
 from nextword_lsp.neural.install.pins import DEFAULT_CHECKPOINT, PINS
-from nextword_lsp.neural.run.answerer import Answerer
+from nextword_lsp.neural.run.inference import Inference
 
 LONG = 60  # seconds; only a failing test waits this long
 WEIGHTS = "model.safetensors"
@@ -56,7 +56,7 @@ main()
     def install(self, *arguments, **variables):
         output = self.start(*arguments, **variables).communicate()[1]
         assert "100%" in output and "Error" not in output, output
-        assert Answerer(self.data / "net").answer(["Thank"])[0].argmax() == piece_of(" z")
+        assert Inference(self.data / "net").answer(["Thank"])[0].argmax() == subword_of(" z")
         return output
 
     def failure(self, *arguments, **variables):

@@ -9,14 +9,14 @@ from types import SimpleNamespace
 import ml_dtypes
 import numpy as np
 import pytest
-from checkpoint import make_checkpoint, make_network, piece_of
+from checkpoint import make_checkpoint, make_network, subword_of
 from safetensors.numpy import load_file, save_file
 
 from nextword_lsp.neural.format import CONTENTS, MANIFEST, WEIGHTS
 from nextword_lsp.neural.install.scratch import scratch_folder
 from nextword_lsp.neural.libraries import NEURAL_LIBRARIES
 from nextword_lsp.neural.location import default_network
-from nextword_lsp.neural.run.answerer import Answerer
+from nextword_lsp.neural.run.inference import Inference
 
 
 def names(folder):
@@ -24,7 +24,7 @@ def names(folder):
 
 
 def favourite_of(folder):
-    return Answerer(folder).answer(["Thank"])[0].argmax()
+    return Inference(folder).answer(["Thank"])[0].argmax()
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_install_and_remove_in_the_default_folder(nextword, source, tmp_path, mo
     shares = list(map(int, re.findall(r"(\d+)%$", output, re.MULTILINE)))
     assert shares == sorted(shares) and shares[0] == 0 and shares[-1] == 100
     assert names(default_network()) == sorted([*CONTENTS, MANIFEST])
-    assert favourite_of(default_network()) == piece_of(" z")
+    assert favourite_of(default_network()) == subword_of(" z")
     assert "Removed" in nextword("neural", "remove") and not default_network().parent.exists()
     assert "no network" in nextword("neural", "remove")
 
@@ -54,7 +54,7 @@ def test_shards_of_bfloat16_replace_a_damaged_network(nextword, source, tmp_path
     (folder / MANIFEST).unlink()
     (folder / ".DS_Store").touch()
     nextword("neural", "install", source, "-o", folder)
-    assert favourite_of(folder) == piece_of(" z")
+    assert favourite_of(folder) == subword_of(" z")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_what_cannot_run_is_refused_by_name_and_the_old_network_stays(
     config.write_text(json.dumps(json.loads(config.read_text()) | change))
     folder = make_network(tmp_path / "old", favourite=" a")
     assert cause in nextword("neural", "install", source, "-o", folder, status=1).splitlines()[-1]
-    assert favourite_of(folder) == piece_of(" a") and names(tmp_path) == ["old", "old.checkpoint", "source"]
+    assert favourite_of(folder) == subword_of(" a") and names(tmp_path) == ["old", "old.checkpoint", "source"]
 
 
 @pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
@@ -125,7 +125,7 @@ def test_the_working_folder_can_hold_the_network(nextword, source, tmp_path, mon
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
     nextword("neural", "install", source, "-o", ".")
-    assert favourite_of(Path()) == piece_of(" z")
+    assert favourite_of(Path()) == subword_of(" z")
     nextword("neural", "remove", "-o", ".")
     assert names(tmp_path / "here") == []
 

@@ -11,12 +11,12 @@ from queue import Queue
 import numpy as np
 import psutil
 import pytest
-from checkpoint import make_network, piece_of
+from checkpoint import make_network, subword_of
 
 from nextword_lsp.neural.format import WEIGHTS
 from nextword_lsp.neural.run import connection
 from nextword_lsp.neural.run import network as network_module
-from nextword_lsp.neural.run.answerer import Answerer
+from nextword_lsp.neural.run.inference import Inference
 from nextword_lsp.neural.run.network import Network
 
 LONG = 60  # seconds; only a failing test waits this long
@@ -33,7 +33,7 @@ class Watched(Network):
 
     def assert_failed(self, cause):
         assert cause in self.reports.get(timeout=LONG)
-        assert self.next_pieces("Thank", LONG) is None and not self.is_in_use and self.reports.empty()
+        assert self.next_subwords("Thank", LONG) is None and not self.is_in_use and self.reports.empty()
 
 
 @pytest.fixture
@@ -76,22 +76,22 @@ def wait_until(condition):
 
 def test_it_answers_as_the_reader_does_and_keeps_late_answers(tiny, start):
     network = start(tiny)
-    assert network.next_pieces("Thank you", 0) is None
-    wait_until(lambda: network.next_pieces("Thank you", 0) is not None)
-    assert np.allclose(network.next_pieces("Thank you", 0), Answerer(tiny).answer(["Thank you"])[0])
-    assert network.next_pieces("Thank you very", LONG) is not None
-    assert network.next_pieces("Thank you", 0) is not None and network.is_in_use
+    assert network.next_subwords("Thank you", 0) is None
+    wait_until(lambda: network.next_subwords("Thank you", 0) is not None)
+    assert np.allclose(network.next_subwords("Thank you", 0), Inference(tiny).answer(["Thank you"])[0])
+    assert network.next_subwords("Thank you very", LONG) is not None
+    assert network.next_subwords("Thank you", 0) is not None and network.is_in_use
 
 
 def test_strings_are_done_before_progress_ends_and_before_a_later_answer(tiny, start):
     network = start(tiny)
     network.add_strings(" the" for _ in range(10_000))
     network.wait_until_loaded()
-    assert network.first_pieces[:, 0].tolist() == [piece_of(" the")] * 10_000
+    assert network.first_subwords[:, 0].tolist() == [subword_of(" the")] * 10_000
     network.add_strings(["a"] * 10_000)
     network.add_strings([" zoo"])
-    network.next_pieces("Thank", LONG)
-    assert network.first_pieces[19_999:, 0].tolist() == [piece_of("a"), piece_of(" z")]
+    network.next_subwords("Thank", LONG)
+    assert network.first_subwords[19_999:, 0].tolist() == [subword_of("a"), subword_of(" z")]
 
 
 def test_a_stalled_child_holds_nothing_up_and_then_skips_stale_questions(tiny, start):
@@ -101,10 +101,10 @@ def test_a_stalled_child_holds_nothing_up_and_then_skips_stale_questions(tiny, s
     child.suspend()
     network.add_strings(["more than a pipe holds"] * 100_000)
     for text in ("first", "stale", "newest"):
-        assert network.next_pieces(text, 0.05) is None
+        assert network.next_subwords(text, 0.05) is None
     child.resume()
-    assert network.next_pieces("newest", LONG) is not None
-    assert network.next_pieces("stale", 0) is None
+    assert network.next_subwords("newest", LONG) is not None
+    assert network.next_subwords("stale", 0) is None
 
 
 def test_a_drafted_phrase_is_not_displaced_by_its_own_texts(tiny, start):
@@ -112,15 +112,15 @@ def test_a_drafted_phrase_is_not_displaced_by_its_own_texts(tiny, start):
     network.wait_until_loaded()
     child = children()[-1]
     child.suspend()
-    network.next_pieces(texts[0], 0.05)
+    network.next_subwords(texts[0], 0.05)
     network.prepare(texts, 0)
-    assert [network.next_pieces(text, 0) for text in (*texts, texts[0])] == [None] * 10
+    assert [network.next_subwords(text, 0) for text in (*texts, texts[0])] == [None] * 10
     child.resume()
-    network.next_pieces(texts[1], LONG)
-    for text, expected in zip(texts, Answerer(tiny).answer(texts), strict=True):
-        assert np.allclose(network.next_pieces(text, 0), expected, atol=0.01)
+    network.next_subwords(texts[1], LONG)
+    for text, expected in zip(texts, Inference(tiny).answer(texts), strict=True):
+        assert np.allclose(network.next_subwords(text, 0), expected, atol=0.01)
     network.prepare(["Dear", "Dear Sir"], LONG)
-    assert all(network.next_pieces(text, 0) is not None for text in ("Dear", "Dear Sir", *texts))
+    assert all(network.next_subwords(text, 0) is not None for text in ("Dear", "Dear Sir", *texts))
 
 
 def test_it_rests_when_idle_and_comes_back(tiny, start, monkeypatch):
@@ -130,9 +130,10 @@ def test_it_rests_when_idle_and_comes_back(tiny, start, monkeypatch):
     network.wait_until_loaded()
     wait_until(lambda: not children())
     network.add_strings(["a"])
-    assert network.is_in_use and network.next_pieces("Thank", LONG) is not None
+    assert network.is_in_use and network.next_subwords("Thank", LONG) is not None
     assert (
-        network.first_pieces[:, 0].tolist() == [piece_of(" the"), piece_of("a")] and network.reports.empty()
+        network.first_subwords[:, 0].tolist() == [subword_of(" the"), subword_of("a")]
+        and network.reports.empty()
     )
 
 
@@ -159,7 +160,7 @@ def test_a_failing_library_is_reported_once(tiny, tmp_path, start, monkeypatch, 
 
 def test_a_killed_child_is_reported_once(tiny, start):
     network = start(tiny)
-    assert network.next_pieces("Thank", LONG) is not None
+    assert network.next_subwords("Thank", LONG) is not None
     children()[-1].kill()
     network.assert_failed("process was ended")
 
@@ -168,7 +169,7 @@ def test_closing_while_it_loads_ends_the_progress_and_reports_nothing(tiny, star
     network = start(tiny)
     network.close()
     network.wait_until_loaded()
-    assert network.next_pieces("Thank", LONG) is None and network.reports.empty()
+    assert network.next_subwords("Thank", LONG) is None and network.reports.empty()
 
 
 def test_a_stopped_child_is_given_up(tiny, start, monkeypatch):
@@ -176,7 +177,7 @@ def test_a_stopped_child_is_given_up(tiny, start, monkeypatch):
     network.wait_until_loaded()
     monkeypatch.setattr(connection, "TICK_SECONDS", 0.02)
     children()[-1].suspend()
-    assert network.next_pieces("Thank", LONG) is None
+    assert network.next_subwords("Thank", LONG) is None
     network.assert_failed("process was stopped")
     wait_until(lambda: not children())
 
@@ -203,11 +204,11 @@ Cache.read = read
 def test_a_slow_processor_is_given_up_unless_the_writer_waits_for_it(tiny, start, each_pass):
     each_pass("while time.process_time() < end: pass")
     hurried, patient = start(tiny), start(tiny)
-    hurried.next_pieces("Thank", 0.03)
+    hurried.next_subwords("Thank", 0.03)
     hurried.assert_failed("too slow")
-    assert patient.next_pieces("Thank", LONG) is not None
-    patient.next_pieces("Thank you", 0)
-    wait_until(lambda: patient.next_pieces("Thank you", 0) is not None)
+    assert patient.next_subwords("Thank", LONG) is not None
+    patient.next_subwords("Thank you", 0)
+    wait_until(lambda: patient.next_subwords("Thank you", 0) is not None)
     assert patient.is_in_use
 
 
@@ -215,7 +216,7 @@ def test_a_child_that_waits_for_its_turn_is_not_slow(tiny, start, each_pass):
     each_pass("time.sleep(0.25)")
     network = start(tiny)
     for text in ("Thank", "Thank you"):
-        wait_until(lambda text=text: network.next_pieces(text, 0.03) is not None)
+        wait_until(lambda text=text: network.next_subwords(text, 0.03) is not None)
     assert network.is_in_use
 
 
@@ -226,7 +227,7 @@ def test_a_child_that_works_for_many_ticks_is_not_stopped(tiny, start, each_pass
     network.wait_until_loaded()
     monkeypatch.setattr(connection, "TICK_SECONDS", 0.1)
     time.sleep(1.7)  # nor is one that has nothing to do
-    assert network.next_pieces("Thank", LONG) is not None
+    assert network.next_subwords("Thank", LONG) is not None
 
 
 @posix_only
@@ -237,7 +238,7 @@ def test_weights_that_are_damaged_in_use_are_reported_once(tmp_path, start, dama
     network.wait_until_loaded()
     with (folder / WEIGHTS).open("r+b") as file:
         damage(file)
-    assert network.next_pieces("Thank you", LONG) is None
+    assert network.next_subwords("Thank you", LONG) is None
     network.assert_failed(f"{WEIGHTS} is damaged")
 
 
@@ -247,9 +248,9 @@ def test_a_network_that_is_replaced_or_removed_in_use_goes_on(tmp_path, start):
     network = start(folder)
     network.wait_until_loaded()
     (make_network(tmp_path / "z", favourite=" z") / WEIGHTS).replace(folder / WEIGHTS)
-    assert network.next_pieces("Thank", LONG).argmax() == piece_of(" a")
+    assert network.next_subwords("Thank", LONG).argmax() == subword_of(" a")
     shutil.rmtree(folder)
-    assert network.next_pieces("Thank you", LONG).argmax() == piece_of(" a")
+    assert network.next_subwords("Thank you", LONG).argmax() == subword_of(" a")
 
 
 def test_usage_reports_are_off_before_the_runtime_starts(tiny, tmp_path, start, monkeypatch):

@@ -83,7 +83,7 @@ def read_shape(folder: Path) -> Shape:
             head_width=head_width,
             vocabulary_size=_size(config, "vocab_size"),
             positions=_size(config, "max_position_embeddings", 2048),
-            opening_piece=_opening_piece(config),
+            opening_piece=_opening_subword(config),
             epsilon=float(config.get("rms_norm_eps", 1e-6)),
             is_tied=bool(config.get("tie_word_embeddings")),
             frequencies=_frequencies(config, head_width).tolist(),
@@ -112,12 +112,12 @@ def _size(config: dict[str, Any], name: str, default: int | None = None) -> int:
     return value
 
 
-def _opening_piece(config: dict[str, Any]) -> int:
+def _opening_subword(config: dict[str, Any]) -> int:
     """Where a text has no mark at its start, the end of the text before it served as one in training."""
     for name in ("bos_token_id", "eos_token_id"):
-        piece = config.get(name)
-        if isinstance(piece, int) and 0 <= piece < config["vocab_size"]:
-            return piece
+        subword = config.get(name)
+        if isinstance(subword, int) and 0 <= subword < config["vocab_size"]:
+            return subword
     raise InstallError(f"{CONFIG} gives no bos_token_id or eos_token_id within the vocabulary")
 
 

@@ -16,8 +16,8 @@ from nextword_lsp.model.format import Floats
 from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, InstallError, Manifest, write_manifest
 from nextword_lsp.neural.install.checkpoint import CONFIG, VOCABULARY, Shape, Tensors, read_shape
 from nextword_lsp.neural.install.graph import Graph
-from nextword_lsp.neural.run.pieces import Splitter
 from nextword_lsp.neural.run.runtime import write_packed
+from nextword_lsp.neural.run.subwords import Splitter
 
 _WINDOW = 1024  # a longer one gains little, and each step reads all of it
 _LEAST_WINDOW = 32  # below this, the answerer's parts of a window come to nothing
@@ -74,14 +74,14 @@ class _Llama:
         self._padded_head_width = 2 * len(manifest.frequencies)
         angles = np.outer(np.arange(manifest.window), manifest.frequencies)
         self._rotation = graph.constant(np.cos(angles)), graph.constant(np.sin(angles))
-        self._pieces = graph.input("pieces", np.int64, [1, "new"])
+        self._subwords = graph.input("pieces", np.int64, [1, "new"])
         self._lengths = graph.input("last", np.int32, [1]), graph.input("length", np.int32, [])
         self._wanted = graph.input("wanted", np.int64, ["answers"])
 
     def build(self, progress: Callable[[float], None]) -> None:
         graph, shape = self._graph, self._shape
         embeddings = graph.store(self._tensors.read("model.embed_tokens"))
-        state = graph.look_up(self._pieces, embeddings)
+        state = graph.look_up(self._subwords, embeddings)
         for number in range(shape.layers):
             progress(number / shape.layers)
             state = graph.apply("Add", state, self._attend(state, f"model.layers.{number}"))

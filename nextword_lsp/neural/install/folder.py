@@ -26,7 +26,7 @@ Progress = Callable[[str, float], None]  # what is being done, and the share of 
 
 def install_network(source: str, folder: Path, progress: Progress) -> None:
     """`source` is a folder, or a name on the Hugging Face hub."""
-    import_module("nextword_lsp.neural.run.answerer")  # if a library is missing, say so before any download
+    import_module("nextword_lsp.neural.run.inference")  # if a library is missing, say so before any download
     try:
         target = Path(os.path.realpath(folder))
         _refuse_foreign(target)
@@ -89,7 +89,7 @@ def _refuse_foreign(folder: Path) -> None:
 
 def _make(source: str, scratch: Path, progress: Progress) -> Path:
     from nextword_lsp.neural.install.convert import convert
-    from nextword_lsp.neural.run.answerer import Answerer
+    from nextword_lsp.neural.run.inference import Inference
 
     def report(action: str, start: float, end: float, share: float) -> None:
         progress(action, start + share * (end - start))
@@ -108,7 +108,7 @@ def _make(source: str, scratch: Path, progress: Progress) -> Path:
     network.mkdir()
     try:
         convert(checkpoint, network, label, partial(report, "Converting", done, 1))
-        Answerer(network).answer(["Thank you very"])
+        Inference(network).answer(["Thank you very"])
     except (InstallError, OSError, MemoryError):
         raise
     except Exception as error:  # ONNX Runtime's errors share no other base class

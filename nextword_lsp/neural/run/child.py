@@ -35,10 +35,10 @@ def _cause(error: Exception) -> str:
 
 
 def _serve(folder: Path, answers: IO[bytes]) -> None:
-    from nextword_lsp.neural.run.answerer import Answerer
+    from nextword_lsp.neural.run.inference import Inference
     from nextword_lsp.neural.run.runtime import Interrupted, Interrupter
 
-    answerer = Answerer(folder)
+    inference = Inference(folder)
     requests: SimpleQueue[object] = SimpleQueue()
     interrupter = Interrupter()
 
@@ -52,17 +52,17 @@ def _serve(folder: Path, answers: IO[bytes]) -> None:
 
     # Not sooner: on Windows, loading a library hangs while another thread reads the standard input.
     Thread(target=listen, daemon=True).start()
-    send(answers, Loaded(answerer.measure_step()))
+    send(answers, Loaded(inference.measure_step()))
     while True:
         match requests.get():
             case Texts(texts, is_patient):
-                send(answers, answerer.answer_soon(texts, is_patient))
+                send(answers, inference.answer_soon(texts, is_patient))
             case Strings(strings):
-                send(answers, answerer.first_pieces(strings))
+                send(answers, inference.first_subwords(strings))
         interrupter.reset()
         if requests.empty():
             with suppress(Interrupted):
-                answerer.catch_up(interrupter)
+                inference.catch_up(interrupter)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.neural.run.answerer import Answerer
 from nextword_lsp.neural.run.answers import Answers
+from nextword_lsp.neural.run.inference import Inference
 
 
 class LocalNetwork:
@@ -15,17 +15,17 @@ class LocalNetwork:
 
     def __init__(self, folder: Path) -> None:
         """Raises `ModelError` for a bad folder."""
-        self._answerer = Answerer(folder)
+        self._inference = Inference(folder)
         self._answers = Answers()
-        self.first_pieces: Ints = np.zeros((0, 3), np.int32)
+        self.first_subwords: Ints = np.zeros((0, 3), np.int32)
 
     def add_strings(self, strings: Iterable[str]) -> None:
-        self.first_pieces = np.concatenate([self.first_pieces, self._answerer.first_pieces(strings)])
+        self.first_subwords = np.concatenate([self.first_subwords, self._inference.first_subwords(strings)])
 
-    def next_pieces(self, text: str, wait_seconds: float) -> Floats | None:
+    def next_subwords(self, text: str, wait_seconds: float) -> Floats | None:
         self.prepare([text])
         return self._answers.get(text)
 
     def prepare(self, texts: Sequence[str], wait_seconds: float = 0) -> None:
         unknown = self._answers.unknown(texts)
-        self._answers.keep(unknown, self._answerer.answer(unknown))
+        self._answers.keep(unknown, self._inference.answer(unknown))

@@ -31,7 +31,7 @@ class Network:
     def __init__(
         self, folder: Path, report: Callable[[str], None], progress: Callable[[float | None], None]
     ) -> None:
-        self.first_pieces: Ints = np.zeros((0, 3), np.int32)  # replaced when it grows, never changed
+        self.first_subwords: Ints = np.zeros((0, 3), np.int32)  # replaced when it grows, never changed
         self._folder = folder.absolute()
         self._report = report
         self._progress = progress
@@ -52,7 +52,7 @@ class Network:
         """True from the start until it fails or is closed, also while it loads or rests."""
         return not self._is_over
 
-    def next_pieces(self, text: str, wait_seconds: float) -> Floats | None:
+    def next_subwords(self, text: str, wait_seconds: float) -> Floats | None:
         """The probability of each piece to follow the text, if it is known in time."""
         with self._changed:
             self.prepare([text], wait_seconds)
@@ -173,13 +173,13 @@ class Network:
         return request is not None
 
     def _send_strings(self, child: Connection) -> None:
-        parts = [self.first_pieces]
+        parts = [self.first_subwords]
         while self._strings:
             strings = self._strings.popleft()
             while batch := list(islice(strings, _STRINGS_AT_ONCE)):
                 parts.append(child.ask(Strings(batch)))
         if len(parts) > 1:
-            self.first_pieces = np.concatenate(parts)
+            self.first_subwords = np.concatenate(parts)
 
 
 def _cause(error: Exception) -> str:

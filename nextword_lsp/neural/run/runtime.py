@@ -94,15 +94,15 @@ class Cache:
                 self._binding.bind_ortvalue_output(f"{entry.name}.after", shared)
                 (self._keys if entry.name.endswith(".keys") else self._values).append(array[0])
         self._vocabulary_size = self._session.get_outputs()[-1].shape[-1]
-        self.pieces: list[int] = []  # without the opening piece; to go back, delete from the end
+        self.subwords: list[int] = []  # without the opening piece; to go back, delete from the end
         self.first_answer: Floats = self._run([runtime.manifest.opening_piece], 1, [0], None)[0]
 
     def read(
-        self, pieces: Sequence[int], wanted: Sequence[int], interrupter: Interrupter | None = None
+        self, subwords: Sequence[int], wanted: Sequence[int], interrupter: Interrupter | None = None
     ) -> Floats:
         """Appends pieces. Returns the next piece's probabilities after those whose indices are `wanted`."""
-        answers = self._run(pieces, 1 + len(self.pieces) + len(pieces), wanted, interrupter)
-        self.pieces += pieces
+        answers = self._run(subwords, 1 + len(self.subwords) + len(subwords), wanted, interrupter)
+        self.subwords += subwords
         return answers
 
     def drop_oldest(self, count: int) -> None:
@@ -110,22 +110,22 @@ class Cache:
 
         A key holds its place only as a rotation, so turning it back is enough.
         """
-        old = slice(1 + count, 1 + len(self.pieces))
-        new = slice(1, 1 + len(self.pieces) - count)
+        old = slice(1 + count, 1 + len(self.subwords))
+        new = slice(1, 1 + len(self.subwords) - count)
         angles = -count * self._frequencies
         cos, sin = np.diag(np.cos(angles)), np.diag(np.sin(angles))
         rotation = np.block([[cos, sin], [-sin, cos]]).astype(np.float32)
         for keys, values in zip(self._keys, self._values, strict=True):
             keys[:, new] = keys[:, old] @ rotation
             values[:, new] = values[:, old]
-        del self.pieces[:count]
+        del self.subwords[:count]
 
     def _run(
-        self, pieces: Sequence[int], length: int, wanted: Sequence[int], interrupter: Interrupter | None
+        self, subwords: Sequence[int], length: int, wanted: Sequence[int], interrupter: Interrupter | None
     ) -> Floats:
         self._runtime.check_weights()
         inputs = {
-            "pieces": np.array([pieces], np.int64),
+            "pieces": np.array([subwords], np.int64),
             "last": np.array([length - 1], np.int32),
             "length": np.array(length, np.int32),
             "wanted": np.array(wanted, np.int64),

@@ -28,7 +28,7 @@ class Window:
 
     @property
     def _end(self) -> int:
-        return self._start + len(self._cache.pieces)
+        return self._start + len(self._cache.subwords)
 
     def aim(self, text: list[int]) -> None:
         """Turns to a text. Its last piece is left unread, because reading it gives the answer."""
@@ -39,7 +39,7 @@ class Window:
             if kept and start + kept > best_start + best_kept:
                 best_start, best_kept = start, kept
         self._start = best_start
-        del self._cache.pieces[best_kept:]
+        del self._cache.subwords[best_kept:]
         if not best_kept:
             self._has_slid = False
 
@@ -49,9 +49,11 @@ class Window:
         self._text = texts[-1]
         answers = [self._cache.first_answer for text in texts if not text]
         while self.unread:
-            pieces = self._next_pass(self._pass)
+            subwords = self._next_pass(self._pass)
             indices = [len(text) - 1 - self._end for text in texts]
-            answers.extend(self._cache.read(pieces, [index for index in indices if 0 <= index < len(pieces)]))
+            answers.extend(
+                self._cache.read(subwords, [index for index in indices if 0 <= index < len(subwords)])
+            )
         return answers
 
     def read(self, most: int, interrupter: Interrupter | None = None) -> None:
@@ -62,21 +64,21 @@ class Window:
 
     def make_room(self) -> None:
         """Slides if the next pass might not fit."""
-        if len(self._cache.pieces) + self._pass > self._room:
-            count = len(self._cache.pieces) - self._fresh
+        if len(self._cache.subwords) + self._pass > self._room:
+            count = len(self._cache.subwords) - self._fresh
             self._cache.drop_oldest(count)
             self._start += count
             self._has_slid = True
 
     def _next_pass(self, most: int) -> list[int]:
-        pieces = self._text[self._end : self._end + min(most, self._pass)]
-        if len(self._cache.pieces) + len(pieces) > self._room:
+        subwords = self._text[self._end : self._end + min(most, self._pass)]
+        if len(self._cache.subwords) + len(subwords) > self._room:
             self.make_room()
-        return pieces
+        return subwords
 
     def _reusable(self, start: int) -> int:
         """How many of the cache's pieces can stay, if its first stands at `start` in the text."""
-        held, text = self._cache.pieces, self._text
+        held, text = self._cache.subwords, self._text
         is_whole_text = start == 0 and not self._has_slid
         if not is_whole_text and len(text) - max(start, 0) < self._least:
             return 0
@@ -92,12 +94,12 @@ class Window:
 
         It looks for pieces from the cache's third quarter: older ones may be cut off, and newer ones edited.
         """
-        held, text = self._cache.pieces, self._text
+        held, text = self._cache.subwords, self._text
         offset = len(held) // 2
         sample = held[offset : offset + len(held) // 4]
         if not sample:
             return 0
-        places = (index for index, piece in enumerate(text) if piece == sample[0])
+        places = (index for index, subword in enumerate(text) if subword == sample[0])
         starts = [index - offset for index in places if text[index : index + len(sample)] == sample]
         # In a text that repeats itself, the best is the one that ends nearest to the text's end.
         return min(starts, key=lambda start: abs(start + len(held) - len(text)), default=0)

@@ -5,7 +5,7 @@ from math import log1p
 import numpy as np
 
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.learning.library import Library
+from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.learning.shapes import ENDING, ENDINGS
 from nextword_lsp.learning.tally import EMPTY_TALLY, Tally
 from nextword_lsp.learning.token_index import CONTEXT_LENGTHS
@@ -28,17 +28,17 @@ _RARE_SHARE = 1 / 4000  # a larger workspace allows a rare word more uses
 
 def ngrams_of(origin: str, cursor: Cursor, mix: Mix) -> Evidence:
     assert cursor.learned
-    library = cursor.learned.document if origin == DOCUMENT else cursor.learned.workspace
+    index = cursor.learned.document if origin == DOCUMENT else cursor.learned.workspace
     words = cursor.last_words
-    uses, raised_uses = library.counts
+    uses, capitalized_uses = index.counts
     amounts: dict[str, Tally | Table] = {
         "count": Table(uses),
-        "count with a capital": Table(raised_uses),
-        "count after a gap": library.second_followers(words[-2]) if len(words) > 1 else EMPTY_TALLY,
+        "count with a capital": Table(capitalized_uses),
+        "count after a gap": index.second_followers(words[-2]) if len(words) > 1 else EMPTY_TALLY,
     }
-    facts = {"size": log1p(library.size)}
-    worth = {"count": mix.add(uses, _WORDS_WEIGHT / (library.size + _SHORT_TEXT))}
-    by_length = library.followers(words)
+    facts = {"size": log1p(index.size)}
+    worth = {"count": mix.add(uses, _WORDS_WEIGHT / (index.size + _SHORT_TEXT))}
+    by_length = index.followers(words)
     amounts["ending after 1"] = by_shape(by_length[0], cursor.lexicon.shapes[ENDING], ENDINGS)
     for length, followers in zip(CONTEXT_LENGTHS, by_length, strict=True):
         name, total = f"count after {length}", _total(followers)
@@ -65,10 +65,10 @@ def topic(cursor: Cursor, mix: Mix) -> Evidence:
     return Evidence("topic", WORKSPACE, {"count": nearby}, facts, {"count": worth})
 
 
-def _rare_words(library: Library, cursor: Cursor) -> list[int]:
+def _rare_words(index: SegmentedIndex, cursor: Cursor) -> list[int]:
     words = cursor.tokens[-_TOPIC_TOKENS:].words()
-    uses = library.counts.uses.take(words, mode="clip")
-    is_rare = (uses > 0) & (uses < _RARE_USES + library.size * _RARE_SHARE)
+    uses = index.counts.uses.take(words, mode="clip")
+    is_rare = (uses > 0) & (uses < _RARE_USES + index.size * _RARE_SHARE)
     return list(set(words[is_rare][-_TOPIC_WORDS:].tolist()))
 
 

@@ -4,8 +4,8 @@ from math import log, log1p
 
 import numpy as np
 
-from nextword_lsp.languages.blend import Blend
 from nextword_lsp.languages.linked import LinkedModel
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.learning.shapes import ENDING, ENDINGS
 from nextword_lsp.learning.tally import EMPTY_TALLY, Tally, add_up
@@ -18,17 +18,17 @@ _CONTEXT_LENGTHS = (1, 2, 3, 4)
 _ENDING_LENGTHS = (1, 2)
 _LARGEST_BACKOFF = 2  # some methods give any weight to a context that leaves nothing over
 _ENDING_SCALE = 10  # the amount of an ending that is as common here as anywhere
-_FAINT_SAY = 0.08  # below it, models do not fit the text, and their counts would only mislead the ranker
+_LEAST_WEIGHT = 0.08  # below it, models do not fit the text, and their counts would only mislead the ranker
 _RARE_SPELLING = 0.01  # in uses: what is assumed of a spelling that the model lacks
 
 
-def leading_model(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
-    linked, unigrams = blend.lead, blend.lead.model.unigrams
+def leading_model(mixture: Mixture, cursor: Cursor, mix: Mix) -> Evidence:
+    linked, unigrams = mixture.lead, mixture.lead.model.unigrams
     matched = linked.match(cursor.last_words)
-    scores = _scores(linked, matched, blend.says[0], cursor)
+    scores = _scores(linked, matched, mixture.weights[0], cursor)
     amounts: dict[str, Tally | Table] = {
-        "probability": Table(scores, scale=PROBABILITY_SCALE / blend.says[0]),
-        "probability alone": Table(linked.alone, scale=PROBABILITY_SCALE),
+        "probability": Table(scores, scale=PROBABILITY_SCALE / mixture.weights[0]),
+        "probability alone": Table(linked.unigram_probabilities, scale=PROBABILITY_SCALE),
         "count": Table(unigrams.counts, linked.places),
         "lower-case share": Table(linked.model.vocabulary.lower_shares, linked.places),
     }
@@ -44,18 +44,18 @@ def leading_model(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
     return Evidence("model", MODEL, amounts, facts, {"probability": mix.add(scores)})
 
 
-def other_models(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
+def other_models(mixture: Mixture, cursor: Cursor, mix: Mix) -> Evidence:
     """There must be some."""
-    others, say = blend.models[1:], sum(blend.says[1:])
+    others, weight = mixture.models[1:], sum(mixture.weights[1:])
     matches = [linked.match(cursor.last_words) for linked in others]
     scores = np.zeros(len(mix.scores), np.float32)
-    for linked, matched, own_say in zip(others, matches, blend.says[1:], strict=True):
-        scores[: len(linked.places)] += _scores(linked, matched, own_say, cursor)
-    scores[blend.lead.hidden] = 0  # what is rude in this language may be harmless in another
+    for linked, matched, own_weight in zip(others, matches, mixture.weights[1:], strict=True):
+        scores[: len(linked.places)] += _scores(linked, matched, own_weight, cursor)
+    scores[mixture.lead.hidden] = 0  # what is rude in this language may be harmless in another
     worth = mix.add(scores)
-    if say < _FAINT_SAY:
+    if weight < _LEAST_WEIGHT:
         return Evidence("other models", MODEL, {}, {}, {})
-    amounts: dict[str, Tally | Table] = {"probability": Table(scores, scale=PROBABILITY_SCALE / say)}
+    amounts: dict[str, Tally | Table] = {"probability": Table(scores, scale=PROBABILITY_SCALE / weight)}
     for length in _CONTEXT_LENGTHS[:-1]:
         found = [
             (linked, some[length - 1])
@@ -64,18 +64,18 @@ def other_models(blend: Blend, cursor: Cursor, mix: Mix) -> Evidence:
         ]
         amounts[f"count after {length}"] = add_up([linked.counts(followers) for linked, followers in found])
     facts = {
-        "say": say,
-        "size beside the leader's": log((others[0].size + 1) / (blend.lead.size + 1)),
-        "shares its language": others[0].language == blend.lead.language,
+        "say": weight,
+        "size beside the leader's": log((others[0].size + 1) / (mixture.lead.size + 1)),
+        "shares its language": others[0].language == mixture.lead.language,
     }
     return Evidence("other models", MODEL, amounts, facts, {"probability": worth})
 
 
-def _scores(linked: LinkedModel, matched: list[Followers], say: float, cursor: Cursor) -> Floats:
+def _scores(linked: LinkedModel, matched: list[Followers], weight: float, cursor: Cursor) -> Floats:
     """Two spellings of one word share its score as this writer uses them."""
-    scores = linked.distribution(matched, say)
+    scores = linked.distribution(matched, weight)
     scores[linked.hidden] = 0
-    own, other = sum(library.uses_of_rows(linked.twins) for library in cursor.learned or ()) + np.zeros(2)
+    own, other = sum(index.uses_of_rows(linked.twins) for index in cursor.learned or ()) + np.zeros(2)
     moved = scores.take(linked.twins[0]) * np.float32((other + _RARE_SPELLING) / (own + other + 1))
     scores[linked.twins[0]] -= moved
     scores[linked.twins[1]] = moved

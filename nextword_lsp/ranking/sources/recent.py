@@ -51,8 +51,8 @@ def recent_words(cursor: Cursor, mix: Mix) -> Evidence:
     worth = {"count": mix.give_share(traces["count"], len(words), share)}
     last_word, in_block = words.item(0), int((words == BOUNDARY_ID).argmax())
     # The boundary's capital only marks a list item.
-    are_raised = cursor.tokens.have_capitals()[::-1] & (words != BOUNDARY_ID)
-    in_title = are_raised[: min(in_block, _TITLE_TOKENS)]
+    are_capitalized = cursor.tokens.have_capitals()[::-1] & (words != BOUNDARY_ID)
+    in_title = are_capitalized[: min(in_block, _TITLE_TOKENS)]
     margin = cursor.line.lstrip(" \t>")
     facts = {
         "size": log1p(len(words)),
@@ -63,9 +63,9 @@ def recent_words(cursor: Cursor, mix: Mix) -> Evidence:
         "in brackets": cursor.line.rfind("[") > cursor.line.rfind("]"),
         "in parentheses": cursor.line.rfind("(") > cursor.line.rfind(")"),
         "starts a line": not margin,
-        "follows a capital": are_raised.item(0),
+        "follows a capital": are_capitalized.item(0),
         "share of capitals just before": np.count_nonzero(in_title) / max(len(in_title), 1),
-        "share of capitals": np.count_nonzero(are_raised) / (len(words) + _TITLE_TOKENS),
+        "share of capitals": np.count_nonzero(are_capitalized) / (len(words) + _TITLE_TOKENS),
     }
     return Evidence("recent", DOCUMENT, {**traces, "stem": stems}, facts, worth)
 

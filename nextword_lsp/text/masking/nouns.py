@@ -14,7 +14,7 @@ from nextword_lsp.text.word_lists import read_list
 class Hides(IntEnum):
     NOTHING = 0
     NUMBERS = 1
-    STRANGE = 2  # words and numbers
+    UNCOMMON = 2  # words and numbers
     VALUES = 3  # all of what is no sentence, and what is strange in a sentence
     ALL = 4
 

@@ -54,7 +54,7 @@ def title_hides(title: str) -> Hides:
     most = Hides.NOTHING
     for noun in find_nouns(title):
         label = read_label(title, noun, 0)
-        most = max(most, label.below if label else most, Hides.STRANGE if noun.hides is Hides.ALL else most)
+        most = max(most, label.below if label else most, Hides.UNCOMMON if noun.hides is Hides.ALL else most)
     return most
 
 
@@ -74,7 +74,7 @@ def enter_line(scopes: Scopes, text: str, line: Line) -> tuple[Hides, Scopes]:
         kept = [scope for scope in kept if scope.is_awaited or scope.depth < depth]
     hides = max([scope.hides for scope in kept], default=Hides.NOTHING)
     if hides is Hides.VALUES:
-        hides = Hides.STRANGE if is_prose else Hides.ALL
+        hides = Hides.UNCOMMON if is_prose else Hides.ALL
     return hides, tuple(_met(scope, depth) if scope.is_awaited else scope for scope in kept)
 
 
@@ -88,7 +88,7 @@ def scopes_below(scopes: Scopes, text: str, line: Line, title: Hides, nouns: tup
         and any(noun.hides is Hides.ALL for noun in nouns)
         and not is_sentence(text[line.start :])
     ):
-        scopes += (Scope(depth, Hides.STRANGE),)
+        scopes += (Scope(depth, Hides.UNCOMMON),)
     if title and "|" not in text:
         title = title if ":" in text else min(title, Hides.VALUES)
         scopes += (Scope(depth if line.kind in _PARAGRAPHS else depth + 1, title, is_awaited=True),)
@@ -103,7 +103,7 @@ def _depth_of(line: Line) -> int:
 def _section(level: int, hides: Hides) -> Scopes:
     """The scopes that a heading opens. None hides whole sentences: a chapter may be headed "Secrets"."""
     if hides is Hides.VALUES:
-        return Scope(level + 1, Hides.STRANGE), Scope(_TOP_PARAGRAPH, hides)
+        return Scope(level + 1, Hides.UNCOMMON), Scope(_TOP_PARAGRAPH, hides)
     return (Scope(level + 1, min(hides, Hides.VALUES)),) if hides else ()
 
 

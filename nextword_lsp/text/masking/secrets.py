@@ -9,7 +9,7 @@ from nextword_lsp.text.markdown.leaves import Kind
 from nextword_lsp.text.masking.labels import REACH, is_sentence, possible_values, read_label
 from nextword_lsp.text.masking.nouns import Hides, Noun, find_nouns
 from nextword_lsp.text.masking.scopes import Scopes, enter_line, scopes_below, title_hides
-from nextword_lsp.text.masking.strange import Stretch, find_numbers, find_strange
+from nextword_lsp.text.masking.uncommon import Stretch, find_numbers, find_uncommon
 from nextword_lsp.text.sentences import SENTENCE_END
 
 Columns = tuple[tuple[int, Hides], ...]
@@ -89,15 +89,17 @@ def _read_nouns(text: str, nouns: tuple[Noun, ...], is_one_unit: bool) -> tuple[
         first, last = sentences[at - 1 : at + 1]
         if noun.hides is Hides.VALUES:
             findings.add((first, last, Hides.NUMBERS))
-            findings.update((*place, Hides.STRANGE) for place in possible_values(text, noun, first, last))
+            findings.update((*place, Hides.UNCOMMON) for place in possible_values(text, noun, first, last))
         else:
-            findings.add((first, last, min(noun.hides, Hides.STRANGE)))
+            findings.add((first, last, min(noun.hides, Hides.UNCOMMON)))
         weight = noun.hides if last > len(text) else -1
         code = bisect_right(codes, (noun.start, 0)) - 1
         if noun.hides is Hides.ALL and code >= 0 and noun.start < codes[code][1]:
             findings.add((*codes[code], Hides.ALL))
         elif hidden_to < len(text) and (label := read_label(text, noun, first)):
-            findings.add((label.start, label.end, Hides.ALL if noun.hides > Hides.NUMBERS else Hides.STRANGE))
+            findings.add(
+                (label.start, label.end, Hides.ALL if noun.hides > Hides.NUMBERS else Hides.UNCOMMON)
+            )
             title, hidden_to = max(title, label.below), max(hidden_to, label.end)
             weight = Hides.ALL + noun.hides if label.end == len(text) else weight
         open_noun = max(open_noun, (weight, -max(first, noun.start - REACH)))
@@ -113,7 +115,7 @@ def _read_cells(text: str, line: Line, columns: Columns) -> tuple[list[Finding],
     headed, in_row, start = dict(columns), Hides.NOTHING, 0
     for column, cell in enumerate(text.split("|"), 0 if text.startswith("|", line.start) else 1):
         title = title_hides(cell)
-        if title in (Hides.NOTHING, Hides.STRANGE):
+        if title in (Hides.NOTHING, Hides.UNCOMMON):
             findings.append((start, start + len(cell), max(in_row, headed.get(column, Hides.NOTHING))))
         in_row = max(in_row, min(title, Hides.VALUES))
         # Below the table's head, a longer cell is some row's own text.
@@ -132,6 +134,6 @@ def _secrets(text: str, findings: list[Finding], after: Hiding) -> Secrets:
             secrets.values.append((start, end))
         elif hides:
             secrets.strings.extend(
-                (find_numbers if hides is Hides.NUMBERS else find_strange)(text, start, end)
+                (find_numbers if hides is Hides.NUMBERS else find_uncommon)(text, start, end)
             )
     return secrets

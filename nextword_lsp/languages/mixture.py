@@ -32,9 +32,9 @@ _WORDS_FOR_HALF_WEIGHT = 400_000
 _LEAST_TRUST = 0.02  # so that even a few pages count where they fit
 
 
-class Blend(NamedTuple):
+class Mixture(NamedTuple):
     models: Sequence[LinkedModel]  # the one with the most weight first
-    says: Sequence[float]  # their weights, which add up to 1
+    weights: Sequence[float]  # their weights, which add up to 1
     is_unknown_language: bool = False  # the last words are in a language that has no model
     estimator: LanguageEstimator | None = None
 
@@ -66,10 +66,10 @@ class Blend(NamedTuple):
 
     def probability(self, before: Sequence[int], word: int) -> float:
         """Of a word after others. Zero if no model has it."""
-        pairs = zip(self.models, self.says, strict=True)
+        pairs = zip(self.models, self.weights, strict=True)
         return sum(
-            say * model.look_up(before, word).probability
-            for model, say in pairs
+            weight * model.look_up(before, word).probability
+            for model, weight in pairs
             if model.place(word) is not None
         )
 

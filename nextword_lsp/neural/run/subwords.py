@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from nextword_lsp.model.format import Ints
-from nextword_lsp.neural.format import NO_PIECE, InstallError
+from nextword_lsp.neural.format import NO_SUBWORD, InstallError
 
 # However a file was saved, the network reads the same. Lone surrogates cannot be encoded at all.
 _PLAIN = {"\r\n": "\n", "\r": "\n", "’": "'", "‘": "'", "“": '"', "”": '"', "\ufeff": ""}
@@ -36,7 +36,7 @@ class Splitter:
             return self._encode(text + _ANY_WORD)[:-1]
         return self._encode(text)
 
-    def first_pieces(self, strings: Iterable[str]) -> Ints:
+    def first_subwords(self, strings: Iterable[str]) -> Ints:
         """A row for each string: its first piece, its second, and the number of letters in the first."""
         # Some tokenizers put a space before a text, so each string is split where it would stand: after a
         # word if it starts with a space, and otherwise at the start of a later line.
@@ -47,12 +47,12 @@ class Splitter:
             else self._encode("\n" + string)[after_line:]
             for string in strings
         )
-        pairs = ([*pieces, NO_PIECE, NO_PIECE][:2] for pieces in splits)
+        pairs = ([*subwords, NO_SUBWORD, NO_SUBWORD][:2] for subwords in splits)
         rows = [(first, second, self._letters_in(first)) for first, second in pairs]
         return np.array(rows, np.int32).reshape(-1, 3)
 
-    def _count_letters(self, piece: int) -> int:
-        return len(self._tokenizer.decode([piece]).strip())
+    def _count_letters(self, subword: int) -> int:
+        return len(self._tokenizer.decode([subword]).strip())
 
     def _encode(self, text: str) -> list[int]:
         if "\r" in text or not text.isascii():

@@ -8,24 +8,24 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from checkpoint import expected_after, make_network, piece_of, split
+from checkpoint import expected_after, make_network, split, subword_of
 
 from nextword_lsp import ModelError
 from nextword_lsp.neural.format import (
     CONTENTS,
     GRAPH,
     MANIFEST,
-    NO_PIECE,
+    NO_SUBWORD,
     TOKENIZER,
     WEIGHTS,
     read_manifest,
     write_manifest,
 )
 from nextword_lsp.neural.install import convert
-from nextword_lsp.neural.run.answerer import Answerer
+from nextword_lsp.neural.run.inference import Inference
 from nextword_lsp.neural.run.local import LocalNetwork
-from nextword_lsp.neural.run.pieces import Splitter
 from nextword_lsp.neural.run.runtime import Cache, Interrupted, Interrupter
+from nextword_lsp.neural.run.subwords import Splitter
 
 TEXT = (Path(__file__).parent / "passage.txt").read_text("utf-8")
 SENTENCE = "Thank you for the long letter of last week, which came on a day"
@@ -58,9 +58,9 @@ def reads(monkeypatch):
     """For each pass, the pieces that it read and all that its window then held."""
     passes, read = [], Cache.read
 
-    def spy(cache, pieces, *arguments):
-        answers = read(cache, pieces, *arguments)
-        passes.append((pieces, cache.pieces.copy()))
+    def spy(cache, subwords, *arguments):
+        answers = read(cache, subwords, *arguments)
+        passes.append((subwords, cache.subwords.copy()))
         return answers
 
     monkeypatch.setattr(Cache, "read", spy)
@@ -68,7 +68,7 @@ def reads(monkeypatch):
 
 
 def count(reads):
-    total = sum(len(pieces) for pieces, _ in reads)
+    total = sum(len(subwords) for subwords, _ in reads)
     reads.clear()
     return total
 
@@ -85,14 +85,14 @@ def count(reads):
     ],
 )
 def test_it_computes_what_a_plain_forward_pass_does(tmp_path, config, frequencies):
-    answerer, checkpoint = Answerer(make_network(tmp_path / "a", **config)), tmp_path / "a.checkpoint"
+    inference, checkpoint = Inference(make_network(tmp_path / "a", **config)), tmp_path / "a.checkpoint"
     for text in (SENTENCE, SENTENCE + " when", "Thank you", "", TEXT[:200], "Thank"):
         expected = expected_after(checkpoint, split(checkpoint, text), frequencies)
-        assert distance(answerer.answer([text])[0], expected) < ROUNDING
+        assert distance(inference.answer([text])[0], expected) < ROUNDING
 
 
 def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
-    answerer, checkpoint, chance = Answerer(tiny), tiny.with_suffix(".checkpoint"), random.Random(0)
+    inference, checkpoint, chance = Inference(tiny), tiny.with_suffix(".checkpoint"), random.Random(0)
     text = ""
     for _ in range(150):
         at = chance.randrange(len(TEXT) - 300)
@@ -100,93 +100,95 @@ def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
         changed = text[:-40] + "x" + text[-39:]
         text = chance.choice([typed] * 6 + [pasted, text[:-5], text[:-90], changed, TEXT[at:], TEXT[:20]])
         text = text.strip() or "a"
-        answer, pieces, held = answerer.answer([text])[0], split(checkpoint, text), reads[-1][1]
-        assert held == pieces[-len(held) :] and len(held) >= min(len(pieces), 128)
+        answer, subwords, held = inference.answer([text])[0], split(checkpoint, text), reads[-1][1]
+        assert held == subwords[-len(held) :] and len(held) >= min(len(subwords), 128)
         assert distance(answer, expected_after(checkpoint, held)) < ROUNDING
 
 
 @pytest.mark.parametrize("text", [TEXT, "the same few words over and over " * 50])
 def test_typing_reads_each_piece_once_while_the_window_slides_and_the_start_moves(tiny, reads, text):
-    answerer = Answerer(tiny)
+    inference = Inference(tiny)
     for end in word_ends(text):
         start = max(0, end // 150 * 150 - 180)
-        answerer.answer([text[start:end] + " guess"])
-        answerer.answer([text[start:end]])
+        inference.answer([text[start:end] + " guess"])
+        inference.answer([text[start:end]])
         assert len(reads[-1][1]) >= min(128, end // 2)
         assert count(reads) < 35
 
 
 def test_a_jump_is_answered_from_a_short_window_until_a_pause(tiny, reads):
-    answerer, interrupter = Answerer(tiny), Interrupter()
-    [answer] = answerer.answer_soon([TEXT[:900]], is_patient=False)
+    inference, interrupter = Inference(tiny), Interrupter()
+    [answer] = inference.answer_soon([TEXT[:900]], is_patient=False)
     assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), reads[-1][1])) < ROUNDING
     assert count(reads) <= 32
 
     interrupter.interrupt()
     with pytest.raises(Interrupted):
-        answerer.catch_up(interrupter)
-    answerer.answer_soon([TEXT[:900] + "s"], is_patient=False)
+        inference.catch_up(interrupter)
+    inference.answer_soon([TEXT[:900] + "s"], is_patient=False)
     assert count(reads) == 1
 
     interrupter.reset()
-    answerer.catch_up(interrupter)
+    inference.catch_up(interrupter)
     reads.clear()
-    [answer] = answerer.answer_soon([TEXT[:900] + "so"], is_patient=False)
-    [(pieces, held)] = reads
-    assert len(pieces) == 1 and len(held) >= 128
+    [answer] = inference.answer_soon([TEXT[:900] + "so"], is_patient=False)
+    [(subwords, held)] = reads
+    assert len(subwords) == 1 and len(held) >= 128
     assert distance(answer, expected_after(tiny.with_suffix(".checkpoint"), held)) < ROUNDING
 
 
 def test_a_patient_caller_gets_the_long_window_with_no_pause(tiny, reads):
-    answerer = Answerer(tiny)
+    inference = Inference(tiny)
     for end in range(900, 909):
         reads.clear()
-        answerer.answer_soon([TEXT[:end]], is_patient=True)
-        assert sum(len(pieces) for pieces, _ in reads) <= 32
+        inference.answer_soon([TEXT[:end]], is_patient=True)
+        assert sum(len(subwords) for subwords, _ in reads) <= 32
     assert len(reads[-1][1]) >= 128
 
 
 def test_many_places_at_once_give_what_each_gives_alone(tiny, reads):
     text = "It’s the\r\n\r\nend " + TEXT[:180]
     ends = sorted([0, 7, 8, 8, 12, *word_ends(text)])
-    together = Answerer(tiny).answer([text[:end] for end in ends])
+    together = Inference(tiny).answer([text[:end] for end in ends])
     assert len(reads) < len(ends) / 3
     for end, answer in zip(ends, together, strict=True):
-        assert distance(answer, Answerer(tiny).answer([text[:end]])[0]) < ROUNDING / 2
+        assert distance(answer, Inference(tiny).answer([text[:end]])[0]) < ROUNDING / 2
 
 
 def test_a_drafted_phrase_takes_one_pass(tiny, reads):
-    answerer, texts = Answerer(tiny), [SENTENCE[:end] for end in word_ends(SENTENCE)]
-    answerer.answer_soon(texts[:4], is_patient=False)
-    answerer.catch_up(Interrupter())
+    inference, texts = Inference(tiny), [SENTENCE[:end] for end in word_ends(SENTENCE)]
+    inference.answer_soon(texts[:4], is_patient=False)
+    inference.catch_up(Interrupter())
     reads.clear()
-    answers = answerer.answer_soon(texts[4:12], is_patient=False)
+    answers = inference.answer_soon(texts[4:12], is_patient=False)
     assert len(reads) == 1
     for text, answer in zip(texts[4:12], answers, strict=True):
-        assert distance(answer, Answerer(tiny).answer([text])[0]) < ROUNDING / 2
+        assert distance(answer, Inference(tiny).answer([text])[0]) < ROUNDING / 2
 
 
 def test_a_local_network_reads_nothing_more_for_what_was_prepared(tiny, reads):
     network, texts = LocalNetwork(tiny), [TEXT[:end] for end in word_ends(TEXT)]
     network.prepare(texts, 0)
-    network.next_pieces("Something else", 0)
+    network.next_subwords("Something else", 0)
     reads.clear()
     network.prepare(texts[:8], 0)
-    assert len(texts) > 200 and all(network.next_pieces(text, 0) is not None for text in texts) and not reads
+    assert (
+        len(texts) > 200 and all(network.next_subwords(text, 0) is not None for text in texts) and not reads
+    )
 
 
 def test_a_long_text_is_read_once(tiny, reads):
     text = TEXT * 8
-    assert len(Answerer(tiny).answer([text[:end] for end in word_ends(text)])) == len(word_ends(text))
+    assert len(Inference(tiny).answer([text[:end] for end in word_ends(text)])) == len(word_ends(text))
     assert count(reads) <= len(split(tiny.with_suffix(".checkpoint"), text))
 
 
 def test_first_pieces(tiny):
     strings = [" the", " theme", " The", "the", " this", " zoo"]
     expected = [" the", " the", " T", "t", " th", " z"]
-    first, second, letters = Answerer(tiny).first_pieces(strings).T.tolist()
-    assert first == list(map(piece_of, expected))
-    assert second == [NO_PIECE, *map(piece_of, "mhhio")] and letters == [3, 3, 1, 1, 2, 1]
+    first, second, letters = Inference(tiny).first_subwords(strings).T.tolist()
+    assert first == list(map(subword_of, expected))
+    assert second == [NO_SUBWORD, *map(subword_of, "mhhio")] and letters == [3, 3, 1, 1, 2, 1]
 
 
 def test_a_number_starts_with_a_bare_space_where_digits_are_split_off(tiny, tmp_path):
@@ -197,24 +199,24 @@ def test_a_number_starts_with_a_bare_space_where_digits_are_split_off(tiny, tmp_
     tokenizer["model"]["merges"].append(["Ċ", "Ġ"])
     tokenizer["model"]["vocab"]["ĊĠ"] = len(tokenizer["model"]["vocab"])
     (tmp_path / TOKENIZER).write_text(json.dumps(tokenizer))
-    pieces = Splitter(tmp_path / TOKENIZER).first_pieces([" 1", "1", "\nA"])[:, 0]
-    assert pieces.tolist() == list(map(piece_of, " 1\n"))
+    subwords = Splitter(tmp_path / TOKENIZER).first_subwords([" 1", "1", "\nA"])[:, 0]
+    assert subwords.tolist() == list(map(subword_of, " 1\n"))
 
 
 def test_a_blank_line_is_read_as_it_stands_before_a_word(tiny, reads):
-    Answerer(tiny).answer(["a\n\n"])
-    assert reads[-1][1] == [piece_of("a"), piece_of("\n"), piece_of("\n")]
+    Inference(tiny).answer(["a\n\n"])
+    assert reads[-1][1] == [subword_of("a"), subword_of("\n"), subword_of("\n")]
 
 
 def test_the_mark_for_the_end_of_a_text_is_only_text(tiny, reads):
-    Answerer(tiny).answer(["<|endoftext|>"])
-    assert reads[-1][1] == list(map(piece_of, "<|endoftext|>"))
+    Inference(tiny).answer(["<|endoftext|>"])
+    assert reads[-1][1] == list(map(subword_of, "<|endoftext|>"))
 
 
 def test_a_text_reads_the_same_however_it_was_saved(tiny):
     saved = unicodedata.normalize("NFD", "\ufeff“It’s a café”\r\n\ud83d\r\n")
     assert np.array_equal(
-        Answerer(tiny).answer([saved])[0], Answerer(tiny).answer(['"It\'s a café"\n\ufffd\n'])[0]
+        Inference(tiny).answer([saved])[0], Inference(tiny).answer(['"It\'s a café"\n\ufffd\n'])[0]
     )
 
 
@@ -223,17 +225,17 @@ def test_a_damaged_file_is_named(tmp_path, name):
     path = make_network(tmp_path / "a") / name
     path.write_bytes(b"?" + path.read_bytes()[1:])
     with pytest.raises(ModelError, match=f"{name} is damaged"):
-        Answerer(path.parent)
+        Inference(path.parent)
 
 
 def test_a_missing_file_and_another_format_are_named(tmp_path):
     folder = make_network(tmp_path / "a")
     (folder / WEIGHTS).unlink()
     with pytest.raises(ModelError, match=WEIGHTS):
-        Answerer(folder)
+        Inference(folder)
     (folder / MANIFEST).write_text(json.dumps({"format": 2}))
     with pytest.raises(ModelError, match="format 2"):
-        Answerer(folder)
+        Inference(folder)
 
 
 def test_weights_that_give_no_numbers_are_damaged(tmp_path):
@@ -242,7 +244,7 @@ def test_weights_that_give_no_numbers_are_damaged(tmp_path):
     (folder / WEIGHTS).write_bytes(b"\xff" * (folder / WEIGHTS).stat().st_size)
     write_manifest(folder, manifest)
     with pytest.raises(ModelError, match=f"{WEIGHTS} is damaged"):
-        Answerer(folder)
+        Inference(folder)
 
 
 @pytest.mark.skipif(version("onnxruntime").startswith("1.23."), reason="it cannot save packed weights")
@@ -256,4 +258,4 @@ def test_weights_that_were_never_packed_give_the_same_answers(tiny, tmp_path, mo
         convert, "write_packed", partial(shutil.copytree, copy_function=shutil.copy, dirs_exist_ok=True)
     )
     plain = make_network(tmp_path / "a", num_hidden_layers=1)
-    assert np.array_equal(Answerer(plain).answer([SENTENCE]), Answerer(tiny).answer([SENTENCE]))
+    assert np.array_equal(Inference(plain).answer([SENTENCE]), Inference(tiny).answer([SENTENCE]))

@@ -3,10 +3,10 @@
 All of these need a cursor that has learned from the writer's text.
 """
 
-from nextword_lsp.languages.blend import Blend
+from nextword_lsp.languages.mixture import Mixture
 from nextword_lsp.learning.cursor import Cursor
-from nextword_lsp.learning.shelf import to_bytes
-from nextword_lsp.ranking.echo import Echo
+from nextword_lsp.learning.segment import to_bytes
+from nextword_lsp.ranking.verbatim import VerbatimMatch
 from nextword_lsp.text.tokens import fold, is_term, is_word, normalize, split_chunk
 
 LEAST_PLACES = 3  # in other files. What stands in fewer is not recited
@@ -16,11 +16,11 @@ _INDEPENDENT_SHARE = 0.6  # of a suggestion's confidence must have other grounds
 _LETTERS_OF_A_RARE_WORD = 3  # typed, before a word that might be an unlabelled secret is offered
 
 
-def is_rare_word(cursor: Cursor, blend: Blend, text: str, typed: str) -> bool:
+def is_rare_word(cursor: Cursor, mixture: Mixture, text: str, typed: str) -> bool:
     """Whether the text is a word that was used once and that no model has, so that it may be a password."""
     assert cursor.learned
     word = cursor.lexicon.find(folded := fold(normalize(text)))
-    if word is None or blend.model_with(word) or cursor.uses(word) != 1 or not is_word(folded):
+    if word is None or mixture.model_with(word) or cursor.uses(word) != 1 or not is_word(folded):
         return False
     stem = cursor.lexicon.find(folded.rpartition("'")[0])
     if stem and cursor.uses(stem):
@@ -30,62 +30,64 @@ def is_rare_word(cursor: Cursor, blend: Blend, text: str, typed: str) -> bool:
     is_from_elsewhere = cursor.learned.workspace.count(word)[0] > 0
     if not is_from_elsewhere or len(typed) >= _LETTERS_OF_A_RARE_WORD:
         return False
-    return not (text.istitle() and _followed_this_name(cursor, blend, word))
+    return not (text.istitle() and _followed_this_name(cursor, mixture, word))
 
 
-def recites_word(cursor: Cursor, blend: Blend, text: str, confidence: float) -> bool:
+def repeats_word(cursor: Cursor, mixture: Mixture, text: str, confidence: float) -> bool:
     """Whether a word is likely here only because it followed the same words once or twice in other files."""
     assert cursor.learned
     if (word := cursor.lexicon.find(fold(normalize(text)))) is None:
         return False
     # A word that only those places have is put forward after any words, so their line could come shuffled.
     is_only_there = 0 < cursor.learned.workspace.count(word)[0] == cursor.uses(word) < LEAST_PLACES
-    if is_only_there and blend.probability(cursor.last_words, word) < _LIKELY_AT_ALL:
+    if is_only_there and mixture.probability(cursor.last_words, word) < _LIKELY_AT_ALL:
         return True
     needed = max(_LIKELY_ANYWAY, confidence * _INDEPENDENT_SHARE)
-    here, elsewhere = (library.followers(cursor.last_words) for library in cursor.learned)
+    here, elsewhere = (index.followers(cursor.last_words) for index in cursor.learned)
     for followers in elsewhere:  # from the shortest context to the longest
         places = followers.value_of(word)
         if not places:
             return False
         if places >= needed * followers.values.sum():
             is_habit = places >= LEAST_PLACES or here[0].value_of(word)
-            return not is_habit and blend.probability(cursor.last_words, word) < needed
+            return not is_habit and mixture.probability(cursor.last_words, word) < needed
     return False
 
 
-def recites_echo(cursor: Cursor, blend: Blend, text: str, echo: Echo, confidence: float) -> bool:
+def repeats_match(
+    cursor: Cursor, mixture: Mixture, text: str, match: VerbatimMatch, confidence: float
+) -> bool:
     """Words are judged by their n-gram counts. Numbers, code and markup are judged as they are written."""
-    if len(echo.uses) == 1:
-        forms = [fold(form) for chunk in echo.unit.split() for form in split_chunk(chunk) if is_word(form)]
+    if len(match.uses) == 1:
+        forms = [fold(form) for chunk in match.unit.split() for form in split_chunk(chunk) if is_word(form)]
         if any(is_term(form) or cursor.lexicon.find(form) is None for form in forms):
             return True
     if is_word(normalize(text)):
-        return recites_word(cursor, blend, text, confidence)
-    return _recites_as_written(cursor, " ".join(cursor.line.split(" ")[-2:]) + text)
+        return repeats_word(cursor, mixture, text, confidence)
+    return _repeats_as_written(cursor, " ".join(cursor.line.split(" ")[-2:]) + text)
 
 
-def recites_term(cursor: Cursor, echo: Echo) -> bool:
+def repeats_term(cursor: Cursor, match: VerbatimMatch) -> bool:
     """The same inside inline code, a link or a tag. The names of notes are exempt."""
     assert cursor.learned
-    text = cursor.term + echo.unit
+    text = cursor.term + match.unit
     if cursor.learned.workspace.links_starting_with(text):
         return False
-    finishes_word = cursor.term[-1].isalnum() and echo.unit[0].isalnum()
-    return len(echo.uses) == 1 or (not finishes_word and _recites_as_written(cursor, text))
+    finishes_word = cursor.term[-1].isalnum() and match.unit[0].isalnum()
+    return len(match.uses) == 1 or (not finishes_word and _repeats_as_written(cursor, text))
 
 
-def _recites_as_written(cursor: Cursor, text: str) -> bool:
+def _repeats_as_written(cursor: Cursor, text: str) -> bool:
     assert cursor.learned
     if not text[-1:].isalnum():
         return False
-    here, elsewhere = (library.places_of(to_bytes(text)) for library in cursor.learned)
+    here, elsewhere = (index.places_of(to_bytes(text)) for index in cursor.learned)
     return not (here or elsewhere >= LEAST_PLACES)
 
 
-def _followed_this_name(cursor: Cursor, blend: Blend, word: int) -> bool:
+def _followed_this_name(cursor: Cursor, mixture: Mixture, word: int) -> bool:
     """Whether the cursor follows a name that the word has followed before, as a surname does."""
     assert cursor.learned
     [(previous, has_capital)] = cursor.tokens[-1:].pairs()
-    is_name = has_capital and cursor.lexicon.is_word(previous) and blend.lower_share(previous) < 0.5
+    is_name = has_capital and cursor.lexicon.is_word(previous) and mixture.lower_share(previous) < 0.5
     return bool(is_name and cursor.learned.workspace.followers(cursor.last_words)[0].value_of(word))

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.neural.format import TOKENIZER, read_manifest
-from nextword_lsp.neural.run.pieces import Splitter
 from nextword_lsp.neural.run.runtime import Interrupter, Runtime
+from nextword_lsp.neural.run.subwords import Splitter
 from nextword_lsp.neural.run.window import Window
 
 _STRETCH = 4096  # of a long text, the last one to two stretches of this many characters are split
 _LONGEST_RUN = 64  # answers that are worked out together
 
 
-class Answerer:
+class Inference:
     """Gives the probability of each piece to come next in a text. Raises `ModelError` for a bad folder."""
 
     def __init__(self, folder: Path) -> None:
@@ -45,25 +45,25 @@ class Answerer:
         """The least CPU time that one more piece takes, which other programs hardly change."""
         return min(timeit.repeat(lambda: self.answer(["a"]), timer=time.process_time, repeat=3, number=1))
 
-    def first_pieces(self, strings: Iterable[str]) -> Ints:
-        return self._splitter.first_pieces(strings)
+    def first_subwords(self, strings: Iterable[str]) -> Ints:
+        return self._splitter.first_subwords(strings)
 
     def _runs(self, texts: Sequence[str]) -> Iterator[list[list[int]]]:
         """The pieces of each text, in groups within which each begins with the one before."""
         run: list[list[int]] = []
         for text in texts:
-            pieces = self._splitter.split(text[max(0, len(text) // _STRETCH - 1) * _STRETCH :])
-            if run and (len(run) == _LONGEST_RUN or pieces[: len(run[-1])] != run[-1]):
+            subwords = self._splitter.split(text[max(0, len(text) // _STRETCH - 1) * _STRETCH :])
+            if run and (len(run) == _LONGEST_RUN or subwords[: len(run[-1])] != run[-1]):
                 yield run
                 run = []
-            run.append(pieces)
+            run.append(subwords)
         if run:
             yield run
 
-    def _quicker_window(self, pieces: list[int], is_patient: bool) -> Window:
+    def _quicker_window(self, subwords: list[int], is_patient: bool) -> Window:
         """A patient caller may leave no time for `catch_up`, so each of its calls does a share."""
-        self._long.aim(pieces)
-        self._short.aim(pieces)
+        self._long.aim(subwords)
+        self._short.aim(subwords)
         if is_patient:
             if self._long.unread <= self._quick_read:
                 return self._long

@@ -13,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from nextword_lsp.learning.library import Learned, Library
 from nextword_lsp.learning.line_index import LONGEST_MATCH
-from nextword_lsp.learning.shelf import to_bytes
+from nextword_lsp.learning.segment import to_bytes
+from nextword_lsp.learning.segmented_index import Learned, SegmentedIndex
 from nextword_lsp.ranking.features import Features
 from nextword_lsp.text.typing import WORD_GOES_ON
 
 _SHORTEST_MATCH = 3  # bytes
 _MOST_USES = 16  # from each library
-_MOST_ECHOES = 6
+_MOST_MATCHES = 6
 _FOLLOWING_BYTES = 150
 _WORD_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*+"
 _WORD = rf"{_WORD_PART}(?:(?:['’._-]|(?<=\d)[:,](?=\d)){_WORD_PART})*+"
@@ -34,7 +34,7 @@ _LAST_WORD = re.compile(r"\b\w+\W*\Z")
 _LONGEST_LAST_WORD = 15  # characters. A match of this many is no accident
 
 
-class Use(NamedTuple):
+class Occurrence(NamedTuple):
     length: int  # of the match before it
     is_here: bool  # in this document
     text: bytes
@@ -46,13 +46,13 @@ class Use(NamedTuple):
         return self.text[self.at : self.at + _FOLLOWING_BYTES].decode(errors="ignore")
 
 
-class Echo(NamedTuple):
+class VerbatimMatch(NamedTuple):
     unit: str
-    uses: list[Use]  # the longest match first
+    uses: list[Occurrence]  # the longest match first
 
 
-class Echoes(NamedTuple):
-    echoes: list[Echo]
+class VerbatimMatches(NamedTuple):
+    matches: list[VerbatimMatch]
     features: Features
 
 
@@ -63,7 +63,7 @@ def next_unit(text: str, term: str) -> str:
     return found[0]
 
 
-def find_echoes(learned: Learned, above: str, line: str, term: str) -> Echoes | None:
+def find_verbatim_matches(learned: Learned, above: str, line: str, term: str) -> VerbatimMatches | None:
     """Outside a term, a word that `line` ends in is taken as finished."""
     before = to_bytes(f"\n\n{above[-LONGEST_MATCH:]}{line[-LONGEST_MATCH:]}")
     uses = [
@@ -75,48 +75,48 @@ def find_echoes(learned: Learned, above: str, line: str, term: str) -> Echoes | 
     last_word = None if term else _LAST_WORD.search(line[-_LONGEST_LAST_WORD:])
     shortest = len(to_bytes(last_word[0])) + 1 if last_word else 0
     ends_in_word = not term and line[-1:].isalnum()
-    by_unit: dict[str, list[Use]] = {}
+    by_unit: dict[str, list[Occurrence]] = {}
     for use in uses:
         following = use.following
         if use.length >= shortest and not (ends_in_word and WORD_GOES_ON.match(following)):
             by_unit.setdefault(next_unit(following, term), []).append(use)
     if not by_unit:
         return None
-    echoes = sorted(map(Echo._make, by_unit.items()), key=_weight, reverse=True)
-    return Echoes(echoes[:_MOST_ECHOES], _describe(echoes, line, term))
+    matches = sorted(map(VerbatimMatch._make, by_unit.items()), key=_weight, reverse=True)
+    return VerbatimMatches(matches[:_MOST_MATCHES], _describe(matches, line, term))
 
 
-def _find_uses(library: Library, before: bytes, term: str, is_here: bool) -> Iterator[Use]:
-    for shelf in library.shelves:
-        if not len(shelf):
+def _find_uses(index: SegmentedIndex, before: bytes, term: str, is_here: bool) -> Iterator[Occurrence]:
+    for segment in index.segments:
+        if not len(segment):
             continue
-        lines = shelf.lines
+        lines = segment.lines
         ends, lengths = lines.term_matches(before, to_bytes(term)) if term else lines.matches(before)
         found = sorted(zip(lengths.tolist(), ends.tolist(), strict=True), reverse=True)[:_MOST_USES]
         # Matches that are much shorter than the best have nothing to add.
         shortest = min(len(term), LONGEST_MATCH - 1) or max(_SHORTEST_MATCH, found[0][0] // 4 if found else 0)
-        yield from (Use(length, is_here, lines.text, at) for length, at in found if length >= shortest)
+        yield from (Occurrence(length, is_here, lines.text, at) for length, at in found if length >= shortest)
 
 
-def _weight(echo: Echo) -> int:
-    return sum([use.length**2 for use in echo.uses])
+def _weight(match: VerbatimMatch) -> int:
+    return sum([use.length**2 for use in match.uses])
 
 
-def _describe(echoes: list[Echo], line: str, term: str) -> Features:
-    total_weight, total_uses = sum(map(_weight, echoes)), sum([len(echo.uses) for echo in echoes])
-    longest = sorted([0, *(echo.uses[0].length for echo in echoes)])
+def _describe(matches: list[VerbatimMatch], line: str, term: str) -> Features:
+    total_weight, total_uses = sum(map(_weight, matches)), sum([len(match.uses) for match in matches])
+    longest = sorted([0, *(match.uses[0].length for match in matches)])
     columns = []
-    for echo in echoes[:_MOST_ECHOES]:
-        unit, lengths = echo.unit, [use.length for use in echo.uses]
-        here = [use.length for use in echo.uses if use.is_here]
+    for match in matches[:_MOST_MATCHES]:
+        unit, lengths = match.unit, [use.length for use in match.uses]
+        here = [use.length for use in match.uses if use.is_here]
         longest_other = longest[-2] if lengths[0] == longest[-1] else longest[-1]
         columns.append(
             {
-                "echo: share": log(_weight(echo) / total_weight),
+                "echo: share": log(_weight(match) / total_weight),
                 "echo: uses": log(len(lengths)),
                 "echo: uses in this document": log1p(len(here)),
                 "echo: other uses": log1p(total_uses - len(lengths)),
-                "echo: other units": log(len(echoes)),
+                "echo: other units": log(len(matches)),
                 "echo: longest match": log(lengths[0]),
                 "echo: second longest match": log1p(lengths[1] if len(lengths) > 1 else 0),
                 "echo: middle match": log(lengths[len(lengths) // 2]),

@@ -8,7 +8,7 @@ from nextword_lsp.text.word_lists import read_data
 
 Stretch = tuple[int, int]
 
-SHORTEST_STRANGE_WORD = 4
+SHORTEST_UNCOMMON_WORD = 4
 _LONGEST_NAME = 11
 _LONGEST_ACRONYM = 5
 _MOST_PARTS = 2  # more are how a passphrase is written: "correct-horse-battery"
@@ -27,13 +27,13 @@ def find_numbers(text: str, start: int, end: int) -> list[Stretch]:
     return [found.span() for found in _NUMBER.finditer(text, start, end)]
 
 
-def find_strange(text: str, start: int, end: int) -> list[Stretch]:
+def find_uncommon(text: str, start: int, end: int) -> list[Stretch]:
     """All but common words and names."""
-    return [found.span() for found in _STRING.finditer(text, start, end) if _is_strange(found[0])]
+    return [found.span() for found in _STRING.finditer(text, start, end) if _is_uncommon(found[0])]
 
 
 @lru_cache(maxsize=4096)
-def _is_strange(string: str) -> bool:
+def _is_uncommon(string: str) -> bool:
     if string.isalpha():
         return not _is_ordinary(string)
     words = _LETTERS.findall(_CONTRACTION.sub("", normalize(string)))
@@ -42,7 +42,7 @@ def _is_strange(string: str) -> bool:
 
 def _is_ordinary(word: str) -> bool:
     is_name = len(word) <= (_LONGEST_NAME if word.istitle() else _LONGEST_ACRONYM if word.isupper() else 0)
-    if is_name or len(word) < SHORTEST_STRANGE_WORD:
+    if is_name or len(word) < SHORTEST_UNCOMMON_WORD:
         return True
     key = search_key(word)
     return f" {key} " in _COMMON.get(key[:2], "")

@@ -40,7 +40,7 @@ def to_bytes(verbatim: str) -> bytes:
     return unicodedata.normalize("NFC", verbatim).encode("utf-8", "replace")
 
 
-class Shelf:
+class Segment:
     """Its content never changes, so it can pass between threads."""
 
     def __init__(self, excerpts: Sequence[Excerpt], are_apart: bool = True) -> None:
@@ -69,7 +69,7 @@ class Shelf:
         """Made late, because only ghost text needs it."""
         return LineIndex(self._text)
 
-    def prepared(self) -> "Shelf":
+    def prepared(self) -> "Segment":
         """With nothing left for a request to do."""
         _ = self.tokens, self.lines
         return self
@@ -86,7 +86,7 @@ class Shelf:
             self._tokens[at : at + length] for at in starts if bisect_right(self._token_cuts, at) % 2 == 0
         ]
 
-    def without(self, left_out: Iterable[range]) -> "Shelf":
+    def without(self, left_out: Iterable[range]) -> "Segment":
         """A view that leaves out some runs of excerpts. A run of files has one file."""
         runs = sorted((run[0], run[-1]) for run in left_out if run)
         if not runs:

@@ -12,7 +12,7 @@ from nextword_lsp.languages.linked import LinkedModel
 from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import UNKNOWN_ID
-from nextword_lsp.neural.format import NO_PIECE
+from nextword_lsp.neural.format import NO_SUBWORD
 from nextword_lsp.text.tokens import BOUNDARY, CLOSING_QUOTE, CODE, NUMBER, OPENING_QUOTE, capitalize
 
 _LEAST_LOWER_SHARE = 0.02  # any name may turn up in lower case
@@ -29,19 +29,19 @@ _SYMBOL_STRINGS = {
 }
 
 
-class PiecePredictor(Protocol):
+class SubwordPredictor(Protocol):
     @property
-    def first_pieces(self) -> Ints:
+    def first_subwords(self) -> Ints:
         """The rows of `Splitter.first_pieces` for the strings that were added, as far as they are known."""
 
     def add_strings(self, strings: Iterable[str]) -> None: ...
 
-    def next_pieces(self, text: str, wait_seconds: float) -> Floats | None: ...
+    def next_subwords(self, text: str, wait_seconds: float) -> Floats | None: ...
 
     def prepare(self, texts: Sequence[str], wait_seconds: float) -> None: ...
 
 
-class WordPieces(NamedTuple):
+class WordSubwords(NamedTuple):
     """Each has a column for each word, with a row for lower case and a row for its capitalized spelling."""
 
     first: Ints
@@ -49,13 +49,13 @@ class WordPieces(NamedTuple):
     letters: Ints  # in the first piece
 
 
-class FirstPieces:
+class FirstSubwords:
     """Keeps the network's table of pieces in step with the lexicon, which only grows."""
 
-    def __init__(self, network: PiecePredictor, lexicon: Lexicon) -> None:
+    def __init__(self, network: SubwordPredictor, lexicon: Lexicon) -> None:
         self._network, self._lexicon = network, lexicon
         self.lower_shares: Floats = np.zeros(0, np.float32)
-        self._pieces: Ints = np.zeros((len(WordPieces._fields), _STRINGS_A_WORD, 0), np.int32)
+        self._subwords: Ints = np.zeros((len(WordSubwords._fields), _STRINGS_A_WORD, 0), np.int32)
         self.continuations: Ints = np.zeros(0, np.intp)  # the pieces that go on with some word
 
     def send_new_words(self, model: LinkedModel) -> None:
@@ -70,17 +70,17 @@ class FirstPieces:
         self.lower_shares = np.append(self.lower_shares, shares)
         self._network.add_strings(string for word in words for string in self._strings_of(word, model))
 
-    def pieces(self, after_space: bool) -> WordPieces:
+    def subwords(self, after_space: bool) -> WordSubwords:
         """For as many words as the network has split yet."""
-        table = self._network.first_pieces
+        table = self._network.first_subwords
         columns = len(table) // _STRINGS_A_WORD
-        if columns != self._pieces.shape[-1]:
+        if columns != self._subwords.shape[-1]:
             by_word = table[: columns * _STRINGS_A_WORD].reshape(columns, _STRINGS_A_WORD, -1)
-            self._pieces = np.ascontiguousarray(by_word.T)
-            seconds = np.bincount(WordPieces(*self._pieces).second.ravel())
-            seconds[NO_PIECE] = 0
+            self._subwords = np.ascontiguousarray(by_word.T)
+            seconds = np.bincount(WordSubwords(*self._subwords).second.ravel())
+            seconds[NO_SUBWORD] = 0
             self.continuations = seconds.nonzero()[0]
-        return WordPieces(*(self._pieces[:, :2] if after_space else self._pieces[:, 2:]))
+        return WordSubwords(*(self._subwords[:, :2] if after_space else self._subwords[:, 2:]))
 
     def spelling(self, word: int, is_capitalized: bool, model: LinkedModel) -> str:
         """The one that was split."""
@@ -93,5 +93,5 @@ class FirstPieces:
             return symbol, symbol, symbol.lstrip(" "), symbol.lstrip(" ")
         place = model.place(word)
         is_name = place and vocabulary.lower_shares[place] < 0.5 and vocabulary.folded(place) == lower
-        raised = vocabulary.spelling(place) if place and is_name else capitalize(lower)
-        return f" {lower}", f" {raised}", lower, raised
+        capitalized = vocabulary.spelling(place) if place and is_name else capitalize(lower)
+        return f" {lower}", f" {capitalized}", lower, capitalized
