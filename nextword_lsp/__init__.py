@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from nextword_lsp.model.reader import ModelError
     from nextword_lsp.predictor import Predictor, Suggestion
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["ModelError", "Predictor", "Suggestion"]
 
 _MODULES = {"ModelError": "model.reader", "Predictor": "predictor", "Suggestion": "predictor"}
