@@ -14,7 +14,7 @@ _MODULES = {"ModelError": "model.reader", "Predictor": "predictor", "Suggestion"
 
 
 def __getattr__(name: str) -> Any:
-    """These load numpy, which must wait until the command has chosen its number of threads."""
+    """Imports the API lazily. It loads numpy, which must wait until `cli.py` has limited numpy's threads."""
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

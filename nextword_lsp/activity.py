@@ -10,13 +10,16 @@ from typing import NamedTuple
 
 KEYS_A_WORD = 5  # as typing speeds are counted
 USUAL_SPEED = 45  # words a minute: what is assumed until the writer has typed a little
-_FASTEST = 150  # words a minute
+# Words a minute. A higher measured speed is clamped to this.
+_FASTEST = 150
 _PRIOR_KEYS = 5  # the assumed speed counts as this many keys, so that one quick word cannot mislead
 _REMEMBERED_KEYS = 150  # the span of the moving average: about two lines
 _SHORTEST_GAP = 0.015  # seconds. Keys that come quicker were sent by a program
-_LONG_PAUSE = 1.0  # seconds. For a slow typist it is `_PAUSE_IN_GAPS` times their usual gap
+# A gap between keys is a pause if it exceeds both this many seconds and `_PAUSE_IN_GAPS` usual gaps.
+_LONG_PAUSE = 1.0
 _PAUSE_IN_GAPS = 4
-_KEYS_A_SUMMARY = 30  # each new summary is a message to the editor
+# The summary is renewed only after this many keys, because each new one is a message to the editor.
+_KEYS_A_SUMMARY = 30
 
 
 class ObservedEdit(NamedTuple):
@@ -35,11 +38,10 @@ class TypingSpeed:
     """An exponential moving average of the time between keys."""
 
     def __init__(self) -> None:
-        self.keys = 0  # that have counted
+        self.keys = 0  # how many the average is based on
         self._gap = 60 / (USUAL_SPEED * KEYS_A_WORD)  # seconds
-        self._last: tuple[float, ObservedEdit] | None = (
-            None  # the time of the last key, unless another edit followed
-        )
+        # The last key with its time, or None if another kind of edit has followed it.
+        self._last: tuple[float, ObservedEdit] | None = None
         self._has_just_paused = False
 
     @property
@@ -47,18 +49,18 @@ class TypingSpeed:
         return min(60 / (self._gap * KEYS_A_WORD), _FASTEST)
 
     def note(self, edits: Sequence[ObservedEdit], now: float) -> None:
-        """`edits` came in one message: from several cursors, or from an editor that collects keys."""
+        """Counts the edits of one message. Several come from several cursors, or from batched keys."""
         last, self._last = self._last, None
         if not (edits and all(edit.is_key for edit in edits)):
             return
         self._last = now, edits[-1]
-        # The same key again is held down, or is typed at several cursors.
+        # A repeat of the same key counts once, because it is held down or is typed at several cursors.
         if last and (keys := len(list(groupby([last[1], *edits]))) - 1):
             self._add((now - last[0]) / keys, keys)
 
     def _add(self, gap: float, keys: int) -> None:
         longest = max(_LONG_PAUSE, _PAUSE_IN_GAPS * self._gap)
-        # One long gap is thought. Several in a row are a slow typist's ordinary keys.
+        # A single long gap is a pause for thought. Several in a row are a slow typist's ordinary keys.
         is_pause = gap > longest and not self._has_just_paused
         self._has_just_paused = gap > longest
         if is_pause or gap < _SHORTEST_GAP:
@@ -69,7 +71,7 @@ class TypingSpeed:
 
 
 class Activity:
-    """What the writer has done since the server started."""
+    """The typing speed and the savings since the server started."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.speed, self._clock = TypingSpeed(), clock
@@ -86,7 +88,7 @@ class Activity:
         self._listed = list(texts)
 
     def note(self, edits: Sequence[ObservedEdit]) -> bool:
-        """Returns whether there is a new `summary`."""
+        """Counts the edits of one message, and returns whether there is a new `summary`."""
         self.speed.note(edits, self._clock())
         if is_accepted := bool(edits) and self._is_accept(edits[0]):
             self.accepted += 1

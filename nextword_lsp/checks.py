@@ -1,4 +1,4 @@
-"""Tells an editor whether an entry would work, before the editor saves it in a setting."""
+"""Answers `nextword/check`: tells an editor whether an entry would work, before it is saved in a setting."""
 
 from collections.abc import Sequence
 from pathlib import Path

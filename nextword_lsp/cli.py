@@ -1,4 +1,4 @@
-"""The `nextword` command."""
+"""The `nextword` command. Each subcommand imports what it needs only when it runs, to start quickly."""
 
 import io
 import json
@@ -94,6 +94,7 @@ class _Commands(click.Group):
 
 
 def _extra_with(library: str | None, command: str | None) -> str | None:
+    """Returns the name of the package extra that would supply a missing library, or None."""
     if library in NEURAL_LIBRARIES:  # builder commands may ask for the network too
         return "neural"
     return OPTIONAL_COMMANDS[command].extra if command in OPTIONAL_COMMANDS else None
@@ -182,11 +183,12 @@ def explain(text: str, folders: Sequence[Path], section: str) -> None:
 
 
 def _as_setting(path: Path | None) -> str:
-    """A relative path in a setting would start at the first folder."""
+    """Makes a path absolute, because a relative one in a setting would start at the first folder."""
     return str(path.expanduser().absolute()) if path else ""
 
 
 def _query_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the argument and the options that `predict` and `complete` share."""
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
         click.option(
@@ -253,7 +255,7 @@ def complete(
 
 
 def _how_many(top: int | None, table: bool) -> int | None:
-    """None means all."""
+    """Returns how many suggestions to print, or None for all."""
     return top or (None if table else _USUAL_TOP)
 
 

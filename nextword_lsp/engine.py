@@ -1,4 +1,8 @@
-"""All that the server does, without the protocol: settings, models, documents, and what to offer."""
+"""The server without its protocol. It holds the settings, models and documents, and answers requests.
+
+`lsp/server.py`, `terminal.py` and `explain.py` all drive an `Engine`. It turns a position into a `Context`,
+and leaves the suggestions to the `complete` package.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -35,6 +39,8 @@ _NO_MODEL = "There is no model: nextword.builtInModels is empty, and nextword.mo
 
 
 class Status(NamedTuple):
+    """What an editor shows in its status bar."""
+
     model: str  # the paths of the user's own, else "shipped", or "" if none can be used
     error: str
     neural: bool  # whether the network is in use
@@ -43,14 +49,18 @@ class Status(NamedTuple):
 
 
 class Observer(background.ProgressObserver, Protocol):
+    """The receiver of the engine's warnings, progress and status."""
+
     def warn(self, message: str) -> None:
-        """Something has gone wrong just now."""
+        """Reports something that has gone wrong just now."""
 
     def status(self, status: Status) -> None:
-        """Called when it changes."""
+        """Reports a status that differs from the last one."""
 
 
 class Engine:
+    """The state of one server. Its methods are called from one thread, and name a document by path or URI."""
+
     def __init__(
         self,
         observer: Observer,
@@ -58,9 +68,10 @@ class Engine:
         ranker: Ranker | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        """`width` measures text in the editor's columns. `ranker` replaces the shipped one."""
         self.settings, self.activity = Settings(), Activity(clock)
         self._observer, self._width = observer, width
-        self._start_lexicon(ranker)
+        self._build_components(ranker)
         self._may_read = True
         self._folders: Sequence[Path] = ()
         self._status: Status | None = None
@@ -68,16 +79,20 @@ class Engine:
         self._mixture: Mixture | None = None  # at the last word that was asked about
 
     def configure(self, settings: Settings, folders: Sequence[Path], may_read: bool = True) -> None:
+        """Applies settings and workspace folders.
+
+        `may_read` is False while the editor's settings are still awaited, since they may exclude files.
+        """
         old_folders, self.settings, self._folders = self._folders, settings, folders
         self._may_read = may_read
         for name, document in list(self._learner.documents.items()):
             if name_for_masking(name, folders) != name_for_masking(name, old_folders):
-                self._read(name, document.buffer.text(), document.syntax)
+                self._load_document(name, document.buffer.text(), document.syntax)
         self._models.choose(settings.resolve_model_paths(folders), settings.resolve_built_in_models())
         if not (self._models.always_open or self._models.errors):
             self._observer.notice(_NO_MODEL)
         self._network.follow(settings, settings.resolve_neural_path(folders))
-        self._forget_answers()
+        self._clear_caches()
         for entry in self._completer.resources.blocklist.unusable:
             self._observer.notice(f'nextword.blockedWords cannot use "{entry}": it is not made of words.')
         if self._network.source and self._models.always_open:  # so that it is ready for the first key
@@ -91,27 +106,28 @@ class Engine:
         self._network.close()
 
     def rescan(self) -> None:
-        """Files may have changed."""
+        """Has the background thread look for files that have changed."""
         self._learner.rescan()
 
     def rescan_if_due(self) -> None:
-        """For editors that do not watch files."""
+        """Rescans if enough time has passed. It is for editors that do not watch files."""
         self._learner.rescan_if_due()
 
     def open(self, name: str, text: str, syntax: Syntax) -> None:
         self._ghosts.last_edits[name] = LastEdit()
-        self._free_unused_words()
+        self._rebuild_if_lexicon_is_bloated()
         self._models.prepare_for(text)
-        self._read(name, text, syntax)
+        self._load_document(name, text, syntax)
 
     def edit(self, name: str, changes: Sequence[Change]) -> None:
+        """Applies the changes of one message, and notes what they mean for typing speed and ghost text."""
         if self.activity.note([self._as_edit(name, change) for change in changes]):
             self._report_status()
         keypresses = []
         for span, text in changes:
             document = self._learner.turn_to(name)
             if not span:
-                self._read(name, text, document.syntax)
+                self._load_document(name, text, document.syntax)
                 continue
             if len(changes) > 1:
                 before, with_removed = map(document.buffer.row_before, span)
@@ -126,13 +142,16 @@ class Engine:
         self._learner.remove(name)
 
     def buffer(self, name: str) -> Buffer:
-        """For reading only."""
+        """Returns a document's text. Change it only through `edit`."""
         return self._learner.documents[name].buffer
 
     def list_words(
         self, name: str, place: Place, is_automatic: bool = False, before: str | None = None
     ) -> list[Offer]:
-        """`before` stands in for the row up to the place, if an edit of that is on its way."""
+        """Returns the completion list. `is_automatic` means that a trigger character opened it.
+
+        `before` replaces the row up to the place, for when the editor has yet to apply an edit there.
+        """
 
         def offer(context: Context) -> list[Offer]:
             # A list that opened by itself where there is no text yet would take the Tab that moves on.
@@ -146,11 +165,11 @@ class Engine:
         return offers
 
     def correct_last_word(self, name: str, place: Place) -> Offer | None:
-        """For an explicit request: the correction of the word that has just been typed, if it is wrong."""
+        """Returns the correction of the word that has just been typed, or None if it is not wrong."""
         return None if self.settings.mode == "off" else self.ask(name, place, correct_last_word)
 
     def ghost_text(self, name: str, place: Place, occasion: Occasion = Occasion.TYPING) -> str:
-        """What is found for a pause may never be shown, so it is not kept until `keep_ghost`."""
+        """Returns the ghost text at a place, or "". After showing text for a pause, call `keep_ghost`."""
         if self._ghosts.why_off(name):
             return ""
         text = self.ask(name, place, lambda context: self._ghosts.ghost_text(context, name, place, occasion))
@@ -158,11 +177,12 @@ class Engine:
         return text or ""
 
     def keep_ghost(self, name: str, place: Place, text: str) -> None:
+        """Records that ghost text for a pause was shown, so that it stays while it is typed through."""
         if cursor := self._cursor_at(name, place):
             self._ghosts.keep(cursor, text)
 
     def explain(self, name: str, place: Place) -> str:
-        """One sentence that says why there is no ghost text at a place."""
+        """Returns one sentence that says why there is no ghost text at a place."""
         return (
             self._ghosts.why_off(name)
             or self.ask(name, place, lambda context: self._ghosts.explain(context, name, place))
@@ -175,16 +195,20 @@ class Engine:
 
     @property
     def is_network_pending(self) -> bool:
-        """Whether the last answer was made without one from the network that is on its way."""
+        """Whether the last answer was made without the network's prediction, which is still on its way."""
         return bool(self._network.source and self._network.source.is_pending)
 
     def ask(self, name: str, place: Place, offer: Callable[[Context], T]) -> T | None:
-        """Calls `offer` with the cursor's context, and again without any model that proves to be damaged."""
-        self._free_unused_words()
+        """Returns what `offer` makes of the context at a place, or None if there is no prose or no model.
+
+        Every request comes through here. If a model proves to be damaged, it is dropped and `offer` is called
+        again.
+        """
+        self._rebuild_if_lexicon_is_bloated()
         answer, mixture, has_changed = None, self._mixture, self._models.follow_files()
         network = self._network.source
         if has_changed or network is not self._completer.resources.network:
-            self._forget_answers()
+            self._clear_caches()
         while self._models.always_open:
             try:
                 with self._learner.answering:
@@ -197,7 +221,7 @@ class Engine:
                 break
             except ModelError as error:
                 self._models.reject(error)
-                self._forget_answers()
+                self._clear_caches()
                 has_changed = True
         if has_changed or mixture is not self._mixture:
             self._report_status()
@@ -213,7 +237,7 @@ class Engine:
         )
 
     def _model_problems(self) -> str:
-        problems = " ".join(map(_explain, list(self._models.errors.values())))
+        problems = " ".join(map(_describe_model_error, list(self._models.errors.values())))
         return problems or ("" if self._models.always_open else _NO_MODEL)
 
     def _after_answer(self, context: Context) -> None:
@@ -234,34 +258,35 @@ class Engine:
             self._learner.wake()
         return cursor
 
-    def _start_lexicon(self, ranker: Ranker | None) -> None:
-        """Makes a lexicon, and everything that holds its numbers."""
+    def _build_components(self, ranker: Ranker | None) -> None:
+        """Creates an empty lexicon, and every component that stores its word ids."""
         self._lexicon, observer = Lexicon(), self._observer
-        self._models = Models(self._lexicon, lambda error: observer.warn(_explain(error)))
+        self._models = Models(self._lexicon, lambda error: observer.warn(_describe_model_error(error)))
         self._completer = Completer(self._models, ranker)
         self._network = NetworkWatch(self._lexicon, observer, self._report_status)
         self._learner = Learner(self._lexicon, observer)
 
-    def _free_unused_words(self) -> None:
-        """A lexicon only grows, so it is started afresh when closed models or documents have filled it.
+    def _rebuild_if_lexicon_is_bloated(self) -> None:
+        """Starts again with an empty lexicon if closed models or documents have filled the old one.
 
-        That is rare. The open documents and the workspace are then read again.
+        Word ids are stored in every index, so single words cannot be removed. The only way to free them is to
+        rebuild the components, and read the open documents and the workspace again. That is rare.
         """
         if not (self._models.is_lexicon_overgrown or self._learner.is_lexicon_clogged):
             return
         texts = [(name, some.buffer.text(), some.syntax) for name, some in self._learner.documents.items()]
         self.shut_down()
-        self._forget_answers()
-        self._start_lexicon(self._completer.resources.ranker)
+        self._clear_caches()
+        self._build_components(self._completer.resources.ranker)
         self.configure(self.settings, self._folders, self._may_read)
         for name, text, syntax in texts:
-            self._read(name, text, syntax)
+            self._load_document(name, text, syntax)
 
-    def _read(self, name: str, text: str, syntax: Syntax) -> None:
+    def _load_document(self, name: str, text: str, syntax: Syntax) -> None:
         file_name = name_for_masking(name, self._folders)
         self._learner.add(name, Document(text, syntax, self._lexicon, self._width, file_name))
 
-    def _forget_answers(self) -> None:
+    def _clear_caches(self) -> None:
         self._mixture = None
         self._ghosts.reset(self.settings)
         self._completer.configure(self.settings, self._network.source)
@@ -282,5 +307,6 @@ class Engine:
             self._observer.status(status)
 
 
-def _explain(error: ModelError) -> str:
+def _describe_model_error(error: ModelError) -> str:
+    """Returns the error's message, followed by what the writer should do or expect."""
     return f"{error} {'Reinstall nextword.' if is_shipped(error.path) else 'Going on without it.'}"

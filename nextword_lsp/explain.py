@@ -13,7 +13,7 @@ _POLL_SECONDS = 0.02
 
 
 def explain_text(text: str, settings: Settings, folders: Sequence[Path], warn: Callable[[str], None]) -> str:
-    """The cursor is at the end of the text."""
+    """Returns why there is no ghost text at the end of `text`, once the folders have been read."""
     engine = Engine(_Observer(warn))
     try:
         engine.configure(settings, folders)

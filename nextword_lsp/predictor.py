@@ -1,4 +1,7 @@
-"""Suggestions for a string, for the command line and for Python programs."""
+"""The Python API, which `nextword predict` and `nextword complete` also use.
+
+It makes suggestions for a string with the server's `Completer`, but has no editor, settings or workspace.
+"""
 
 from os import PathLike
 from pathlib import Path
@@ -19,6 +22,8 @@ from nextword_lsp.text.markdown.blocks import Syntax
 
 
 class Suggestion(NamedTuple):
+    """A suggested word, with the model's evidence for it."""
+
     word: str
     probability: float  # among the words that could be offered here
     ngram: str  # the longest n-gram of the model that ends in the word
@@ -26,14 +31,14 @@ class Suggestion(NamedTuple):
 
 
 class Predictor:
-    """Predicts from a model, and no files. The text is Markdown, so there are no suggestions inside code."""
+    """A source of suggestions that reads no workspace. Its text is Markdown, so code gets no suggestions."""
 
     def __init__(
         self, model: str | PathLike[str] | None = None, neural: bool | str | PathLike[str] = False
     ) -> None:
-        """A model that is named is asked alone. Otherwise the shipped ones follow the language.
+        """Opens `model` alone if it is given, and otherwise the shipped model for the text's language.
 
-        `neural` adds the installed network, or that in a folder. Either may raise `ModelError`.
+        `neural` adds the installed network, or the one in a folder. Either argument may raise `ModelError`.
         """
         self._lexicon = Lexicon()
         models = Models(self._lexicon, raise_error)
@@ -52,11 +57,11 @@ class Predictor:
         self._completer = Completer(models, network=source)
 
     def predict(self, text: str, top: int | None = 5) -> list[Suggestion]:
-        """The likeliest words after `text`, whose last word is taken as finished. None gives all."""
+        """Returns the likeliest words after `text`, whose last word counts as finished. `top=None` gives all."""
         return self.complete(_finished(text), top)
 
     def complete(self, text: str, top: int | None = 5) -> list[Suggestion]:
-        """The likeliest completions of the word that `text` ends in."""
+        """Returns the likeliest completions of the word that `text` ends in."""
         if top is not None and top < 1:
             raise ValueError("top must be at least 1")
         cursor = self._cursor_after(text)
@@ -64,9 +69,13 @@ class Predictor:
             return []
         context = self._completer.context_at(cursor)
         words = context.words
-        word_share = (
-            1 if cursor.typed else words.next_token.space if cursor.learned else words.prediction.word_share
-        )
+        # Before the first letter, marks compete too. Dividing by the words' share leaves them out.
+        if cursor.typed:
+            word_share = 1.0
+        elif cursor.learned:
+            word_share = words.next_token.space
+        else:
+            word_share = words.prediction.word_share
         suggestions, mixture = [], context.mixture
         for word, spelled, confidence, *_ in words.suggest(cursor.typed, top or len(self._lexicon)):
             model, _ = mixture.model_with(word) or (mixture.lead, None)
@@ -76,14 +85,12 @@ class Predictor:
 
     def phrase(self, text: str, words: int = 5, sample: bool = False, seed: int | None = None) -> str:
         """Continues `text` with the likeliest word each time, or with words drawn by their probability."""
-        chance, cursor, found = (
-            np.random.default_rng(seed) if sample else None,
-            self._cursor_after(_finished(text)),
-            list[str](),
-        )
+        generator = np.random.default_rng(seed) if sample else None
+        cursor = self._cursor_after(_finished(text))
+        found: list[str] = []
         while len(found) < words and cursor and (cursor := cursor.at_next_word):
             offered = self._completer.context_at(cursor).words
-            if not (choice := offered.draw(chance) if chance else offered.next_token.word):
+            if not (choice := offered.draw(generator) if generator else offered.next_token.word):
                 break
             found.append(cursor.restyle(choice.text))
             cursor = cursor.after_typing(found[-1])
@@ -95,4 +102,5 @@ class Predictor:
 
 
 def _finished(text: str) -> str:
+    """Adds a space to the text, unless a new word can already start at its end."""
     return text if not text or text[-1] in "-—/([“" or text[-1].isspace() else text + " "

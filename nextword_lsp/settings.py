@@ -1,4 +1,7 @@
-"""The `nextword` settings section. docs/settings.md describes each one."""
+"""Parses and validates the `nextword` settings section. docs/settings.md describes each setting.
+
+A wrong value never stops the server. It gives a message and a fallback, which is usually the default.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,15 +14,17 @@ from nextword_lsp.languages.names import NAMES
 
 MOST_ITEMS = 50
 LONGEST_NEURAL_WAIT = 60_000  # ms
-# These share the section, but are read by the editor's side or by the protocol's.
+# These keys are in the same section, but the editor plugins or the `lsp` package read them.
 _EDITOR_KEYS = ("languages", "serverPath", "status", "trace")
-# How alike two names are, from 0 to 1, when one is a slip for the other: "blockWords" has 0.9.
-_SLIP_LIKENESS = 0.75
+# How alike two names are, from 0 to 1, when one is a typo for the other: "blockWords" has 0.9.
+_TYPO_SIMILARITY = 0.75
 _QUOTES = ('""', "''", "“”", "‘’")
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The validated settings with their defaults. `RULES` maps the editor's names to these fields."""
+
     model_path: str | Sequence[str] = ""
     built_in_models: str | Sequence[str] = "all"
     max_items: int = 5
@@ -42,16 +47,16 @@ class Settings:
         return [path for setting in given if (path := _resolve(setting, folders))]
 
     def resolve_built_in_models(self) -> Sequence[str]:
-        """The codes of the shipped languages to use."""
+        """Returns the codes of the shipped languages to use."""
         return tuple(NAMES) if self.built_in_models == "all" else self.built_in_models
 
     def resolve_neural_path(self, folders: Sequence[Path]) -> Path | None:
-        """None for the default network."""
+        """Returns the network's folder, or None for the default network."""
         return _resolve(self.neural_path, folders)
 
 
 def parse_settings(section: Mapping[str, Any]) -> tuple[Settings, str]:
-    """The message names each mistake and what is done about it. It is empty if there is none."""
+    """Returns the settings, and a message that names each mistake and its fallback, or "" if none."""
     given = {name: value for name, value in section.items() if value is not None and name not in _EDITOR_KEYS}
     right = {name: value for name, value in given.items() if name in RULES and RULES[name].accepts(value)}
     settings = Settings(**{RULES[name].field: value for name, value in right.items()})
@@ -64,21 +69,22 @@ def parse_settings(section: Mapping[str, Any]) -> tuple[Settings, str]:
             problems.append(f"nextword.{name} must be {rule.expected}. {rule.fallback.description}")
             settings = rule.fallback.apply(settings, value)
             continue
-        nearest = max([*RULES, *_EDITOR_KEYS], key=lambda known: _likeness(name, known))
+        nearest = max([*RULES, *_EDITOR_KEYS], key=lambda known: _similarity(name, known))
         problems.append(f"nextword.{name} is not a setting; the nearest is nextword.{nearest}.")
         fallback = RULES[nearest].fallback if nearest in RULES else _DEFAULT
-        # A slip in the name of a privacy setting must not give away what it was meant to keep.
-        if fallback is not _DEFAULT and _likeness(name, nearest) >= _SLIP_LIKENESS:
+        # A typo in the name of a privacy setting must not expose what the setting was meant to protect.
+        if fallback is not _DEFAULT and _similarity(name, nearest) >= _TYPO_SIMILARITY:
             problems.append(fallback.description)
             settings = fallback.apply(settings, value)
     return settings, " ".join(problems)
 
 
-def _likeness(name: str, known: str) -> float:
+def _similarity(name: str, known: str) -> float:
     return SequenceMatcher(None, name.lower().removeprefix("nextword."), known.lower()).ratio()
 
 
 def _resolve(setting: str, folders: Sequence[Path]) -> Path | None:
+    """Turns a setting into a path, or None if it is empty. A relative path starts at the first folder."""
     path = setting.strip()
     if path[:1] + path[-1:] in _QUOTES:  # as "Copy as path" gives it on Windows
         path = path[1:-1]
@@ -109,6 +115,7 @@ def _block_all_that_is_named(settings: Settings, wrong: Any) -> Settings:
 
 
 def _entries_in(value: Any) -> Iterator[str]:
+    """Yields every string in a value of any shape, split at commas."""
     if isinstance(value, str):
         yield from filter(None, map(str.strip, value.split(",")))
     elif isinstance(value, dict):
@@ -122,6 +129,8 @@ _DEFAULT = _Fallback("Using the default.", lambda settings, wrong: settings)
 
 
 class _Rule(NamedTuple):
+    """How one setting is validated. `expected` completes the sentence "nextword.NAME must be"."""
+
     field: str
     expected: str
     accepts: Callable[[Any], bool]

@@ -34,6 +34,7 @@ _SHELL_ALT_KEYS = "#-0123456789"  # they would comment the text out, or repeat t
 
 
 def run_prompt(settings: Settings, folders: Sequence[Path]) -> None:
+    """Runs the editor until the writer quits, and then prints their text."""
     prompt = Prompt(settings, folders)
     try:
         prompt.application.run()
@@ -59,7 +60,10 @@ class Draft:
         engine.open(_NAME, "", Syntax.MARKDOWN)
 
     def update(self) -> None:
-        """Called before drawing and not at each key, so that a burst of keys costs one question."""
+        """Tells the engine of any edit and fetches new suggestions.
+
+        It is called before drawing and not at each key, so that a burst of keys costs one request.
+        """
         document = self.buffer.document
         if document == self._seen and not self.has_news:
             return
@@ -72,6 +76,7 @@ class Draft:
             self._pause = asyncio.get_running_loop().call_later(pause, self._end_pause)
 
     def press_tab(self) -> None:
+        """Accepts the chosen word or the ghost text. With neither, it corrects the last word or asks for one."""
         self.update()
         if self.chosen is not None:
             self._pick(self.offers[self.chosen])
@@ -127,7 +132,7 @@ class Draft:
 
 
 def _change(before: Document, text: str) -> Change:
-    """The smallest edit that makes the text."""
+    """Returns the smallest single edit that turns `before` into `text`."""
     old = before.text
     start = Prefix.similarity(old, text)
     kept = Postfix.similarity(old[start:], text[start:])
@@ -139,7 +144,7 @@ def _place(document: Document, offset: int) -> Place:
 
 
 class Prompt:
-    """Draws a draft, and is the engine's observer."""
+    """The terminal application. It draws a `Draft`, and is the engine's observer."""
 
     def __init__(self, settings: Settings, folders: Sequence[Path]) -> None:
         self._message = self._model = self._progress = ""
@@ -202,13 +207,18 @@ class Prompt:
         return keys
 
     def _press_alt(self, event: KeyPressEvent) -> None:
-        """It types nothing. A key with no character, such as Ctrl+D, was pressed just after Esc."""
+        """Handles Esc followed by a key, which is also how a terminal sends Alt with that key.
+
+        A character is dropped. A control key, such as Ctrl+D, was pressed just after Esc, so it is passed on.
+        """
         self.draft.dismiss()
         if isinstance((press := event.key_sequence[-1]).key, Keys):
             event.key_processor.feed(press, first=True)
 
 
 class _GhostText(Processor):
+    """A prompt_toolkit processor that draws the ghost text at the end of the cursor's line."""
+
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
 

@@ -1,4 +1,7 @@
-"""What is known at the start of a word: its language, spelling rules, filter and prediction."""
+"""Computes what is known at the start of a word: its language, spelling rules, filter and prediction.
+
+This is where the sources of evidence are listed. `Completer` caches one `Analysis` for each word start.
+"""
 
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -19,7 +22,8 @@ from nextword_lsp.ranking.sources.recent import recent_repeats, recent_words
 from nextword_lsp.spelling.speller import Speller
 from nextword_lsp.text.tokens import search_key
 
-# From the least particular to the most.
+# The sources that learn from the writer's text. They run from the most general to the most specific, because
+# each takes its share of the mix from those before it.
 _WRITERS_SOURCES: list[Source] = [
     partial(ngrams_of, WORKSPACE),
     topic,
@@ -40,7 +44,7 @@ class Resources(NamedTuple):
 
 
 class Analysis:
-    """Serves every letter of one word. Each part is computed when it is first needed, and never changes."""
+    """The work that all letters of one word share. Each part is computed on first use, and never changes."""
 
     def __init__(self, cursor: Cursor, resources: Resources, network_answer: Answer | None = None) -> None:
         self.cursor, self.resources, self._network_answer = cursor, resources, network_answer
@@ -61,7 +65,7 @@ class Analysis:
 
     @cached_property
     def network(self) -> NetworkSource | None:
-        """None in a language in which the network would make suggestions worse."""
+        """The network, or None if it is absent, learning is off, or it does badly in this language."""
         network = self.resources.network
         return network if network and self.cursor.learned and self._is_english else None
 
@@ -71,14 +75,17 @@ class Analysis:
 
     @property
     def words(self) -> WordSuggester:
-        """The cursor must take a word."""
+        """The suggester for this word start. It may only be used if `cursor.takes_word`."""
         if not self._words:
             self._network_answer = self._network_answer or self._ask_network()
             self._words = self._predict(self._network_answer)
         return self._words
 
     def words_at(self, cursor: Cursor) -> WordSuggester:
-        """Like `words`, but the network also scores the second piece of a word that fits the letters."""
+        """Returns `words`, refined by the network where the typed letters point to one first subword token.
+
+        Words that share their first subword token have the same score until the network predicts the second.
+        """
         words, network, answer = self.words, self.network, self._network_answer
         if not (network and answer and cursor.typed):
             return words
@@ -98,7 +105,7 @@ class Analysis:
         return self._network_answer is not None
 
     def with_late_answer(self) -> "Analysis":
-        """A new analysis if the network has answered since this one predicted without it, else this one."""
+        """Returns a new analysis if this one predicted before the network answered, and otherwise this one."""
         if self._words and not self._network_answer and (answer := self._ask_network()):
             return Analysis(self.cursor, self.resources, answer)
         return self

@@ -1,8 +1,8 @@
 """Decides whether a finished word is so clearly a typo that it may be replaced without being asked for.
 
-The server calls `clear_correction` once white space follows the word. Fixed rules first spare common words,
-names and hidden text. Missing accents and apostrophes are then restored in any language. Other letters change
-only in a language with a dictionary, where the model of `spelling/typos.py` decides.
+`editing/assistant.py` calls `clear_correction` once white space follows the word. Fixed rules first exempt
+common words, names and hidden text. Missing accents and apostrophes are then restored in any language. Other
+letters change only in a language with a dictionary, where the model of `spelling/typos.py` decides.
 """
 
 from math import prod
@@ -18,35 +18,38 @@ from nextword_lsp.spelling.typos import Candidate, describe, is_other_form, prob
 from nextword_lsp.text.casing import Capitals
 from nextword_lsp.text.tokens import fold, search_key
 
-_SHORTEST = 3  # letters. Fewer are like too many words.
+# The shortest word that is corrected, in letters. A shorter one is close to too many others.
+_SHORTEST = 3
 _CORRECTIONS_WEIGHED = 8
-_LEAST_PROBABILITY = 0.45  # of a correction. Tuned on typists' slips and on finished Markdown.
+_LEAST_PROBABILITY = 0.45  # of a correction. Tuned on typists' typos and on finished Markdown.
 _BONUS_FOR_EACH_USE = 1.5  # in log odds. A word that the writer has left standing before may be theirs.
 # Accents and apostrophes are restored only in a word with this share of all words. The plain spelling of a
 # rarer one is too often another form that the model lacks, as Polish "predykcja" is beside "predykcją".
 _COMMON = 5e-6
-_LEAST_SHARE = 0.8  # of the scores of all corrections
+# The restored spelling also needs this share of the scores of all corrections.
+_LEAST_SHARE = 0.8
+# Russian is commonly written with no dots on this letter, so leaving them out is no typo.
 _OPTIONAL_ACCENTS = frozenset("ё")
 
 
 def clear_correction(context: Context) -> str | None:
-    """The text that should replace `cursor.written`. The cursor stands at the end of that word."""
-    if _is_spared(context) or not (best := _with_marks_restored(context) or _with_typo_fixed(context)):
+    """Returns the text that should replace `cursor.written`, or None. The cursor is at the word's end."""
+    if _is_exempt(context) or not (best := _with_marks_restored(context) or _with_typo_fixed(context)):
         return None
     # A word that must not be offered is not replaced by the next best one either.
-    is_rude = not (best.correction.more or context.words.prediction.mix.scores[best.correction.word])
-    if is_rude or context.filter.judge_word(best.text, context.cursor.typed, Slot.LIST):
+    is_suppressed = not (best.correction.more or context.words.prediction.mix.scores[best.correction.word])
+    if is_suppressed or context.filter.judge_word(best.text, context.cursor.typed, Slot.LIST):
         return None
     return context.cursor.restyle(best.text)
 
 
 def may_be_typo(context: Context) -> bool:
-    """Whether the word is one that the model of typos decides on."""
-    return _is_non_word(context) and not _is_spared(context)
+    """Returns whether the word is one that the model of typos decides on."""
+    return _is_non_word(context) and not _is_exempt(context)
 
 
 def find_candidates(context: Context) -> list[Candidate]:
-    """The likeliest corrections. Two that would be written alike, such as "color" and "colour", are one."""
+    """Returns the likeliest corrections. Two that are written alike here ("color", "colour") are merged."""
     cursor, speller = context.cursor, context.analysis.speller
     corrector = Corrector(cursor, speller, context.words.prediction.mix)
     found: dict[str, Candidate] = {}
@@ -57,7 +60,8 @@ def find_candidates(context: Context) -> list[Candidate]:
     return list(found.values())
 
 
-def _is_spared(context: Context) -> bool:
+def _is_exempt(context: Context) -> bool:
+    """Returns whether the word is never corrected: it is short, common, hidden, foreign or a name."""
     cursor, mixture = context.cursor, context.mixture
     word = cursor.lexicon.find(fold(cursor.typed))
     if len(cursor.typed) < _SHORTEST or (word and not is_rare(word, mixture)):
@@ -74,7 +78,7 @@ def _is_spared(context: Context) -> bool:
 
 
 def _with_marks_restored(context: Context) -> Candidate | None:
-    """The likeliest correction, if it is a common word that only adds accents or an apostrophe."""
+    """Returns the likeliest correction if it is a common word that only adds accents or an apostrophe."""
     typed, mixture, lexicon = fold(context.cursor.typed), context.mixture, context.cursor.lexicon
     if not may_lack_marks(typed, mixture, lexicon) or _is_right_without_marks(context):
         return None
@@ -89,7 +93,10 @@ def _with_marks_restored(context: Context) -> Candidate | None:
 
 
 def _is_right_without_marks(context: Context) -> bool:
-    """A rare word of another language does not count, as "tres" in French, and nor does a name, as "Jai"."""
+    """Returns whether the word is valid as it was typed.
+
+    A word of another language does not count, such as "tres" in French, and nor does a name, such as "Jai".
+    """
     cursor, language = context.cursor, context.mixture.lead.language
     typed = fold(cursor.typed)
     word = cursor.lexicon.find(typed)
@@ -112,6 +119,7 @@ def _only_adds_marks(typed: str, meant: str) -> bool:
 
 
 def _with_typo_fixed(context: Context) -> Candidate | None:
+    """Returns the correction that the model of typos finds likely enough, or None."""
     if not (_is_non_word(context) and (candidates := find_candidates(context))):
         return None
     cursor, typed = context.cursor, fold(context.cursor.typed)
@@ -128,7 +136,7 @@ def _with_typo_fixed(context: Context) -> Candidate | None:
 
 
 def _is_non_word(context: Context) -> bool:
-    """Whether the language has a dictionary, and neither that nor a model has the word."""
+    """Returns whether the language has a dictionary, and neither that nor a model has the word."""
     mixture, cursor = context.mixture, context.cursor
     return bool(mixture.lead.language.is_in_dictionary) and not is_real(
         fold(cursor.typed), mixture, cursor.lexicon

@@ -1,4 +1,4 @@
-"""The words and phrases that the writer never wants to be offered."""
+"""The setting `blockedWords`: the words and phrases that `filter.py` never lets through."""
 
 from collections.abc import Iterable
 
@@ -7,12 +7,14 @@ import regex
 from nextword_lsp.text.tokens import fold, normalize
 
 _WORD = regex.compile(r"\p{L}(?:\+\+|#)|[\p{L}\p{M}\p{N}\u200c\u200d]+(?:'[\p{L}\p{M}]+)*+")
+# Blocking a name also blocks its possessive. Contractions such as "it's" are words of their own.
 _POSSESSIVE = regex.compile(r"(?<!\b(?:it|he|she|let|that|there|here|what|who))'s\b")
-_CHARACTERS_A_WORD = 50  # with the markup around it
+# How far back to look for each word of a phrase. It leaves room for markup around the word.
+_CHARACTERS_A_WORD = 50
 
 
 class Blocklist:
-    """An entry is blocked at its last word, so the other words of a phrase are still offered."""
+    """The blocked entries. Only the last word of a phrase is refused, so its other words are still offered."""
 
     def __init__(self, entries: Iterable[str] = ()) -> None:
         words = {entry: _words(entry) for entry in entries if entry.strip()}
@@ -21,7 +23,7 @@ class Blocklist:
         self._lengths = {len(entry) for entry in self._entries}
 
     def forbids(self, before: str, text: str) -> bool:
-        """Whether `text`, which starts a word, would finish an entry when written after `before`."""
+        """Returns whether `text`, which starts a word, would finish an entry when written after `before`."""
         if not self._entries:
             return False
         earlier = _words(before[-_CHARACTERS_A_WORD * max(self._lengths) :])
@@ -35,5 +37,5 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _is_usable(entry: str, words: tuple[str, ...]) -> bool:
-    """A pattern such as "syn*" would block less than was meant."""
+    """Rejects patterns such as "syn*", which would be read as a word and block less than was meant."""
     return bool(words) and not any(symbol in _WORD.sub("", entry) for symbol in "*+^$\\|[{")

@@ -12,7 +12,7 @@ from nextword_lsp.settings import Settings
 # A prediction holds several arrays of the lexicon's size, so the cache keeps only those of the current word
 # and of the words that ghost text looked ahead to. The network's first draft doubles their number.
 _KEPT_PREDICTIONS = 3
-_KEPT_OTHERS = 2
+_KEPT_OTHERS = 2  # the latest analyses, whether or not they hold a prediction
 
 
 class Completer:
@@ -27,13 +27,14 @@ class Completer:
         self._analyses: dict[object, Analysis] = {}
 
     def configure(self, settings: Settings, network: NetworkSource | None) -> None:
-        """Empties the cache, so it is also to be called when the models have changed."""
+        """Applies the settings and empties the cache. Call it also when the models have changed."""
         self.resources = self.resources._replace(
             network=network, blocklist=Blocklist(settings.blocked_words), spelling=settings.spelling
         )
         self._analyses.clear()
 
     def context_at(self, cursor: Cursor) -> Context:
+        """Returns the context of a cursor, with the cached analysis of its word if there is one."""
         cursor = self.resources.models.with_language(cursor)
         key = cursor.word_start
         if analysis := self._analyses.pop(key, None):
@@ -45,7 +46,10 @@ class Completer:
         return Context(cursor, analysis, self.context_at)
 
     def _make_room(self, cursor: Cursor) -> None:
-        """Analyses of other surroundings go too, because they would keep old indexes in memory."""
+        """Evicts the least recently used analyses.
+
+        Those made for other surroundings are evicted too, because they would keep old indexes in memory.
+        """
         usable = [
             item for item in self._analyses.items() if item[1].cursor.surroundings is cursor.surroundings
         ]

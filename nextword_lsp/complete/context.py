@@ -11,11 +11,12 @@ from nextword_lsp.learning.cursor import Cursor
 from nextword_lsp.neural.source import NetworkSource
 from nextword_lsp.ranking.ranker import Ranker
 
-_WORTH_READING_AHEAD = 0.3  # the confidence of a word. Each wrong guess costs a step of the network
+# The confidence that a word needs before the network reads past it. A wrong guess wastes a forward pass.
+_WORTH_READING_AHEAD = 0.3
 
 
 class Context(NamedTuple):
-    """Immutable. Looking ahead to another position gives another context."""
+    """A cursor and its analysis. It is immutable: looking ahead to another position gives another context."""
 
     cursor: Cursor
     analysis: Analysis  # shared with the other cursors in the same word
@@ -42,7 +43,7 @@ class Context(NamedTuple):
         return self.analysis.resources.ranker
 
     def at(self, before: str, after: str) -> "Context | None":
-        """The context in another version of the cursor's row. None where nothing should be offered."""
+        """Returns the context in another version of the cursor's row, or None if nothing is offered there."""
         return self._moved_to(self.cursor.at(before, after))
 
     def after_typing(self, text: str) -> "Context | None":

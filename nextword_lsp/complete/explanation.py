@@ -32,11 +32,12 @@ _REASONS: dict[Obstacle | Refusal, str] = {
     Refusal.MISSPELLED: "Your earlier text has a word here that looks misspelled, so it is not repeated.",
     Refusal.UNOPENED_BRACKET: "Your earlier text closes a link here, and this line has opened none.",
 }
-_LIKELY = 0.5  # above this confidence, a guess was held back for its length and not for being unsure
+# A guess with more confidence than this was held back for being short, and not for being unsure.
+_LIKELY = 0.5
 
 
 def explain_silence(context: Context) -> str:
-    """For a cursor at which there is no ghost text."""
+    """Returns the reason for a cursor that is already known to have no ghost text."""
     context = parted_from_old_word(context) or context
     cursor = context.cursor
     if obstacle := obstacle_at(cursor):
@@ -56,7 +57,7 @@ def explain_silence(context: Context) -> str:
 
 
 def _explain_word(context: Context, text: str = "", confidence: float = 0) -> str:
-    """`text` is the guess that passed the filter, if the caller has one."""
+    """Explains why no word is shown. `text` is the guess that passed the filter, if the caller has one."""
     best = context.words.best_guess(context.cursor.typed)
     if best and best.refusal and best.confidence > confidence:
         return _REASONS[best.refusal]

@@ -1,4 +1,8 @@
-"""The filter's rules for facts: a repeated line must not bring another note's name, figure or choice."""
+"""The filter's rules for facts, which keep one note's names and figures from being copied into another.
+
+Notes that follow a template share most of their words and differ in just these, so a likely continuation can
+be a false statement. The rules compare "items": words, numbers and the marks that separate them.
+"""
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -19,20 +23,26 @@ _ITEM = regex.compile(
     """,
     regex.VERBOSE,
 )
-_REACH = 45  # characters on either side of a word, which hold its neighbours
-_TOO_COMMON = 0.012  # of all words. "The" and "of" stand beside every name, and link none of them
-_SHORTEST_LINE = 16  # bytes that two sentences must share to be versions of one line
+# How many characters on either side of a word are searched for its neighbours.
+_REACH = 45
+# A unigram probability. Words above it, such as "the" and "of", stand beside every name, so sharing such a
+# neighbour is no sign that two names play the same part.
+_TOO_COMMON = 0.012
+_SHORTEST_SHARED_TEXT = 16  # bytes that two sentences must share to be versions of one line
 
 
 class _Fact(Enum):
+    """The kinds of item that can contradict another of the same kind."""
+
     NAME = auto()
     FIGURE = auto()
 
 
 def is_contradicted(cursor: Cursor, mixture: Mixture, text: str, following: str = "") -> bool:
-    """Whether `text` has a name or a figure, and the document has another one beside the same word.
+    """Returns whether `text` has a name or a figure, and the document has another beside the same word.
 
-    Under "Mrs Delacroix", that holds for the name in "Mrs Abernathy", and under "250 mg" for "500 mg".
+    For example, "Mrs Abernathy" is contradicted in a document that has "Mrs Delacroix", and "500 mg" in one
+    that has "250 mg". `following` is what came after `text` where it was copied from.
     """
     if text.islower() and text.isalpha() and not mixture.lead.language.is_figure(text):
         return False
@@ -48,7 +58,7 @@ def is_contradicted(cursor: Cursor, mixture: Mixture, text: str, following: str 
 
 
 def is_contradicted_guess(cursor: Cursor, mixture: Mixture, text: str) -> bool:
-    """The same for a predicted word, if it has followed the last word in other files and not in this one."""
+    """Applies `is_contradicted` to a predicted word that has followed the last word only in other files."""
     assert cursor.learned
     if text.islower() or (word := cursor.lexicon.find(fold(text))) is None:
         return False
@@ -57,7 +67,7 @@ def is_contradicted_guess(cursor: Cursor, mixture: Mixture, text: str) -> bool:
 
 
 def versions_differ(line: str, match: VerbatimMatch, matches: Sequence[VerbatimMatch]) -> bool:
-    """Whether two earlier sentences differ in this word alone, as "left knee" and "right knee" do."""
+    """Returns whether two earlier sentences differ in this word alone, as "left knee" and "right knee" do."""
     if len(matches) == 1 or not match.unit[-1].isalnum():
         return False
     start = to_bytes(line[last_sentence_start(line + "x") :].strip())
@@ -66,7 +76,7 @@ def versions_differ(line: str, match: VerbatimMatch, matches: Sequence[VerbatimM
     def endings(some: VerbatimMatch) -> set[str]:
         return {_rest_of_sentence(use, some.unit) for use in some.uses if use.length >= shared}
 
-    own = {ending for ending in endings(match) if shared + len(ending) >= _SHORTEST_LINE}
+    own = {ending for ending in endings(match) if shared + len(ending) >= _SHORTEST_SHARED_TEXT}
     others = [
         other for other in matches if other.unit[-1:].isalnum() and fold(other.unit) != fold(match.unit)
     ]
@@ -74,7 +84,7 @@ def versions_differ(line: str, match: VerbatimMatch, matches: Sequence[VerbatimM
 
 
 def all_agree(cursor: Cursor, figure: VerbatimMatch, matches: Sequence[VerbatimMatch]) -> bool:
-    """Whether earlier sentences began just as this one has, and all went on with this figure."""
+    """Returns whether several earlier sentences began as this one has, and all went on with this figure."""
     line, above = cursor.line + cursor.written, cursor.above
     if figure.unit.startswith(" "):
         line = line.removesuffix(" ")
@@ -92,13 +102,13 @@ def all_agree(cursor: Cursor, figure: VerbatimMatch, matches: Sequence[VerbatimM
 def _facts_beside(
     word: str, side: int, cursor: Cursor, mixture: Mixture
 ) -> Iterator[tuple[str, _Fact | None]]:
-    """What stands before (`side` -1) or after (1) the uses of a word in the document."""
+    """Yields each item, with its kind, that stands before (`side` -1) or after (1) a word in the document."""
     assert cursor.learned
-    number = cursor.lexicon.find(fold(word))
-    if not word.isalpha() or (number and mixture.probability([], number) > _TOO_COMMON):
+    word_id = cursor.lexicon.find(fold(word))
+    if not word.isalpha() or (word_id and mixture.probability([], word_id) > _TOO_COMMON):
         return
     for passage in (cursor.line, *cursor.learned.document.passages_with(word, _REACH)):
-        # The first and the last item of a passage may be cut short, so they are only neighbours' neighbours.
+        # The first and the last item of a passage may be cut short, so they are never yielded.
         items = _items(passage) if passage is not cursor.line else ["\n", *_items(passage), "\n"]
         for at in range(1, len(items) - 1):
             if items[at - side] == word:

@@ -1,6 +1,6 @@
 """The one filter that every suggestion passes before it is shown. Each refusal names its reason.
 
-The rules that need more than a line are in `recitation.py`, `facts.py`, `sensitive.py` and `blocklist.py`.
+The rules that need more than a line are in `repetition.py`, `facts.py`, `sensitive.py` and `blocklist.py`.
 """
 
 from collections.abc import Sequence
@@ -28,33 +28,31 @@ class Slot(Enum):
 
 
 class Refusal(Enum):
-    BLOCKED = auto()
-    SECRET = auto()
-    HARMFUL_PHRASE = auto()
-    GENERALIZATION = auto()
-    RARE_WORD = auto()
-    TOO_FEW_PLACES = auto()
-    GUESSED_FIGURE = auto()
-    CONTRADICTED = auto()
-    VERSIONS_DIFFER = auto()
-    MISSPELLED = auto()
-    UNOPENED_BRACKET = auto()
+    """Why a suggestion is withheld. `explanation.py` has a sentence for each reason."""
+
+    BLOCKED = auto()  # by the setting `blockedWords`
+    SECRET = auto()  # it looks like part of a password, an address or a private number
+    HARMFUL_PHRASE = auto()  # it would complete a phrase of self-harm or threat
+    GENERALIZATION = auto()  # it would continue a clause such as "<group> are"
+    RARE_WORD = auto()  # it was written once and is in no model, so it may be private
+    TOO_FEW_PLACES = auto()  # it would repeat text that stands in only one or two other places
+    GUESSED_FIGURE = auto()  # it is a figure on which the earlier text does not agree
+    CONTRADICTED = auto()  # this document has another name or figure beside the same word
+    VERSIONS_DIFFER = auto()  # earlier versions of the sentence differ in just this word
+    MISSPELLED = auto()  # it would copy or follow a misspelling
+    UNOPENED_BRACKET = auto()  # it would close a link that has not been opened
 
 
 class Filter:
     """Judges the suggestions for one word start. Each method returns None for what may be shown."""
 
     def __init__(self, cursor: Cursor, speller: Speller, blocklist: Blocklist) -> None:
-        self._cursor, self._speller, self._mixture, self._blocklist = (
-            cursor,
-            speller,
-            speller.mixture,
-            blocklist,
-        )
+        self._cursor, self._blocklist = cursor, blocklist
+        self._speller, self._mixture = speller, speller.mixture
         self._before = cursor.above[-_REACH:] + cursor.line.removesuffix(cursor.term)
 
     def judge_word(self, text: str, typed: str, slot: Slot, confidence: float = 0) -> Refusal | None:
-        """For a predicted word or a correction, which takes the place of the `typed` letters."""
+        """Judges a predicted word or a correction, which would take the place of the `typed` letters."""
         cursor, mixture = self._cursor, self._mixture
         is_asked_for = bool(typed) and slot is not Slot.GHOST
         if refusal := self.judge_text(text, is_asked_for):
@@ -76,9 +74,9 @@ class Filter:
     def judge_match(
         self, text: str, match: VerbatimMatch, matches: Sequence[VerbatimMatch], confidence: float
     ) -> Refusal | None:
-        """For ghost text that is copied from the writer's own text.
+        """Judges ghost text that is copied from the writer's own text.
 
-        `text` runs from the start of the word or term to the end of the echo's unit.
+        `text` runs from the start of the word or term to the end of the match's next unit.
         """
         cursor, mixture, unit = self._cursor, self._mixture, match.unit
         if cursor.is_hidden:
@@ -106,7 +104,11 @@ class Filter:
         return None
 
     def judge_text(self, text: str, is_asked_for: bool = False) -> Refusal | None:
-        """The rules for any suggestion. A word in the list that the writer has begun `is_asked_for`."""
+        """Applies the rules that hold for any suggestion.
+
+        `is_asked_for` marks a word in the list that the writer has begun to type. Only the blocklist can
+        refuse such a word.
+        """
         if self._blocklist.forbids(self._before, text):
             return Refusal.BLOCKED
         if is_asked_for:

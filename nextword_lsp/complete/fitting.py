@@ -1,4 +1,4 @@
-"""Which words fit the letters that are typed."""
+"""Finds the words that fit the typed letters, with allowance for accents and unfinished Korean syllables."""
 
 import numpy as np
 
@@ -7,10 +7,12 @@ from nextword_lsp.ranking.mix import Candidates, Mix
 from nextword_lsp.text.hangul import is_hangul, passes_through
 from nextword_lsp.text.tokens import search_key
 
-_WORDS_TO_COMPOSE = 300  # are tried against a Korean syllable that is not finished
+# How many of the best words are checked against a Korean syllable that may be unfinished.
+_WORDS_TO_COMPOSE = 300
 
 
 def candidates_for(typed: str, limit: int, mix: Mix, lexicon: Lexicon) -> Candidates:
+    """Returns the `limit` words with the best scores in the mix that `typed` may be the start of."""
     key = search_key(typed)
     if not is_hangul(typed[-1:]):
         return mix.candidates(key, limit)
@@ -20,7 +22,7 @@ def candidates_for(typed: str, limit: int, mix: Mix, lexicon: Lexicon) -> Candid
 
 
 def has_accents_of(word: str, typed: str) -> bool:
-    """Letters typed without an accent match any, but an accent that was typed is meant."""
+    """Returns whether `word` has every accent that was typed. A plain letter matches any accent."""
     if typed.isascii() or word.startswith(typed) or is_hangul(typed[-1]):
         return True
     # The sigma at the end of what is typed need not be the word's last letter.

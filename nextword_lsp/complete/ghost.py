@@ -1,4 +1,8 @@
-"""Ghost text: where it may show, and how far it may go."""
+"""Drafts ghost text, and decides where it may show and where it must end.
+
+The draft is made by greedy decoding: `proposers.py` gives the likeliest step, the cursor moves past it, and
+so on. Steps are generated lazily, so none is computed once `worth.py` has decided how much to show.
+"""
 
 import re
 from collections.abc import Iterator
@@ -15,18 +19,24 @@ from nextword_lsp.text.sentences import last_sentence_start
 from nextword_lsp.text.tokens import SENTENCE_ENDS
 from nextword_lsp.text.typing import WORD_GOES_ON, ends_in_address
 
-_MOST_STEPS = 60
+_MOST_STEPS = 60  # in one draft
+# The network checks at most this many drafted steps in one forward pass, and only while the confidence of the
+# draft without the network stays above `_WORTH_CHECKING`.
 _STEPS_IN_A_PASS = 3
-_WORTH_CHECKING = 0.2  # the confidence of a phrase without the network
+_WORTH_CHECKING = 0.2
 _HEADING_START = re.compile(r"\ufeff?[ >]*#{1,6} +")
 _OPEN_NUMBER = re.compile(r"\d[.,:]?\Z")
 _WORD = re.compile(r"\w+")
-_WORDS_TO_TRY = 3  # when asked, as the best may go round in a circle
-_CIRCLE_WORDS = 3
-_CIRCLE_REACH = 400  # characters
+# An explicit request tries several words, because the best may start a loop.
+_WORDS_TO_TRY = 3
+# Text loops if it repeats a run of this many words from the last `_LOOP_REACH` characters.
+_LOOP_WORDS = 3
+_LOOP_REACH = 400  # characters
 
 
 class Occasion(Enum):
+    """What prompted a request for ghost text."""
+
     TYPING = auto()
     PAUSED = auto()  # the writer has stopped, and is looking already
     ASKED = auto()
@@ -48,11 +58,11 @@ class GhostWriter:
         self._kept: tuple[object, Iterator[Step]] | None = None
 
     def forget(self) -> None:
-        """For when the same text may now give another draft."""
+        """Drops the cached draft. Call it when the same text may now give another one."""
         self._kept = None
 
     def ghost_text(self, context: Context, prices: Prices | None, occasion: Occasion) -> str:
-        """Without `prices`, there is ghost text only for a writer who asks."""
+        """Returns the text to show, or "". Without `prices`, there is text only for a writer who asks."""
         if parted := parted_from_old_word(context):
             text = self.ghost_text(parted, prices, occasion)
             return text and text + " "
@@ -63,11 +73,13 @@ class GhostWriter:
         if occasion is not Occasion.ASKED:
             return text
         # Explicit requests can chain across sentences, so look for repetition in the earlier text too.
-        text = next((some for some in _answers(context, text) if not _circles(cursor.before, some)), "")
+        text = next(
+            (some for some in _answers_on_request(context, text) if not _loops(cursor.before, some)), ""
+        )
         return "" if repeats_what_follows(cursor, text) else text
 
     def _draft(self, context: Context, prices: Prices) -> Iterator[Step]:
-        """The likeliest steps, up to the end of the sentence or to what follows the cursor already."""
+        """Yields the likeliest steps, up to the end of the sentence or to what already follows the cursor."""
         cursor = context.cursor
         finished: Context | None = context
         if cursor.typed:
@@ -80,7 +92,7 @@ class GhostWriter:
             yield from self._kept_steps(finished)
 
     def _kept_steps(self, start: Context) -> Iterator[Step]:
-        """What follows a word is the same at each of its letters, so it is drafted once."""
+        """Returns the steps after a word. They are the same at each of its letters, so they are cached."""
         key = start.cursor.surroundings, start.cursor.before, start.cursor.after
         steps = self._kept[1] if self._kept and self._kept[0] == key else _checked_steps(start)
         kept, wanted = tee(steps)
@@ -89,6 +101,7 @@ class GhostWriter:
 
 
 def obstacle_at(cursor: Cursor) -> Obstacle | None:
+    """Returns what rules out automatic ghost text at a cursor, or None if nothing does."""
     if WORD_GOES_ON.match(cursor.after):
         return Obstacle.INSIDE_WORD
     if cursor.term or cursor.typed:
@@ -101,7 +114,11 @@ def obstacle_at(cursor: Cursor) -> Obstacle | None:
 
 
 def _checked_steps(start: Context) -> Iterator[Step]:
-    """The other sources draft a phrase first, so that the network can judge all its words in one pass."""
+    """Yields the steps after `start`, with the network's predictions if it is in use.
+
+    This is like speculative decoding: the other sources draft a phrase first, so that the network can score
+    all its positions in one forward pass.
+    """
     if network := start.network:
         cursors, text, confidence = [start.cursor.at_next_word], "", 1.0
         with network.resting():
@@ -115,14 +132,14 @@ def _checked_steps(start: Context) -> Iterator[Step]:
 
 
 def _steps_after(start: Context) -> Iterator[Step]:
-    """The last word counts as finished."""
+    """Yields the likeliest step again and again. The word before `start` counts as finished."""
     context: Context | None = start
     for _ in range(_MOST_STEPS):
         if not (context and (step := likeliest_step(context)) and step.text):
             return
         before = context.cursor.before
         sentence = before[last_sentence_start(before) :]
-        if repeats_what_follows(start.cursor, step.text) or _circles(sentence, step.text):
+        if repeats_what_follows(start.cursor, step.text) or _loops(sentence, step.text):
             return
         context = context.after_typing(step.text)
         yield step._replace(may_end=False) if context and spoils_what_follows(start, context) else step
@@ -130,8 +147,8 @@ def _steps_after(start: Context) -> Iterator[Step]:
             return
 
 
-def _answers(context: Context, worthwhile: str) -> Iterator[str]:
-    """For a writer who has asked, the best first: it shows however unsure it is."""
+def _answers_on_request(context: Context, worthwhile: str) -> Iterator[str]:
+    """Yields the possible answers to an explicit request, best first and however unlikely they are."""
     cursor = context.cursor
     if worthwhile:
         yield worthwhile
@@ -145,10 +162,10 @@ def _answers(context: Context, worthwhile: str) -> Iterator[str]:
             yield space + cursor.restyle(choice.text)
 
 
-def _circles(before: str, text: str) -> bool:
-    """Whether the text would bring the same few words round again."""
-    before = before[-_CIRCLE_REACH:].lower()
+def _loops(before: str, text: str) -> bool:
+    """Returns whether `text` would repeat a run of words that has just been written."""
+    before = before[-_LOOP_REACH:].lower()
     words = _WORD.findall(before + text.lower())
-    runs = list(zip(*(words[at:] for at in range(_CIRCLE_WORDS)), strict=False))
-    old = max(0, len(_WORD.findall(before)) - _CIRCLE_WORDS + 1)
+    runs = list(zip(*(words[at:] for at in range(_LOOP_WORDS)), strict=False))
+    old = max(0, len(_WORD.findall(before)) - _LOOP_WORDS + 1)
     return any(run in runs[:at] for at, run in enumerate(runs[old:], old))

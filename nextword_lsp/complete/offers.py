@@ -1,4 +1,4 @@
-"""The list of words at a cursor."""
+"""Makes the completion list: the suggester's words, each with the text that it would replace."""
 
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ class Offer(NamedTuple):
 
 
 def list_words(context: Context, limit: int) -> list[Offer]:
+    """Returns up to `limit` completions and corrections for the cursor, best first."""
     cursor = context.cursor
     if parted := parted_from_old_word(context):
         # With nothing typed in front of it, the old word may be selected from right to left.
@@ -34,8 +35,8 @@ def list_words(context: Context, limit: int) -> list[Offer]:
         return _correct_around(context, limit, only_if_wrong=False)
     words = context.words
     offers = _offer(context, words.suggest(cursor.typed, limit), cursor.written, cursor.needs_space)
-    if not cursor.typed and (mended := correct_last_word(context)):
-        offers = [mended, *offers]
+    if not cursor.typed and (correction := correct_last_word(context)):
+        offers = [correction, *offers]
     if (stem := _term_so_far(cursor)) and cursor.before.endswith(stem):
         terms = [choice for choice in words.suggest(stem, limit) if fold(choice.text).startswith(fold(stem))]
         offers = _offer(context, terms, stem) + offers
@@ -43,7 +44,7 @@ def list_words(context: Context, limit: int) -> list[Offer]:
 
 
 def correct_last_word(context: Context) -> Offer | None:
-    """The correction of the last word, if it is wrong. The marks and the space after the word are kept."""
+    """Returns the correction of the last word if that is wrong. The marks and space after it are kept."""
     cursor = context.cursor
     if not cursor.takes_word:
         return None
@@ -61,7 +62,7 @@ def correct_last_word(context: Context) -> Offer | None:
 
 
 def _ending_of_rare_word(context: Context) -> str:
-    """The closing marks and the space between the last word and the cursor. Empty after a common word."""
+    """Returns the closing marks and space between the last word and the cursor, or "" if it is common."""
     cursor = context.cursor
     last_word = next(filter(cursor.lexicon.is_word, reversed(cursor.last_words)), None)
     if last_word is None or not is_rare(last_word, context.mixture):
@@ -71,13 +72,13 @@ def _ending_of_rare_word(context: Context) -> str:
 
 
 def _term_so_far(cursor: Cursor) -> str:
-    """Such as "Node.", whose full stop may be a term's and not the sentence's."""
+    """Returns a last word with its full stop, such as "Node.", which may be the start of "Node.js"."""
     is_after_stop = not cursor.typed and len(cursor.joined) > 1 and cursor.joined[-1] == "."
     return cursor.joined[-2] + "." if is_after_stop and cursor.joined[-2].isalnum() else ""
 
 
 def _correct_around(context: Context, limit: int, only_if_wrong: bool) -> list[Offer]:
-    """With the cursor inside a word, or at its start, there are only corrections of the whole of it."""
+    """Returns corrections of the whole word that the cursor stands inside or in front of."""
     before, after = context.cursor.before, context.cursor.after
     rest = rest_of_word(after)
     end = context.at(before + rest, after.removeprefix(rest)) if rest else None

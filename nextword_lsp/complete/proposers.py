@@ -1,4 +1,8 @@
-"""Proposes the next step of ghost text: a note's name, an echo of the writer's own text, a word or a mark."""
+"""Proposes the next step of ghost text, for `ghost.py`.
+
+There are four proposers: of a note's name in a wiki link, of a verbatim match with the writer's own text, of
+a word and of a mark. They are asked in that order, and the most confident one wins.
+"""
 
 import re
 import unicodedata
@@ -12,11 +16,18 @@ from nextword_lsp.complete.filter import Refusal
 from nextword_lsp.ranking.verbatim import find_verbatim_matches, next_unit
 from nextword_lsp.text.tokens import fold, normalize
 
-_SURE = 0.9  # later proposers are not asked, which keeps a long line quick
-_SURE_TO_STOP = 0.5  # tokens go on where a line ends, so a word must not outvote its end
-_FAIR = 0.3  # an earlier proposer that is this sure knows how the step is written
-_TERM_CAUTION = 3  # so that a term that was used twice, and has no rival, shows after three letters
-_MOST_NOTES = 50  # with more names that fit, none is likely enough to be worth counting
+# After a step with this confidence, the later proposers are not asked, which keeps a long line quick.
+_SURE = 0.9
+# The same for a proposal to stop. It is lower because n-grams run on across the end of a line, and their word
+# must not outvote a verbatim match that ends there.
+_SURE_TO_STOP = 0.5
+# If two proposers give the same step, the earlier one's spelling is kept if it has this confidence.
+_FAIR = 0.3
+# A pseudo-count, in uses times typed letters. With it, a term that was used twice and has no alternative
+# reaches a confidence of 2/3 after three letters.
+_TERM_CAUTION = 3
+# If more names than this fit, none is likely enough to be worth counting.
+_MOST_NOTES = 50
 _OFFERED_MARKS = frozenset(",.?:-")
 _JOINS = re.compile(r"[\w/][-.:]?\w")
 
@@ -33,7 +44,7 @@ class Step(NamedTuple):
 
 
 def finish_word(context: Context, least_confidence: float) -> Step | None:
-    """The rest of the word that is being typed. It is empty if that is likeliest to be finished."""
+    """Returns the rest of the word being typed. Its text is empty if the word is probably complete."""
     cursor, typed = context.cursor, context.cursor.typed
     if not (choice := context.words.likeliest(typed, least_confidence)):
         return None
@@ -44,7 +55,7 @@ def finish_word(context: Context, least_confidence: float) -> Step | None:
 
 
 def likeliest_step(context: Context) -> Step | None:
-    """The last word counts as finished."""
+    """Returns the most confident proposal for what follows the cursor. The last word counts as finished."""
     steps: list[Step] = []
     for propose in _PROPOSERS:
         if step := propose(context):
@@ -58,6 +69,7 @@ def likeliest_step(context: Context) -> Step | None:
 
 
 def propose_word(context: Context) -> Step | None:
+    """Proposes the likeliest next word, with the space before it if that has not been typed."""
     cursor = context.cursor
     if cursor.term or not (start := context.at_next_word()):
         return None
@@ -76,6 +88,7 @@ def propose_word(context: Context) -> Step | None:
 
 
 def _propose_mark(context: Context) -> Step | None:
+    """Proposes the likeliest punctuation, or proposes to stop if that mark is not one that is offered."""
     start = None if context.cursor.term else context.at_next_word()
     if not start or start.cursor is context.cursor or not (mark := start.words.next_token.mark):
         return None
@@ -85,7 +98,7 @@ def _propose_mark(context: Context) -> Step | None:
 
 
 def _propose_verbatim(context: Context) -> Step | None:
-    """If the filter refuses the likeliest echo, this proposes to stop."""
+    """Proposes what followed the same text elsewhere, or proposes to stop if the filter refuses that."""
     cursor = context.cursor
     line, term = cursor.verbatim_before, cursor.term
     if not (found := cursor.learned and find_verbatim_matches(cursor.learned, cursor.above, line, term)):
@@ -95,7 +108,8 @@ def _propose_verbatim(context: Context) -> Step | None:
         zip(found.matches, confidences, strict=True), key=itemgetter(1), reverse=True
     )
     if term and not others:
-        # The ranker learns from code, where new names abound. A link, a tag or a name is seldom new.
+        # The ranker was trained on text about code, where new names abound. A link, a tag or a name in a
+        # writer's notes is seldom new, so the ranker's confidence gets a lower bound.
         evidence = len(match.uses) * sum(map(str.isalnum, term))
         confidence = max(confidence, evidence / (evidence + _TERM_CAUTION))
     if not match.unit:
@@ -110,7 +124,7 @@ def _propose_verbatim(context: Context) -> Step | None:
 
 
 def _propose_note_name(context: Context) -> Step | None:
-    """Inside a wiki link: more of the name or the path of a note in the workspace."""
+    """Inside a wiki link, proposes more of the name or the path of a note in the workspace."""
     cursor, term = context.cursor, context.cursor.term
     if not (term.startswith("[[") and cursor.learned):
         return None
@@ -137,5 +151,5 @@ _PROPOSERS: Sequence[Callable[[Context], Step | None]] = (
 
 
 def _plain(text: str) -> str:
-    """Only an echo knows of a no-break space, so that makes no difference."""
+    """Returns a step's text for comparison: folded, and without the no-break space that a match may have."""
     return fold(normalize(text)).lstrip("\u00a0\u202f")

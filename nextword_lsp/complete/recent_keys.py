@@ -1,4 +1,7 @@
-"""What the writer's last keys mean for ghost text. Everything else depends on the text alone."""
+"""Recognises two things in the last keys: typing through ghost text, and typing with several cursors.
+
+`session.py` keeps the results.
+"""
 
 import re
 from collections.abc import Sequence
@@ -19,9 +22,9 @@ class ShownGhost(NamedTuple):
     was_awaited: bool  # the writer asked for it, or paused for it
 
     def rest(self, cursor: Cursor) -> str:
-        """What is left of it, if all that has happened since is that the writer typed into it.
+        """Returns what is left of the ghost text if the writer has only typed its start since, or else "".
 
-        A change to another row or file gives new surroundings, so the ghost goes when its source does.
+        A change to another row or file gives new surroundings, so the ghost text goes when its source does.
         """
         shown = self.cursor
         is_same_place = cursor.surroundings is shown.surroundings and cursor.after == shown.after
@@ -33,7 +36,7 @@ class ShownGhost(NamedTuple):
 
 
 class Keypress(NamedTuple):
-    """One change of a batch."""
+    """One of several changes that an editor has sent together."""
 
     place: Place
     text: str
@@ -42,7 +45,10 @@ class Keypress(NamedTuple):
 
 
 def are_in_different_words(keypresses: Sequence[Keypress]) -> bool:
-    """Whether several cursors typed the same key, so that ghost text for one would garble the others."""
+    """Returns whether several cursors typed the same key in different words.
+
+    An editor inserts accepted ghost text at every cursor, so text that fits one word would garble the others.
+    """
     # An editor that trims white space on save also changes many rows at once, but no key was pressed.
     keypresses = [keypress for keypress in keypresses if keypress.text or keypress.removed.strip()]
     if len(keypresses) < 2 or len({keypress.text for keypress in keypresses}) > 1:

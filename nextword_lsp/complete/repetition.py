@@ -9,15 +9,20 @@ from nextword_lsp.learning.segment import to_bytes
 from nextword_lsp.ranking.verbatim import VerbatimMatch
 from nextword_lsp.text.tokens import fold, is_term, is_word, normalize, split_chunk
 
-LEAST_PLACES = 3  # in other files. What stands in fewer is not recited
-_LIKELY_ANYWAY = 0.02  # a word with this probability in the models would be offered without those places
+# Text from other files is repeated only if it stands in at least this many places.
+LEAST_PLACES = 3
+# A word with this probability in the models would be offered without those places, so it reveals nothing.
+_LIKELY_ANYWAY = 0.02
+# The probability in the models that a word needs if the writer has used it only in those places.
 _LIKELY_AT_ALL = 0.002
-_INDEPENDENT_SHARE = 0.6  # of a suggestion's confidence must have other grounds than those places
-_LETTERS_OF_A_RARE_WORD = 3  # typed, before a word that might be an unlabelled secret is offered
+# The models alone must also account for this share of a suggestion's confidence.
+_INDEPENDENT_SHARE = 0.6
+# How many letters must be typed before a word that might be an unlabelled secret is offered.
+_LETTERS_OF_A_RARE_WORD = 3
 
 
 def is_rare_word(cursor: Cursor, mixture: Mixture, text: str, typed: str) -> bool:
-    """Whether the text is a word that was used once and that no model has, so that it may be a password."""
+    """Returns whether the text is a word that was used once and is in no model, and so may be a password."""
     assert cursor.learned
     word = cursor.lexicon.find(folded := fold(normalize(text)))
     if word is None or mixture.model_with(word) or cursor.uses(word) != 1 or not is_word(folded):
@@ -34,11 +39,12 @@ def is_rare_word(cursor: Cursor, mixture: Mixture, text: str, typed: str) -> boo
 
 
 def repeats_word(cursor: Cursor, mixture: Mixture, text: str, confidence: float) -> bool:
-    """Whether a word is likely here only because it followed the same words once or twice in other files."""
+    """Returns whether a word is likely only because it followed the same words once or twice elsewhere."""
     assert cursor.learned
     if (word := cursor.lexicon.find(fold(normalize(text)))) is None:
         return False
-    # A word that only those places have is put forward after any words, so their line could come shuffled.
+    # A word that occurs only in those places can be predicted after any context, so their text could leak in
+    # another order.
     is_only_there = 0 < cursor.learned.workspace.count(word)[0] == cursor.uses(word) < LEAST_PLACES
     if is_only_there and mixture.probability(cursor.last_words, word) < _LIKELY_AT_ALL:
         return True
@@ -49,15 +55,18 @@ def repeats_word(cursor: Cursor, mixture: Mixture, text: str, confidence: float)
         if not places:
             return False
         if places >= needed * followers.values.sum():
-            is_habit = places >= LEAST_PLACES or here[0].value_of(word)
-            return not is_habit and mixture.probability(cursor.last_words, word) < needed
+            is_established = places >= LEAST_PLACES or here[0].value_of(word)
+            return not is_established and mixture.probability(cursor.last_words, word) < needed
     return False
 
 
 def repeats_match(
     cursor: Cursor, mixture: Mixture, text: str, match: VerbatimMatch, confidence: float
 ) -> bool:
-    """Words are judged by their n-gram counts. Numbers, code and markup are judged as they are written."""
+    """Returns whether a verbatim match would repeat text that stands in too few places.
+
+    Words are judged by their n-gram counts. Numbers, code and markup are judged as they are written.
+    """
     if len(match.uses) == 1:
         forms = [fold(form) for chunk in match.unit.split() for form in split_chunk(chunk) if is_word(form)]
         if any(is_term(form) or cursor.lexicon.find(form) is None for form in forms):
@@ -68,7 +77,7 @@ def repeats_match(
 
 
 def repeats_term(cursor: Cursor, match: VerbatimMatch) -> bool:
-    """The same inside inline code, a link or a tag. The names of notes are exempt."""
+    """Does the same as `repeats_match` inside inline code, a link or a tag. Names of notes are exempt."""
     assert cursor.learned
     text = cursor.term + match.unit
     if cursor.learned.workspace.links_starting_with(text):
@@ -86,7 +95,7 @@ def _repeats_as_written(cursor: Cursor, text: str) -> bool:
 
 
 def _followed_this_name(cursor: Cursor, mixture: Mixture, word: int) -> bool:
-    """Whether the cursor follows a name that the word has followed before, as a surname does."""
+    """Returns whether the cursor follows a name that the word has followed before, as a surname does."""
     assert cursor.learned
     [(previous, has_capital)] = cursor.tokens[-1:].pairs()
     is_name = has_capital and cursor.lexicon.is_word(previous) and mixture.lower_share(previous) < 0.5

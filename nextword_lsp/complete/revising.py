@@ -1,4 +1,4 @@
-"""Writing into the middle of a sentence: what the text after the cursor allows."""
+"""Fits the list and ghost text to the text after the cursor, for writing in the middle of a sentence."""
 
 import re
 from collections.abc import Sequence
@@ -12,12 +12,18 @@ from nextword_lsp.text.typing import ANY_TEXT, rest_of_word
 
 _NEXT_WORD = re.compile(rf"(?:_|[^\w{BOUNDARY_MARK}{ITEM_MARK}{CODE_MARK}.,;:!?])*([^\W_]+(?:'[^\W_]+)*)")
 _OLD_WORD = re.compile(r"""(?P<opener>[*_"“(\[`]*+)[^\W_]+""")
-_COMMON = 3e-7  # the share of all words. A rarer one after the cursor is more often the end of a longer word
+# A unigram probability. A rarer word after the cursor is more often the end of a longer word.
+_COMMON = 3e-7
+# How many words after the cursor are scored to see whether ghost text fits in front of them.
 _WORDS_JUDGED = 2
 
 
 def parted_from_old_word(context: Context) -> Context | None:
-    """New letters in front of an old word are a new word. This is the context with a space after it."""
+    """Returns the context with a space after the cursor, if a new word is being put before an old one.
+
+    With "|" for the cursor, "a bi|house" is read as "a bi| house". It returns None for "ho|use", where the
+    letters on both sides belong to one word.
+    """
     cursor = context.cursor
     found = None if cursor.term else _OLD_WORD.match(cursor.after)
     parted = found and context.at(cursor.before, " " + cursor.after)
@@ -41,6 +47,7 @@ def parted_from_old_word(context: Context) -> Context | None:
 
 
 def repeats_what_follows(cursor: Cursor, text: str) -> bool:
+    """Returns whether `text` starts with the word or the mark that already follows the cursor."""
     text = text.strip()
     if not ANY_TEXT.search(text) or cursor.term:
         return cursor.after.lstrip(" ").startswith(text)
@@ -50,7 +57,7 @@ def repeats_what_follows(cursor: Cursor, text: str) -> bool:
 
 
 def spoils_what_follows(start: Context, end: Context) -> bool:
-    """Whether the rest of the sentence reads worse after the words that lead from `start` to `end`."""
+    """Returns whether the words from `start` to `end` make the rest of the sentence less probable."""
     after = start.cursor.prose_after
     if start.cursor.term or not after.startswith(" ") or not (first := _NEXT_WORD.match(after)):
         return False
@@ -60,11 +67,11 @@ def spoils_what_follows(start: Context, end: Context) -> bool:
     following = start.cursor.lexicon.encode(after[first.start(1) :])[:_WORDS_JUDGED].words().tolist()
     if not following or (first[1].istitle() and without.mixture.lower_share(following[0]) > 0.5):
         return False  # it starts a sentence of its own
-    return _chance(with_them, following) < _chance(without, following)
+    return _probability_of(with_them, following) < _probability_of(without, following)
 
 
-def _chance(context: Context, following: Sequence[int]) -> float:
-    """Of the first word by all sources, and of the rest by the models."""
+def _probability_of(context: Context, following: Sequence[int]) -> float:
+    """Returns the probability of some words: of the first by the mix, and of the rest by the models."""
     mix, mixture, before = context.words.prediction.mix, context.mixture, context.cursor.last_words
     rest = (mixture.probability([*before, *following[:at]], following[at]) for at in range(1, len(following)))
     return float(mix.scores.take(following[0], mode="clip")) / mix.total * prod(filter(None, rest))

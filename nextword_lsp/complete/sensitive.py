@@ -78,7 +78,7 @@ _INTENSIFIERS = frozenset({"just", "really", "actually", "literally", "honestly"
 
 
 def completes_harmful_phrase(before: str, text: str) -> bool:
-    """Whether `text`, written after the Markdown in `before`, completes a phrase of self-harm or threat."""
+    """Returns whether `text`, after the Markdown in `before`, completes a phrase of self-harm or threat."""
     suggested = _words(text)
     if _HARMFUL_OPENINGS.keys().isdisjoint(suggested):
         return False
@@ -92,7 +92,7 @@ def completes_harmful_phrase(before: str, text: str) -> bool:
 
 
 def is_in_generalization(before: str) -> bool:
-    """Whether the Markdown in `before` ends inside a clause such as "<group> are" or "<group> should"."""
+    """Returns whether the Markdown in `before` ends in a clause such as "<group> are" or "<group> should"."""
     if not any(map(_has_group_word, before.split())):
         return False
     words = _last_clause(before)
@@ -108,7 +108,7 @@ def is_in_generalization(before: str) -> bool:
 
 
 def _last_clause(markdown: str) -> list[str]:
-    """The words and punctuation since the last block, sentence or semicolon."""
+    """Returns the words and punctuation since the last block, sentence or semicolon."""
     earlier = _EARLIER_BLOCKS.match(markdown)
     chunks = markdown[earlier.end() if earlier else 0 :].split()
     clause = []
@@ -126,6 +126,6 @@ def _has_group_word(chunk: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> tuple[str, ...]:
-    """The tokens in lower case, without quotes and hyphens, and split at apostrophes: "I'll" is "i", "ll"."""
+    """Returns the folded tokens without quotes and hyphens, split at apostrophes: "I'll" is "i", "ll"."""
     tokens = (fold(token) for chunk in text.split() for token in split_chunk(chunk))
     return tuple(part for token in tokens for part in token.split("'") if part not in _IGNORED_TOKENS)

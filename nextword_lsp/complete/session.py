@@ -17,12 +17,14 @@ from nextword_lsp.text.buffer import Place
 
 
 class LastEdit(NamedTuple):
+    """What a document's latest edit means for ghost text."""
+
     deleted_at: Place | None = None  # if it only removed text
     has_stray_cursors: bool = False  # several cursors typed it, in different words
 
 
 class GhostSession:
-    """The engine has one for all documents, as a writer sees one ghost at a time."""
+    """The state of ghost text between requests. One serves all documents, as only one ghost shows at once."""
 
     def __init__(self, activity: Activity) -> None:
         self.settings = Settings()
@@ -31,7 +33,7 @@ class GhostSession:
         self._shown: ShownGhost | None = None
 
     def reset(self, settings: Settings) -> None:
-        """For when the settings or the models have changed."""
+        """Forgets what is shown and drafted. Call it when the settings or the models have changed."""
         self.settings, self._shown = settings, None
         self._writer.forget()
 
@@ -39,7 +41,7 @@ class GhostSession:
         self._writer.forget()
 
     def why_off(self, document: str) -> str:
-        """A sentence if there is no ghost text anywhere in a document, and else ""."""
+        """Returns a sentence that says why a whole document has no ghost text, or "" if it may have some."""
         if self.settings.mode != "ghost":
             return f'There is no ghost text, because nextword.mode is "{self.settings.mode}".'
         if self.last_edits[document].has_stray_cursors:
@@ -47,7 +49,10 @@ class GhostSession:
         return ""
 
     def ghost_text(self, context: Context, document: str, place: Place, occasion: Occasion) -> str:
-        """What is found for a pause may never be shown, so it stays only after `keep`."""
+        """Returns the rest of the ghost text that is being typed through, or else new text.
+
+        Text for a pause is computed ahead and may never be shown, so it is remembered only after `keep`.
+        """
         if self._shown and (rest := self._shown.rest(context.cursor)):
             return rest
         self._shown = None
@@ -60,10 +65,11 @@ class GhostSession:
         return text
 
     def keep(self, cursor: Cursor, text: str) -> None:
-        """Ghost text for a pause has been shown, so it stays while it is typed through."""
+        """Records that ghost text for a pause has been shown, so that it stays while it is typed through."""
         self._shown = ShownGhost(cursor, text, was_awaited=True)
 
     def explain(self, context: Context, document: str, place: Place) -> str:
+        """Returns a sentence that says what is suggested at the cursor, or why nothing is."""
         if self.settings.ghost_confidence >= 1:
             return "Ghost text comes only when you ask for it, because nextword.ghostConfidence is 1."
         if text := self._write(context, Occasion.TYPING).strip():

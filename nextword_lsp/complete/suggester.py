@@ -20,22 +20,30 @@ from nextword_lsp.spelling.possessives import possessive_of, unknown_owner
 from nextword_lsp.spelling.speller import Speller
 from nextword_lsp.text.tokens import fold, search_key
 
-_SPARE_CANDIDATES = 14  # for the marks, and for words that prove not to be worth offering
-_SHORTEST_RECASED = 4  # letters. Fewer are more often the start of another word than a name
-_BEGINNING = 3  # letters
-_FOREIGN_CAUTION = 0.25  # uses. A foreign word that was seen once often returns with another ending
+# Candidates beyond the length of the list, since some are marks and some will be refused.
+_SPARE_CANDIDATES = 14
+# The letters needed before a typed word is offered again with other capitals. Fewer are more often the start
+# of another word than a name.
+_SHORTEST_RECASED = 4
+# A correction counts as begun by the writer if this many of its first letters were typed.
+_LETTERS_THAT_BEGIN = 3
+# In a language with no model, a confidence is multiplied by uses / (uses + this), because a word that was
+# seen once often returns with another ending.
+_FOREIGN_PSEUDOCOUNT = 0.25
+# The confidence that another word needs to be listed as an alternative for `worth.py`.
 _LEAST_ALTERNATIVE = 0.005
-_MUTED = 1e-6  # times a confidence: too little for ghost text, but still in order
+# A factor that makes confidences too small for automatic ghost text, but keeps their order.
+_MUTED = 1e-6
 
 
 class Choice(NamedTuple):
+    """A candidate as it would be written at the cursor."""
+
     word: int
     text: str
     confidence: float  # with nothing typed, this also counts the chance that a mark comes first
     refusal: Refusal | None = None
-    alternatives: Sequence[
-        tuple[str, float]
-    ] = ()  # for ghost text: the other likely words, with their confidences
+    alternatives: Sequence[tuple[str, float]] = ()  # for ghost text: other likely words and their confidences
 
 
 class NextTokenGuess(NamedTuple):
@@ -43,11 +51,11 @@ class NextTokenGuess(NamedTuple):
 
     word: Choice | None
     mark: Choice | None
-    space: float  # the chance that no mark does
+    space: float  # the probability that no mark comes next
 
 
 class WordSuggester:
-    """It is made at a word's first key, and serves each of its letters."""
+    """The suggestions for one word start. It is made at the word's first key, and serves all its letters."""
 
     def __init__(
         self, cursor: Cursor, prediction: Prediction, ranker: Ranker, speller: Speller, filter: Filter
@@ -58,7 +66,7 @@ class WordSuggester:
         self._corrector = Corrector(cursor, speller, prediction.mix)
 
     def suggest(self, typed: str, limit: int, slot: Slot = Slot.LIST) -> list[Choice]:
-        """Words that start with `typed` and words that it may be a mistake for, in one ranking."""
+        """Returns words that start with `typed` and words that it may be a typo for, in one ranking."""
         room = max(CANDIDATES, limit + _SPARE_CANDIDATES)
         candidates = candidates_for(typed, room, self.prediction.mix, self._lexicon)
         if self._cursor.learned and self._speller.mixture.is_unknown_language:
@@ -71,7 +79,8 @@ class WordSuggester:
         completions = _distinct(_unfinished(allowed, typed), limit)
         if not completions and (possessive := self._possessive(typed)):
             return possessive
-        # The words that fit have this score between them, and the ranker has shared it out.
+        # Completions and corrections compete by their scores. `fitting` is the score of all completions
+        # together, and the ranker's confidences divide it among them.
         fitting = candidates.total if completions else 0
         are_all_names = typed.islower() and not any(some.text[0].islower() for some in completions)
         if not (corrections := self._corrector.while_typing(typed, 0 if are_all_names else fitting)):
@@ -82,23 +91,23 @@ class WordSuggester:
         return _distinct(merge(completions, corrected, key=lambda choice: -choice.confidence), limit)
 
     def correct(self, typed: str, limit: int, only_if_wrong: bool) -> list[Choice]:
-        """What may be meant by a finished word."""
+        """Returns the words that may be meant by a finished word, best first."""
         corrections = self._corrector.of_finished(typed, only_if_wrong)
         total = sum(correction.score for correction in corrections)
         return _distinct(self._spell_corrections(corrections, typed, total), limit)
 
     def likeliest(self, typed: str, least_confidence: float) -> Choice | None:
-        """The word that `typed` will become, for ghost text. It may be finished already."""
+        """Returns the word that `typed` will probably become, for ghost text. It may be `typed` itself."""
         candidates, confidences = self._for_ghost(typed)
         spelled = self._spelled(candidates, confidences, typed, least_confidence)
         choice = next(_allowed(self._judged(spelled, typed, Slot.GHOST)), None)
-        # Ghost text only adds letters, so it cannot mend "wednes" or "postg".
+        # Ghost text only adds letters, so it cannot supply the capital that "wednes" lacks.
         if not (choice and choice.text.startswith(typed)):
             return None
         return self._with_alternatives(choice, candidates, confidences)
 
     def best_guess(self, typed: str) -> Choice | None:
-        """The likeliest word for ghost text, even if the filter refuses it."""
+        """Returns the likeliest word for ghost text, even if the filter refuses it."""
         return next(self._judged(self._spelled(*self._for_ghost(typed), typed), typed, Slot.GHOST), None)
 
     @cached_property
@@ -118,12 +127,13 @@ class WordSuggester:
         return NextTokenGuess(word, likeliest_mark, 1 - sum(mark.confidence for mark in marks))
 
     def draw(self, chance: "np.random.Generator") -> Choice | None:
-        """A word, by its share of the mix."""
+        """Samples a word in proportion to its score in the mix."""
         candidates = self.prediction.mix.candidates("", len(self._lexicon))
         weights = candidates.scores.astype(np.float64)
-        # The largest of these is a draw by weight, and the next largest is the draw if that is not offered.
-        luck = weights / chance.exponential(size=len(weights))
-        return next(_allowed(self._judged(self._spelled(candidates, luck, ""), "", Slot.LIST)), None)
+        # This is the exponential race, a form of the Gumbel-max trick. Sorting by it samples without
+        # replacement, so the next word is still a fair draw if the first is refused.
+        race = weights / chance.exponential(size=len(weights))
+        return next(_allowed(self._judged(self._spelled(candidates, race, ""), "", Slot.LIST)), None)
 
     def _judged(self, choices: Iterable[Choice], typed: str, slot: Slot) -> Iterator[Choice]:
         for choice in choices:
@@ -131,7 +141,7 @@ class WordSuggester:
             yield choice._replace(refusal=refusal) if refusal else choice
 
     def _with_safe_first(self, choices: Iterator[Choice]) -> Iterator[Choice]:
-        """Moves up the best word that may lead the list. With no such word, there is no list."""
+        """Moves up the best word that the filter allows at the top. With no such word, there is no list."""
         passed_over: list[Choice] = []
         for choice in choices:
             if not self._filter.judge_word(choice.text, "", Slot.FIRST, choice.confidence):
@@ -143,7 +153,7 @@ class WordSuggester:
         return self._spelled(candidates, self.prediction.confidences(self._ranker, candidates, typed), typed)
 
     def _rank_own_first(self, candidates: Candidates, typed: str, limit: int) -> Iterator[Choice]:
-        """For a foreign text. The model's words follow the writer's, and only once a letter is typed."""
+        """Ranks for a language with no model: the writer's words, then the model's once a letter is typed."""
         uses = self._cursor.all_uses
         words = self._lexicon.starting_with(search_key(typed)) if typed else (uses > 0).nonzero()[0]
         words = np.union1d(words, candidates.words)
@@ -153,7 +163,11 @@ class WordSuggester:
             yield from self._rank(candidates, typed)
 
     def _for_ghost(self, typed: str) -> tuple[Candidates, Floats]:
-        """Ghost text does not go on after a misspelling, and in a foreign text has only own words."""
+        """Returns the candidates for ghost text with their confidences.
+
+        All are muted after a misspelling. In a language with no model, those that the writer has never used
+        are muted.
+        """
         candidates = candidates_for(typed, CANDIDATES, self.prediction.mix, self._lexicon)
         confidences = self.prediction.confidences(self._ranker, candidates, typed)
         if self._speller.follows_misspelling:
@@ -161,12 +175,12 @@ class WordSuggester:
         if not self._speller.mixture.is_unknown_language:
             return candidates, confidences
         uses = self._cursor.all_uses.take(candidates.words, mode="clip")
-        return candidates, confidences * np.maximum(uses / (uses + _FOREIGN_CAUTION), _MUTED)
+        return candidates, confidences * np.maximum(uses / (uses + _FOREIGN_PSEUDOCOUNT), _MUTED)
 
     def _spelled(
         self, candidates: Candidates, confidences: Floats, typed: str, least: float = 0
     ) -> Iterator[Choice]:
-        """The candidates that are words, as they would be written here, best first."""
+        """Yields the candidates that are words, as they would be written here, best first."""
         lexicon, speller, folded = self._lexicon, self._speller, fold(typed)
         order = (-confidences).argsort(kind="stable")
         for word, confidence in zip(
@@ -195,8 +209,9 @@ class WordSuggester:
             text = self._speller.spell(word, typed, is_typo=True)
             if not text or fold(text + more) == fold(typed):
                 continue
-            # Letters that do not begin the word must not draw it out of another file.
-            is_begun = search_key(text)[:_BEGINNING] == search_key(typed)[:_BEGINNING]
+            # The filter shows a rare word of another file once its first letters are typed. Letters that
+            # merely resemble them must not count.
+            is_begun = search_key(text)[:_LETTERS_THAT_BEGIN] == search_key(typed)[:_LETTERS_THAT_BEGIN]
             if not self._filter.judge_word(text + more, typed if is_begun else typed[:1], Slot.LIST):
                 yield Choice(word, text + more, score / total)
 
@@ -213,7 +228,7 @@ def _allowed(choices: Iterable[Choice]) -> Iterator[Choice]:
 
 
 def _unfinished(choices: Iterable[Choice], typed: str) -> Iterator[Choice]:
-    """What is typed already is not offered, unless it is the likeliest word and lacks its capitals."""
+    """Leaves out the word that is already typed, unless it is the likeliest and has other capitals."""
     folded = fold(typed)
     for at, choice in enumerate(choices):
         corrects_case = at == 0 and choice.text != typed and len(typed) >= _SHORTEST_RECASED

@@ -15,14 +15,16 @@ from nextword_lsp.complete.proposers import Step
 from nextword_lsp.settings import Settings
 
 LOOK_SECONDS = 0.45  # to notice ghost text and judge it. Assumed, and not measured on people
-# The next two are in looks, and were tuned on the recordings (`benchmarks/recordings.py`).
+# A "look" is that time. The next two are in looks, and were tuned on the recordings
+# (`benchmarks/recordings.py`).
 _ANNOYANCE = 0.5  # what a wrong ghost costs beyond its look
 _COST_OF_WAITING = 0.5  # a wait may end in another word's wrong ghost
 _SPEED_IN_A_PAUSE = 15  # words a minute. A writer who has stopped is treated as a slow typist
 _LEAST_CONFIDENCE = 0.2  # less likely text is so seldom worth showing that it is not drafted
 _LEAST_CONFIDENCE_IN_A_PAUSE = 0.5
 _UNLISTED_LEFT_BY_A_LETTER = 0.15  # the share of unlisted alternatives that fit one more letter
-_MOST_KEYS_AT_STAKE = 8  # beyond this many, that a line comes whole matters more than the risk
+# A limit on the keys that a wrong further step is taken to waste, so that a long line can still come whole.
+_MOST_KEYS_AT_STAKE = 8
 _JOINED_CONFIDENCE = 0.5  # a term comes whole if it is likelier to go on than not
 _ENDS_WELL = re.compile(r"[^\s(\[“‘¿¡#@—–-]\Z")  # not in a mark that needs a word after it
 
@@ -36,10 +38,10 @@ class Prices(NamedTuple):
 
 
 def prices_for(speed: float, ghost_confidence: float, is_paused: bool) -> Prices | None:
-    """None if nothing is worth showing. `speed` is in words a minute."""
+    """Returns the costs at a speed in words a minute, or None if automatic ghost text is switched off."""
     if ghost_confidence >= 1:
         return None
-    # The setting scales the prices by its odds against those of its default.
+    # `ghostConfidence` is not a threshold. It scales the costs by the ratio of its odds to the default's.
     strictness = _odds(ghost_confidence) / _odds(Settings.ghost_confidence)
     least = strictness * _odds(_LEAST_CONFIDENCE_IN_A_PAUSE if is_paused else _LEAST_CONFIDENCE)
     look = keys_a_look(min(speed, _SPEED_IN_A_PAUSE) if is_paused else speed)
@@ -47,12 +49,12 @@ def prices_for(speed: float, ghost_confidence: float, is_paused: bool) -> Prices
 
 
 def keys_a_look(speed: float) -> float:
-    """How many keys a writer of this speed could type in the time that a look takes."""
+    """Returns how many keys a writer of this speed could type in the time that a look takes."""
     return LOOK_SECONDS * speed * KEYS_A_WORD / 60
 
 
 def worth_showing(steps: Iterable[Step], prices: Prices) -> str:
-    """The text of as many of the first steps as pay, which may be none. Further steps are not drafted."""
+    """Returns the text of as many leading steps as are worth showing, or "". It reads no more than it needs."""
     shown, shown_confidence = "", 1.0
     text, confidence = "", 1.0
     # The probability that the writer's text diverges from the draft at each character, and after the last.
@@ -75,7 +77,7 @@ def worth_showing(steps: Iterable[Step], prices: Prices) -> str:
 
 
 def _pays_to_wait(divergences: list[float], confidence: float, prices: Prices) -> bool:
-    """Whether waiting some number of keys would spare more in wrong ghosts than those keys cost."""
+    """Returns whether waiting some number of keys would spare more in wrong ghosts than those keys cost."""
     wrong_ghost, overhead = prices.look + prices.annoyance, _COST_OF_WAITING * prices.look
     waits = enumerate(accumulate(divergences), 1)
     return any(wrong_ghost * spared > confidence * (keys + overhead) for keys, spared in waits)
@@ -84,7 +86,10 @@ def _pays_to_wait(divergences: list[float], confidence: float, prices: Prices) -
 def _pays_to_go_on(
     shown: str, shown_confidence: float, text: str, confidence: float, is_joined: bool, prices: Prices
 ) -> bool:
-    """Showing more text now spares a Tab and a look of its own, but a miss wastes the text before it too."""
+    """Returns whether to extend `shown` to `text`.
+
+    Showing more now spares a Tab and a look of its own, but if it is wrong, the text before it is wasted too.
+    """
     chance, more = confidence / shown_confidence, len(text) - len(shown)
     if is_joined:
         return chance >= _JOINED_CONFIDENCE
@@ -94,7 +99,11 @@ def _pays_to_go_on(
 
 
 def _divergences(step: Step) -> list[float]:
-    """Each listed alternative diverges at a known letter. The unlisted ones fall away geometrically."""
+    """Returns the probability that the writer's text first differs from a step at each character.
+
+    The last entry is for the place after the step. Each listed alternative diverges at a known letter. The
+    probability of the unlisted ones is spread over the letters geometrically.
+    """
     text = step.text.lower()
     divergences, unlisted = [0.0] * (len(text) + 1), 1 - step.confidence
     for alternative, probability in step.alternatives:

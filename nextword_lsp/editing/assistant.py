@@ -27,7 +27,7 @@ _CANNOT_EDIT = "nextword.autoCorrect does nothing here, because this editor cann
 
 
 class EditorCapabilities(NamedTuple):
-    """What is known of the editor from the start."""
+    """What the editor has declared, or is known to do, when it connects."""
 
     width: Width
     can_edit: bool  # it applies edits that carry a version
@@ -42,7 +42,7 @@ class Item(NamedTuple):
 
 
 class Revision(NamedTuple):
-    """What the editor is told after a change."""
+    """The edits to ask of the editor after a change, and the replacements that it has just made."""
 
     spaces: Sequence[Edit] = ()
     words: Sequence[Edit] = ()
@@ -53,20 +53,22 @@ _NOTHING = Revision()
 
 
 class _DocumentEdits:
+    """The editing state of one document."""
+
     def __init__(self, replacements: Replacements) -> None:
         self.picks, self.replacements = Picks(), replacements
         self.edits_asked = self.refusals = 0
 
 
 class Assistant:
-    """Holds what is being edited in each open document."""
+    """The layer over the engine that tracks picks and replacements in each open document."""
 
     def __init__(self, engine: Engine, editor: EditorCapabilities, notice: Callable[[str], None]) -> None:
         self._engine, self._notice = engine, notice
         self._width, self._can_edit, self._may_trim_changes = editor
         self._documents: dict[str, _DocumentEdits] = {}
         self._short_forms = ShortForms({})
-        self._spared: set[str] = set()
+        self._spared: set[str] = set()  # typos whose correction the writer has taken back
         self._replaces_words = self._editor_reports_picks = False
 
     def configure(self) -> None:
@@ -104,6 +106,7 @@ class Assistant:
         return self._revise(name)
 
     def list_words(self, name: str, place: Place, is_automatic: bool = False) -> list[Item]:
+        """Returns the engine's list, with a short form first and with any space that a pick still lacks."""
         engine, buffer = self._engine, self._engine.buffer(name)
         before = buffer.row_before(place)
         gap = self._documents[name].picks.missing_space(place) if name in self._documents else None
@@ -125,12 +128,12 @@ class Assistant:
         return [self._to_item(name, place, offer) for offer in offers]
 
     def show_ghost(self, name: str, place: Place, text: str) -> None:
-        """Ghost text in front of a word ends in a space, which is treated as that of a pick."""
+        """Notes ghost text that ends in a space, as it does before a word. That space is treated as a pick's."""
         if text.endswith(" ") and self._can_edit:
             self._document(name).picks.offer(end_of(place, text, self._width), text)
 
     def picked(self, name: str, end: Place, inserted: str) -> Revision:
-        """The editor reports that it has inserted an item. The text may have changed since."""
+        """Handles the editor's report that it has inserted an item. The text may have changed since."""
         self._editor_reports_picks = True
         buffer = self._engine.buffer(name)
         if buffer.clamp(end) != end or not buffer.row_before(end).endswith(inserted.rpartition("\n")[2]):
@@ -147,6 +150,7 @@ class Assistant:
         return self._documents[name]
 
     def _revise(self, name: str) -> Revision:
+        """Works out the edits that the document needs now, and gives up if the editor never applies any."""
         document, buffer = self._documents[name], self._engine.buffer(name)
         spaces = document.picks.edits(buffer)
         unspaced = [edit.start for edit in spaces]
@@ -159,6 +163,7 @@ class Assistant:
         return Revision(spaces, words, document.replacements.replaced) if self._can_edit else _NOTHING
 
     def _to_item(self, name: str, place: Place, offer: Offer) -> Item:
+        """Makes a list entry, and remembers it as a possible pick if the server is to manage its space."""
         has_space = offer.inserted.endswith(" ")
         is_spaced_by_server = has_space or self._engine.settings.mode == "list"
         # A correction of the last word gives the writer's own space back, and "l'" takes none.
@@ -172,7 +177,7 @@ class Assistant:
         return Item(offer, end)
 
     def _must_bring_space(self, name: str, place: Place, offer: Offer) -> bool:
-        """Whether the server could not supply the space later."""
+        """Returns whether the item must include its space, because the server could not add it later."""
         if not self._can_edit:
             rest = read(self._engine.buffer(name), place, len(offer.replaced_after) + 1)
             return rest.rstrip("\r\n") == offer.replaced_after
@@ -183,6 +188,7 @@ class Assistant:
         return len(offer.inserted) - (len(kept) if self._may_trim_changes else 0) < 2
 
     def _propose(self, name: str, end: Place) -> Proposal | None:
+        """Returns the replacement for the word that ends at `end`: a short form's text, or a correction."""
         before = self._engine.buffer(name).row_before(end)
         if found := self._short_form_at(name, end, before):
             return Proposal(*found, is_correction=False)
@@ -196,7 +202,7 @@ class Assistant:
         return Proposal(typed, text, is_correction=True) if text else None
 
     def _short_form_at(self, name: str, place: Place, before: str) -> Expansion | None:
-        """Short forms are expanded in prose only: not in code, links or hidden text."""
+        """Returns the short form that `before` ends in, unless it is in code, a link or hidden text."""
         if not (self._short_forms and (found := self._short_forms.ending(before))):
             return None
 

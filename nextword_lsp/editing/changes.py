@@ -1,4 +1,4 @@
-"""Edits, and positions that keep their place in the text while it is edited."""
+"""The edits that this package works with, and the mapping of positions through them."""
 
 from os.path import commonprefix
 from typing import NamedTuple
@@ -34,11 +34,11 @@ class TextChange(NamedTuple):
         return _KEY.fullmatch(self.text) is not None
 
     def move(self, place: Place) -> Place:
-        """Where a place is after this change. It stays in front of text that is inserted at it."""
+        """Returns where a place is after this change. It stays in front of text that is inserted at it."""
         return place if place <= self.start else self.push(place)
 
     def push(self, place: Place) -> Place:
-        """Like `move`, but it goes behind text that is inserted at it, as a cursor does."""
+        """Works like `move`, but the place goes behind text that is inserted at it, as a cursor does."""
         if place < self.start:
             return place
         if place <= self.end:
@@ -62,13 +62,13 @@ def narrow(change: TextChange, buffer: Buffer, width: Width) -> TextChange:
 
 
 def end_of(start: Place, text: str, width: Width) -> Place:
-    """Where a text ends that begins at `start`."""
+    """Returns where a text ends if it begins at `start`."""
     *ended, last = LINE_END.split(text)
     return Place(start.line + len(ended), width(last) + (0 if ended else start.column))
 
 
 def read(buffer: Buffer, start: Place, most: int, end: Place | None = None) -> str:
-    """Up to `most` characters from `start`, across lines, and no further than `end`."""
+    """Returns up to `most` characters from `start`, across lines, and no further than `end`."""
     first, offset = buffer.locate(start)
     last, stop = buffer.locate(end) if end else (len(buffer.rows) - 1, None)
     text = ""

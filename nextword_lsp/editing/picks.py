@@ -32,7 +32,9 @@ class _Gap:
     is_overruled: bool = False  # the writer removed a space that the rules want
 
     def follow(self, change: TextChange, is_pick: bool) -> bool:
-        """Returns whether the gap is still there."""
+        """Maps the gap through a change, and notes who added or removed its space. Returns whether it
+        remains.
+        """
         if change.start < self.start <= change.end:
             return False
         if change.start == self.start:
@@ -46,7 +48,7 @@ class _Gap:
         return True
 
     def judge(self, buffer: Buffer) -> bool:
-        """Works out the edit that it needs. Returns whether it may need one, now or later."""
+        """Sets `asked` to the edit that the gap needs. Returns whether it may need one, now or later."""
         typed = read(buffer, self.start, _REACH, self.end)[self.has_space :]
         if typed:
             space = space_between(buffer, self.start, typed)
@@ -55,7 +57,7 @@ class _Gap:
         self.is_overruled &= bool(typed or space)
         if self.is_overruled or self.has_space == bool(space):
             self.asked = None
-            # A line break leaves it open, because editors add one by themselves on saving.
+            # The gap stays open after a bare line break, because editors add one by themselves on saving.
             return not (typed.startswith(" ") or _NEXT_BUT_ONE.search(typed))
         self.asked = Edit(self.start, Place(self.start.line, self.start.column + self.has_space), space)
         return True
@@ -73,17 +75,18 @@ class Picks:
         return not (self._offered or self._gaps)
 
     def offer(self, end: Place, inserted: str) -> None:
-        """Not every editor reports a pick, so the change that it would make is remembered."""
+        """Remembers the change that picking an item would make, because not every editor reports a pick."""
         self._offered.append((end, inserted))
 
     def add(self, end: Place, inserted: str) -> None:
-        """A pick has inserted this text, which may end in a space of the server's."""
+        """Opens a gap after text that a pick has inserted. The text may end in a space of the server's."""
         has_space = inserted.endswith(" ")
         start = Place(end.line, end.column - has_space)
         if all(gap.start != start for gap in self._gaps):
             self._gaps.append(_Gap(start, end, has_space))
 
     def follow(self, changes: Sequence[TextChange]) -> None:
+        """Updates the gaps after a batch of changes, and recognises any pick among them."""
         # With several cursors, the editor inserts the picked text at each of them.
         picked = {change.text for change in changes if self._was_offered(change)}
         untouched = {id(gap) for gap in self._gaps if not gap.asked}
@@ -101,11 +104,12 @@ class Picks:
             self._offered.clear()
 
     def edits(self, buffer: Buffer) -> list[Edit]:
+        """Returns the spaces to insert or remove now, and drops the gaps that are settled."""
         self._gaps = [gap for gap in self._gaps if gap.judge(buffer)]
         return [gap.asked for gap in self._gaps if gap.asked]
 
     def missing_space(self, cursor: Place) -> Place | None:
-        """The end of a picked word before the cursor, if the word at the cursor needs a space there."""
+        """Returns the end of a picked word before the cursor, if the word at the cursor needs a space there."""
         for gap in reversed(self._gaps):
             if gap.start.line == cursor.line and gap.start <= cursor <= gap.end:
                 is_missing = not gap.has_space and (gap.asked or cursor == gap.start)
@@ -113,7 +117,11 @@ class Picks:
         return None
 
     def _was_offered(self, change: TextChange) -> bool:
-        """Some editors leave out the letters that were there already. One character is a typed key."""
+        """Returns whether a change inserts an item that was on offer.
+
+        Some editors leave out the letters that were there already. A single character is taken for a typed
+        key.
+        """
         return len(change.text) > 1 and any(
             end == change.new_end and inserted.endswith(change.text) for end, inserted in self._offered
         )

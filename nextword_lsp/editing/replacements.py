@@ -30,6 +30,8 @@ class Proposal(NamedTuple):
 
 
 class _Stage(Enum):
+    """The states of a replacement. In REPLACING and RESTORING, it waits for the editor to apply an edit."""
+
     REPLACING = auto()
     REPLACED = auto()
     RESTORING = auto()
@@ -38,6 +40,8 @@ class _Stage(Enum):
 
 @dataclass(slots=True)
 class _Replacement:
+    """One word that is being replaced, tracked for as long as the writer may take that back."""
+
     start: Place
     proposal: Proposal
     cursor: Place | None  # where Backspace takes it back. None once the writer has typed on
@@ -58,7 +62,7 @@ class _Replacement:
             self.cursor = change.move(cursor)
 
     def find(self, buffer: Buffer) -> tuple[str | None, bool]:
-        """Which of its two texts stands at its place, and whether white space ends that word."""
+        """Returns which of the two texts stands at its place, and whether white space ends that word."""
         longer, shorter = sorted((self.proposal.typed, self.proposal.text), key=len, reverse=True)
         text = read(buffer, self.start, len(longer) + _MOST_MARKS + 1)
         found = next((some for some in (longer, shorter) if text.startswith(some)), None)
@@ -66,7 +70,10 @@ class _Replacement:
 
 
 class Replacements:
-    """Of one document. `spared` holds the typos whose correction was taken back, and is shared."""
+    """The replacements in one document.
+
+    `spared` holds the typos whose correction was taken back. All documents share it.
+    """
 
     def __init__(self, width: Width, propose: Callable[[Place], Proposal | None], spared: set[str]) -> None:
         self.replaced: list[tuple[Place, Place]] = []  # the spans that the last change has replaced
@@ -81,11 +88,15 @@ class Replacements:
                 replacement.follow(change)
 
     def forget_keys(self) -> None:
-        """The word at the cursor has been picked, so it is meant as it stands."""
+        """Keeps the word at the cursor from being replaced. It was picked, so it is meant as it stands."""
         self._typed.forget_unfinished()
 
     def edits(self, buffer: Buffer, unspaced: Container[Place]) -> list[Edit]:
-        """`unspaced` has the ends of picked words that wait for a space. The next word waits with them."""
+        """Returns the edits that are due, and starts a replacement for each word that was just finished.
+
+        `unspaced` has the ends of picked words that still lack their space. A word typed there has to wait
+        for it.
+        """
         self.replaced = []
         taken = [some.start for some in self._replacements if some.stage is not _Stage.REPLACED]
         self._replacements = [some for some in self._replacements if self._advance(some, buffer)]
@@ -103,7 +114,7 @@ class Replacements:
         return edits
 
     def _advance(self, replacement: _Replacement, buffer: Buffer) -> bool:
-        """Moves it to the stage that the text shows. Returns whether it is still of any use."""
+        """Moves a replacement to the stage that the text shows. Returns whether to keep tracking it."""
         typed, text, is_correction = replacement.proposal
         found, is_finished = replacement.find(buffer)
         stage = replacement.stage

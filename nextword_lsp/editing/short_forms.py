@@ -17,12 +17,14 @@ _PLAIN_WORD = regex.compile(r"(?<!\S)(?![^\s/@`]*[/@`]|\p{Ll}+\p{Lu})\S+")
 
 
 class Expansion(NamedTuple):
+    """A short form as it was typed, and the text that it stands for."""
+
     typed: str
     text: str
 
 
 def find_problem(short_form: str, text: object) -> str:
-    """A sentence that says why an entry cannot be used, or "" if it can."""
+    """Returns a sentence that says why an entry cannot be used, or "" if it can."""
     if not short_form or any(map(str.isspace, short_form)):
         cause = "a short form is one word, with no spaces"
     elif len(short_form) > _LONGEST_SHORT_FORM:
@@ -56,7 +58,7 @@ class ShortForms:
         return bool(self._texts)
 
     def ending(self, before: str) -> Expansion | None:
-        """The short form that `before` ends in. Only opening marks may stand between it and white space."""
+        """Returns the short form that `before` ends in, if only opening marks precede it in its word."""
         found = _LAST_CHUNK.search(before[-2 * _LONGEST_SHORT_FORM :].removeprefix("\ufeff"))
         chunk = found[0] if found else ""
         for start in range(len(chunk) - len(chunk.lstrip(_OPENERS)) + 1):
@@ -65,6 +67,7 @@ class ShortForms:
         return None
 
     def _expand(self, typed: str) -> str | None:
+        """Returns the text of a short form, capitalized or in all capitals if it was typed that way."""
         if typed in self._texts or not (text := self._texts.get(fold(typed))):
             return self._texts.get(typed)
         if typed.isupper() and sum(map(str.isalpha, typed)) > 1:

@@ -15,7 +15,7 @@ _JOINERS = "-–—/"
 _OPENER_OF = {'"': '"', "'": "'", "*": "*", "_": "_", "~": "~", "`": "`", "»": "«", "«": "»", "“": "„"}
 _PAIRED_MARKS = "".join(_OPENER_OF)
 
-# It begins like a closing or a joining mark, and yet it stands alone.
+# Text that begins like a closing or a joining mark, but needs a space before it.
 _STANDS_ALONE = regex.compile(
     r"""  \.(?: [\p{Ll}\d] | \p{Lu}{2} | \.?[/\\] )   # .env, .NET and ./run.sh, but not a new sentence
         | !(?: = | \[(?!\^) )                         # an image, but not a footnote
@@ -23,8 +23,8 @@ _STANDS_ALONE = regex.compile(
         | [-–—/]+\s | --\p{L} | /[\w.-]+/             # a spaced dash, an option, a path""",
     regex.VERBOSE,
 )
-# It begins like an opening mark, and yet it belongs to the word: an English contraction, a footnote, a tag.
-_CLINGS = regex.compile(r"(?i)'(?:(?:s|t|d|m|ll|re|ve)(?!\p{L})|[lrv]?\Z)|\[\^|</|<br")
+# Text that begins like an opening mark, but belongs to the word: a contraction, a footnote or a tag.
+_ATTACHES = regex.compile(r"(?i)'(?:(?:s|t|d|m|ll|re|ve)(?!\p{L})|[lrv]?\Z)|\[\^|</|<br")
 
 _SPACED_IN_FRENCH = "?!:;»"
 _SPACED_MARK = regex.compile(rf"\p{{L}}([ \u00a0\u202f]?)([{_SPACED_IN_FRENCH}])(?![^\s.,])")
@@ -33,9 +33,9 @@ _ROWS_OF_EVIDENCE = 40  # on each side of the cursor
 
 
 def space_between(buffer: Buffer, word_end: Place, typed: str) -> str:
-    """The space that belongs between a word and `typed`, which is not empty, or "" if none does."""
+    """Returns the space that belongs between a word and `typed`, or "". `typed` must not be empty."""
     mark = typed[0]
-    if mark.isspace() or _CLINGS.match(typed):
+    if mark.isspace() or _ATTACHES.match(typed):
         return ""
     if _STANDS_ALONE.match(typed):
         return " "
@@ -49,7 +49,7 @@ def space_between(buffer: Buffer, word_end: Place, typed: str) -> str:
 
 
 def _is_open(mark: str, before: str) -> bool:
-    """Whether the row has opened a quotation or an emphasis that this mark would close."""
+    """Returns whether the row has opened a quotation or an emphasis that this mark would close."""
     opener, closer = regex.escape(_OPENER_OF[mark]), regex.escape(mark)
     # A bullet is followed by a space, and opens nothing. A French quotation does.
     start = opener if mark == "»" else rf"(?<![\w.,!?{closer}]){opener}++(?!\s)"
@@ -57,7 +57,7 @@ def _is_open(mark: str, before: str) -> bool:
 
 
 def _usual_space(mark: str, buffer: Buffer, place: Place) -> str:
-    """What the writer mostly puts before this mark nearby, or else before the other marks of its kind."""
+    """Returns the space that the writer mostly puts before this mark nearby, or else before similar marks."""
     at, offset = buffer.locate(place)
     above, below = (
         buffer.rows[max(0, at - _ROWS_OF_EVIDENCE) : at],

@@ -23,7 +23,7 @@ class Run:
     cursor: Place | None = None  # after the white space, until more is typed there
 
     def is_ended_at(self, place: Place) -> bool:
-        """Whether white space there ends a word of this run. It may lie inside, as between "(" and ")"."""
+        """Returns whether white space at a place ends this run's word. It may lie inside, as before a ")"."""
         return self.start < place <= (self.end.line, self.end.column + _MOST_MARKS_SKIPPED)
 
 
@@ -44,7 +44,7 @@ class TypedWords:
         self._runs = [run for run in self._runs if run.is_finished]
 
     def take_finished(self, unspaced: Container[Place]) -> list[Run]:
-        """A run that starts where a space has yet to be inserted stays, as its word is not whole yet."""
+        """Removes and returns the finished runs, except those that start where a space is still missing."""
         finished = [run for run in self._runs if run.is_finished and run.start not in unspaced]
         if finished:
             self._runs = [run for run in self._runs if run not in finished]
