@@ -1,4 +1,8 @@
-"""The thread that does the slow reading, so that requests never do."""
+"""Runs the thread that reads the workspace and long documents, so that no request has to.
+
+`Learner` sends it immutable `Orders` and picks up immutable `Results`. The thread works in short steps, and
+gives way to requests between them.
+"""
 
 import logging
 import time
@@ -14,54 +18,64 @@ from nextword_lsp.learning.segment import Excerpt
 from nextword_lsp.learning.snapshot import NO_FILES, FileSegment, Snapshot
 from nextword_lsp.learning.workspace import Workspace
 
-_QUIET_SECONDS = 0.3  # work that ends sooner is not worth a progress bar
-_PAUSE_SECONDS = 0.006  # after a step that a request had to wait for
+_QUIET_SECONDS = 0.3  # Work that ends sooner gets no progress bar.
+_PAUSE_SECONDS = 0.006  # The thread sleeps this long after giving way, as another request may follow.
+# If the editor does not watch files, the workspace is polled. The interval grows with the time that a scan
+# takes, so that polling uses at most about 2% of a core.
 _SECONDS_BETWEEN_SCANS = 2
 _REST_PER_SECOND_OF_SCAN = 50
 
 
 class ProgressObserver(Protocol):
+    """The receiver of the background thread's messages and progress reports."""
+
     def notice(self, message: str) -> None:
-        """Something that the writer should know. The same message may come again."""
+        """Tells the writer of a problem. The same message may be sent more than once."""
 
     def progress(self, share: float | None) -> None:
-        """Called in the background while it works, and with None when it is done."""
+        """Reports the share of the work that is done, or None at its end, from the background thread."""
 
 
 class ReadScope(NamedTuple):
-    """Which files are read."""
+    """The folders whose files are read, and the globs of the `exclude` setting."""
 
     roots: Sequence[Path] = ()
     exclude: Sequence[str] = ()
 
 
 class Orders(NamedTuple):
-    """All that the thread is to know. Each set of orders replaces the one before."""
+    """The state that the thread should bring the indexes to. Each instance supersedes the one before."""
 
     scope: ReadScope = ReadScope()
-    scans: int = 0  # how many have been asked for
+    scans: int = 0  # The number of scans requested so far. Raising it starts a new one.
     documents: Sequence[Document] = ()
-    unsaved: Sequence[tuple[str, Excerpt]] = ()  # open files that are too long for a request to index
+    # Open files with unsaved changes, by name, when they are too long to index during a request.
+    unsaved: Sequence[tuple[str, Excerpt]] = ()
 
 
 class Results(NamedTuple):
-    """All that the thread hands back."""
+    """The thread's latest indexes, with the scope that they were built for."""
 
     scope: ReadScope = ReadScope()
     snapshot: Snapshot = Snapshot()
     unsaved: FileSegment = NO_FILES
-    next_scan: float = float("inf")  # when another one would not be a burden
+    next_scan: float = float("inf")  # The earliest `time.monotonic` at which to poll the workspace again.
 
 
 class _Progress(NamedTuple):
+    """The share of the work that is done after one step."""
+
     share: float
-    is_long: bool  # known to be worth a progress bar
+    is_long: bool  # If true, the progress bar is shown at once.
 
 
 class Background:
+    """The handle through which the request thread controls the background thread."""
+
     def __init__(self, lexicon: Lexicon, observer: ProgressObserver) -> None:
-        self.results = Results()  # written by the thread alone
-        # Held during a request. numpy often lets go of the GIL, and would have to win it back each time.
+        self.results = Results()  # Only the background thread assigns this.
+        # This lock is held during a request, and pauses the thread. Otherwise the request would have to
+        # compete for the GIL again each time that numpy releases it.
         self.request_lock = Lock()
         self._workspace, self._observer = Workspace(lexicon), observer
         self._orders = self._done = Orders()
@@ -71,6 +85,7 @@ class Background:
         self._thread.start()
 
     def give(self, orders: Orders) -> None:
+        """Replaces the thread's orders and wakes it."""
         self._orders = orders
         self._signals.put(None)
 
@@ -87,6 +102,7 @@ class Background:
                 logging.getLogger(__name__).exception("Learning failed")
 
     def _report(self, steps: Iterator[_Progress]) -> None:
+        """Runs the steps, pausing for requests and reporting progress between them."""
         started, is_shown = time.monotonic(), False
         try:
             for share, is_long in steps:
@@ -104,6 +120,7 @@ class Background:
                 self._observer.progress(None)
 
     def _work(self, orders: Orders) -> Iterator[_Progress]:
+        """Carries out whatever differs from the previous orders, and yields after each short step."""
         done, self._done = self._done, orders
         yield from self._read_documents()
         if (orders.scope, orders.scans) != (done.scope, done.scans):
@@ -112,12 +129,13 @@ class Background:
             self.results = self.results._replace(unsaved=FileSegment.of(dict(orders.unsaved)))
 
     def _scan(self, scope: ReadScope) -> Iterator[_Progress]:
+        """Reads the workspace and publishes the result, unless the scope changes meanwhile."""
         is_first = scope != self.results.scope
         yield _Progress(0, is_first and bool(scope.roots))
         started = time.monotonic()
         for share in self._workspace.read_files(*scope):
             if scope != self._orders.scope:
-                self._done = Orders(scans=-1)  # whatever comes next is scanned
+                self._done = Orders(scans=-1)  # No orders match these, so the next ones cause a scan.
                 return
             yield _Progress(share, False)
             yield from self._read_documents()

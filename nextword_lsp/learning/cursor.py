@@ -1,4 +1,9 @@
-"""A cursor and the text around it: the input of every suggestion, in the server and in training alike."""
+"""Defines the cursor and the text around it: the input of every suggestion, in the server and in training.
+
+`Document` makes the cursors. Text comes in two forms here. "Prose" has Markdown syntax and secrets removed or
+replaced by marks, and is what gets tokenized. "Verbatim" text is as written, with only what must not be
+repeated masked.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -14,30 +19,37 @@ from nextword_lsp.text.prose import Split, State, read_prose, split_prose
 from nextword_lsp.text.tokens import BOUNDARY_MARK, UNKNOWN, fold, split_chunk
 from nextword_lsp.text.typing import ANY_TEXT, WORD_GOES_ON, find_word_start
 
+# The number of tokens before the cursor that the sources of recent words and repeats can see.
 RECENT_TOKENS = 2000
+# The longest context of any n-gram, in tokens.
 _LONGEST_CONTEXT = 6
+# A word of this many letters leaves the fast path of `within_word`, and its row is parsed again.
 _LONGEST_PLAIN = 20
-_PLAIN_START = re.compile(r"[\w,.;:?] (?:[A-Za-z][a-z]*)?")  # no markup can open, and no block start, here
-_NEXT_WORDS = 200  # characters of the row below
+# Matches a word in mid-line after a space, where more letters can neither open markup nor start a block.
+_PLAIN_START = re.compile(r"[\w,.;:?] (?:[A-Za-z][a-z]*)?")
+_NEXT_WORDS = 200  # How many characters of the next row count as the text after the cursor.
 
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
-    """What lies outside the sentence that is being typed.
+    """The context outside the sentence that is being typed.
 
     The document makes a new one whenever any of it changes, so caches can compare it by identity.
     """
 
     lexicon: Lexicon
-    learned: Learned | None  # None if nothing may be learned
-    state: State  # of the Markdown reader, before the row
+    learned: Learned | None  # The indexes of the writer's text, or None if learning is off.
+    state: State  # The Markdown scanner's state at the start of the row.
     tokens_above: Tokens
     above: str  # verbatim
     below: str  # the next row
-    apostrophe: str  # the writer's style, or "" if the text gives no hint
+    apostrophe: str  # The writer's apostrophe, straight or curly, or "" if the text gives no hint.
 
     def cursor(self, before: str, after: str, split: Split | None = None) -> "Cursor | None":
-        """None where nothing should be offered. Giving `split` saves reading the row again."""
+        """Returns the cursor between two halves of a row, or None where nothing should be offered.
+
+        A caller that has already parsed the row can pass the result as `split`.
+        """
         if not (split := split or split_prose(before + after, len(before), self.state)):
             return None
         start = None if split.term or WORD_GOES_ON.match(after) else find_word_start(before, split.before)
@@ -66,21 +78,22 @@ class Cursor:
     """A position in a row of prose. Typing makes a new cursor, and never changes this one."""
 
     surroundings: Surroundings
-    before: str  # the row up to the cursor
+    before: str  # The raw text of the row up to the cursor.
     after: str
     prose_before: str
     prose_after: str
-    verbatim_before: str  # as written, but for what must not be repeated
-    term: str  # the start of the inline code, wiki link, @name or #tag at the cursor, with its opener
-    is_hidden: bool  # what is typed here is a secret
-    takes_word: bool  # whether a word can be offered. If not, the next five are empty
-    typed: str  # the word so far, normalized
-    written: str  # the same, as it stands in the text
-    needs_space: bool  # it touches punctuation that a word does not follow directly
-    lead: str  # the row's prose before the run of characters that the word is in
-    joined: tuple[str, ...]  # the tokens of that run before the word
-    line: str  # verbatim: the row up to the word
-    language: str = ""  # the code of the language that `typed` shows, if the text before it suggests another
+    verbatim_before: str  # The same text as written, with what must not be repeated masked.
+    # The unfinished inline code, wiki link, @name or #tag at the cursor, with its opening characters.
+    term: str
+    is_hidden: bool  # Whether the text at the cursor is masked as a secret.
+    takes_word: bool  # Whether a word can be offered here. If not, the next five fields are empty.
+    typed: str  # The part of the word that has been typed, normalized.
+    written: str  # The same part, exactly as it is in the text.
+    needs_space: bool  # Whether a word needs a space first, as it does straight after a comma.
+    lead: str  # The row's prose before the chunk (a run without spaces) that holds the word.
+    joined: tuple[str, ...]  # The tokens of that chunk before the word, such as an opening bracket.
+    line: str  # The verbatim text of the row up to the word.
+    language: str = ""  # The code of the language of `typed`, if its letters contradict the text before it.
 
     @property
     def lexicon(self) -> Lexicon:
@@ -92,7 +105,7 @@ class Cursor:
 
     @cached_property
     def learned(self) -> Learned | None:
-        """The writer's own text. None where it must not be used, as inside a secret."""
+        """The indexes of the writer's text, or None where they must not be used, as inside a secret."""
         return None if self.is_hidden else self.surroundings.learned
 
     @property
@@ -101,18 +114,19 @@ class Cursor:
         return self.surroundings, self.is_hidden, self.term, self.lead, self.joined, self.line, self.language
 
     def at(self, before: str, after: str) -> "Cursor | None":
-        """A cursor in another version of this row."""
+        """Returns a cursor in another version of this row, or None if nothing should be offered there."""
         return self.surroundings.cursor(before, after)
 
     def after_typing(self, text: str) -> "Cursor | None":
+        """Returns the cursor that typing `text` would give, or None if nothing should be offered there."""
         if not text:
             return self
         return self.within_word(text) or self.at(self.before + text, self.after)
 
     def within_word(self, letters: str) -> "Cursor | None":
-        """The fast path for more lower-case letters of a plain word, which cannot change the row's markup.
+        """Returns the cursor after more lower-case letters of a plain word, or None for any other text.
 
-        Returns None for any other text.
+        This is the fast path: such letters cannot change the row's markup, so the row is not parsed again.
         """
         typed = self.typed + letters
         are_plain = letters.isascii() and letters.isalpha() and letters.islower()
@@ -135,7 +149,7 @@ class Cursor:
 
     @property
     def at_next_word(self) -> "Cursor | None":
-        """Where another word would start: here, or after a space."""
+        """The cursor at which the next word would start: this one, or the one after typing a space."""
         is_at_start = self.takes_word and not self.typed and not self.needs_space
         return self if is_at_start else self._after_space
 
@@ -146,13 +160,13 @@ class Cursor:
 
     @cached_property
     def tokens(self) -> Tokens:
-        """The last ones before the word. Never empty."""
+        """The last RECENT_TOKENS tokens before the word. At the start of a text, this is one boundary token."""
         tokens = (self.surroundings.tokens_above + self.tokens_in_row)[-RECENT_TOKENS:]
         return tokens or self.lexicon.encode(BOUNDARY_MARK)
 
     @cached_property
     def tokens_in_row(self) -> Tokens:
-        """Those of the cursor's row that come before the word."""
+        """The tokens of the cursor's row that come before the word."""
         lexicon = self.lexicon
         if not self.is_hidden:
             return lexicon.encode(self.lead) + lexicon.encode_forms(self.joined)
@@ -162,11 +176,11 @@ class Cursor:
 
     @cached_property
     def last_words(self) -> list[int]:
-        """As many of the tokens before the word as an n-gram reaches."""
+        """The ids of the last tokens before the word, which form the n-gram context."""
         return [word for word, _ in self.tokens[-_LONGEST_CONTEXT:].pairs()]
 
     def uses(self, word: int) -> int:
-        """How often the writer has used a word."""
+        """Returns how often the writer has used a word, in this document and in the workspace."""
         if not self.learned:
             return 0
         here = max(self.learned.document.count(word)[0], len(self.recent_uses(word)))
@@ -174,7 +188,7 @@ class Cursor:
 
     @cached_property
     def all_uses(self) -> Floats:
-        """The same for every word, by its number. The last is a zero, and stands for any higher number."""
+        """The result of `uses` for every word id. A final zero stands for all higher ids."""
         uses = np.bincount(self.tokens.words(), minlength=len(self.lexicon) + 1).astype(np.float32)
         if not self.learned:
             return 0 * uses
@@ -184,7 +198,7 @@ class Cursor:
         return uses
 
     def recent_uses(self, word: int) -> Ints:
-        """Where it is among the tokens. The document's library lacks those of this sentence."""
+        """Returns a word's positions in `tokens`. These include the current sentence, which no index has."""
         places: Ints = (self._recent_words == word).nonzero()[0]
         return places
 
@@ -202,11 +216,11 @@ class Cursor:
 
     @property
     def is_bare(self) -> bool:
-        """Whether its line or table cell has no text yet. Tab then indents, or moves on."""
+        """Whether the cursor's line or table cell has no text yet, so that Tab should indent or move on."""
         return not (self.term or ANY_TEXT.search(self.prose_before.rpartition("|")[2]))
 
     def restyle(self, text: str) -> str:
-        """With the kind of apostrophe that this writer uses."""
+        """Returns the text with the kind of apostrophe that the writer uses."""
         if "'" not in text:
             return text
         last = max("’'", key=self.before.rfind)

@@ -1,7 +1,8 @@
-"""Follows an open document, and says what surrounds a cursor in it.
+"""Follows the edits to an open document, and makes the `Cursor` for a position in it.
 
-A long document is indexed once. The rows that have changed since then are left out of that index, and
-get a small one of their own. So no key costs more than it does in a short document.
+A long document is indexed once, as one large segment. The rows that have changed since then are masked out of
+that segment, and get a small one of their own. A key therefore costs no more than it does in a short
+document.
 """
 
 from collections.abc import Sequence
@@ -24,28 +25,33 @@ from nextword_lsp.text.prose import Split, initial_state, split_prose
 from nextword_lsp.text.sentences import last_sentence_start
 from nextword_lsp.text.tokens import CODE_MARK
 
+# The length in characters above which a document is not indexed.
 LONGEST_DOCUMENT = 20_000_000
-# In characters.
-_READ_AT_ONCE = 120_000  # a request reads and indexes a document this long itself
+# These limits, in characters, bound the work of one request or one background step.
+_READ_AT_ONCE = 120_000  # A request parses and indexes a document up to this length itself.
 _READ_IN_A_STEP = 6_000
-_INDEXED_AGAIN = 30_000  # at each new sentence, in about a millisecond
-# In rows.
-_ROWS_ABOVE = 1500  # so that a run of empty or hidden rows is not walked to its end
+_INDEXED_AGAIN = 30_000  # This much changed text is indexed at each new sentence, in about 1 ms.
+# These limits are in rows.
+_ROWS_ABOVE = 1500  # The search for context stops here, even if the rows are empty or masked.
 _NEAR_ROWS = 30
+# The excerpt of a row that has not been parsed yet.
 _UNREAD = Excerpt(NO_TOKENS, b"")
 
 
 class _Focus(NamedTuple):
-    """What stays the same while a sentence is typed."""
+    """A cache of what stays the same while one sentence is typed."""
 
     row: int
-    rest_of_row: tuple[str, str]  # as prose, and verbatim
+    rest_of_row: tuple[str, str]  # The row without that sentence, as prose and verbatim.
     workspace: SegmentedIndex | None
-    cursor: Cursor  # the last one that was read in it
+    cursor: Cursor  # The last cursor that was made by parsing the row.
 
 
 class Document:
-    """The background thread may call `work_on`. All else belongs to the requests' thread."""
+    """An open document: its text, its parsed rows and its index.
+
+    The background thread may use `is_behind` and `work_on`. Everything else belongs to the request thread.
+    """
 
     def __init__(
         self,
@@ -56,13 +62,15 @@ class Document:
         file_name: str = "",
     ) -> None:
         self.buffer, self.syntax, self._lexicon = Buffer(text, width), syntax, lexicon
-        # In a cycle, a closed document would keep its indexes until the next collection, which is rare.
+        # The weak proxy avoids a reference cycle, which would keep a closed document's indexes in memory
+        # until the next garbage collection. Those are rare in this process.
         forget_row = partial(Document._forget_row, proxy(self))
         self._reader = RowReader(self.buffer, initial_state(syntax, file_name), forget_row)
         self._lock = Lock()
         self._segment: Segment | None = None
-        self._changes = Changes()  # since the shelf was made
-        self._next_changes: Changes | None = None  # since the making of the next one began
+        self._changes = Changes()  # The rows that have changed since `_segment` was built.
+        # The rows that have changed since the background thread began to build the next segment.
+        self._next_changes: Changes | None = None
         self._wants_segment = False
         self._focus: _Focus | None = None
         self._whole: Excerpt | None = None
@@ -73,18 +81,22 @@ class Document:
 
     @property
     def is_behind(self) -> bool:
-        """Whether there is work for `work_on`."""
+        """Whether the background thread has parsing or indexing to do with `work_on`."""
         is_long = _READ_AT_ONCE < self.buffer.length <= LONGEST_DOCUMENT
         return is_long and (self._wants_segment or not self._segment or not self._reader.is_done)
 
     def edit(self, start: Place, end: Place, text: str) -> None:
+        """Replaces a range of the text. Parsing and indexing wait until they are needed."""
         with self._lock:
             splice = self.buffer.replace(start, end, text)
             self._reader.note(splice)
             self._note_change(*splice)
 
     def cursor_at(self, place: Place, workspace: SegmentedIndex | None) -> Cursor | None:
-        """None where nothing should be offered. With None for a workspace, nothing is learned."""
+        """Returns the cursor at a position, or None where nothing should be offered.
+
+        If `workspace` is None, learning is off, and the cursor gets no index of the document either.
+        """
         with self._lock:
             at, offset = self.buffer.locate(place)
             text = self.buffer.rows[at].text
@@ -94,11 +106,11 @@ class Document:
             )
 
     def leave(self) -> None:
-        """The writer has turned to another document, so this one lets go of the workspace."""
+        """Releases the cached cursor and its workspace index, when the writer turns to another document."""
         self._focus = None
 
     def whole(self) -> Excerpt | None:
-        """All that the document teaches, unless it is still being read."""
+        """Returns the whole document as one excerpt, or None while it is still being parsed."""
         with self._lock:
             self._catch_up()
             if not self._whole and self._reader.is_done:
@@ -106,7 +118,10 @@ class Document:
             return self._whole
 
     def work_on(self) -> float:
-        """One step through a long document: some reading, or the indexing. Returns the share that is read."""
+        """Parses the next part of a long document, or indexes it once all is parsed.
+
+        Returns the share of the rows that are parsed.
+        """
         with self._lock:
             reader, rows = self._reader, self.buffer.rows
             reader.catch_up()
@@ -117,6 +132,7 @@ class Document:
                 self._wants_segment = True
                 return reader.frontier / len(rows)
             excerpts, self._next_changes = self._excerpts(rows), Changes()
+        # Indexing is slow, so it runs without the lock. Edits made meanwhile go to `_next_changes`.
         segment = Segment(excerpts, are_apart=False).prepared()
         with self._lock:
             self._segment, self._changes, self._next_changes = segment, self._next_changes, None
@@ -126,7 +142,7 @@ class Document:
     def _within_word(
         self, at: int, before: str, after: str, workspace: SegmentedIndex | None
     ) -> Cursor | None:
-        """Most keys only add a letter to a word, and the row need not be read again for that."""
+        """Returns the cursor without parsing the row if the last one only gained letters, and else None."""
         if not (focus := self._focus) or (focus.row, focus.workspace, focus.cursor.after) != (
             at,
             workspace,
@@ -139,6 +155,7 @@ class Document:
     def _read_cursor(
         self, at: int, before: str, after: str, workspace: SegmentedIndex | None
     ) -> Cursor | None:
+        """Parses the row, and reuses the last cursor's surroundings if only its sentence has changed."""
         self._catch_up()
         if at >= self._reader.frontier:
             self._reader.guess(at)
@@ -159,12 +176,14 @@ class Document:
             self._reader.read_on()
 
     def _forget_row(self, at: int) -> None:
+        """Discards the excerpt of a row that has been parsed again."""
         row = self.buffer.rows[at]
-        if row.excerpt is not None:  # otherwise it is new, and its edit has been noted
+        if row.excerpt is not None:  # A row without one is new, and its edit has already been noted.
             row.excerpt = None
             self._note_change(at, 1, 1)
 
     def _note_change(self, first: int, removed: int, added: int) -> None:
+        """Records that `added` rows replaced `removed` rows, and drops the caches that this outdates."""
         if self._segment:
             self._changes = self._changes.after(first, removed, added)
         if self._next_changes is not None:
@@ -188,7 +207,7 @@ class Document:
         return Surroundings(self._lexicon, learned, near[0].before, tokens, above, below, apostrophe)
 
     def _excerpts_above(self, at: int) -> list[Excerpt]:
-        """Nearest first."""
+        """Returns the excerpts of enough rows above row `at` to hold RECENT_TOKENS, nearest first."""
         above, tokens = list[Excerpt](), 0
         for end in range(at, max(0, at - _ROWS_ABOVE), -_NEAR_ROWS):
             some = self._excerpts(self.buffer.rows[max(0, end - _NEAR_ROWS) : end])
@@ -199,6 +218,10 @@ class Document:
         return above
 
     def _index(self, at: int, rest_of_row: Excerpt) -> SegmentedIndex:
+        """Returns the index of the document without the sentence that is being typed in row `at`.
+
+        If too much has changed, the large segment is rebuilt: here, or in the background for a long document.
+        """
         rows = self.buffer.rows
         if self._changes.are_scattered or not _is_small(rows, self._unindexed(at)):
             if self.buffer.length <= _READ_AT_ONCE:
@@ -219,11 +242,11 @@ class Document:
         )
 
     def _unindexed(self, at: int) -> list[range]:
-        """The cursor's row is among them."""
+        """Returns the rows that the large segment does not cover, which always include the cursor's row."""
         return self._changes.after(at, 1, 1).new_rows() if self._segment else [range(len(self.buffer.rows))]
 
     def _unindexed_in_reach(self, at: int) -> list[range]:
-        """If they are too many, those near the cursor stand in until the next shelf is made."""
+        """Returns the unindexed rows, or only those near the cursor if there are too many to index now."""
         runs = self._unindexed(at)
         if _is_small(self.buffer.rows, runs):
             return runs
@@ -231,7 +254,9 @@ class Document:
         return [range(max(run.start, at - _NEAR_ROWS), min(run.stop, at + _NEAR_ROWS))]
 
     def _excerpts(self, rows: list[Row]) -> list[Excerpt]:
-        """Tokens are made late, so that half-typed words do not fill the lexicon."""
+        """Returns the rows' excerpts. Rows are tokenized only now, to keep half-typed words out of the
+        lexicon.
+        """
         for row in [row for row in rows if row.excerpt is None and row.before]:
             ending = "" if row.part_width else "\n"
             row.excerpt, row.prose = Excerpt.of(self._lexicon.encode(row.prose), row.verbatim + ending), ""
@@ -239,7 +264,7 @@ class Document:
 
 
 def _without_the_sentence(split: Split) -> tuple[str, str]:
-    """The row without the sentence that is being typed: as prose, and verbatim."""
+    """Returns the row as prose and verbatim, with a mark in place of the sentence up to the cursor."""
     if split.is_hidden:
         return "", ""
     prose, verbatim = split.before, split.verbatim_before
@@ -250,6 +275,7 @@ def _without_the_sentence(split: Split) -> tuple[str, str]:
 
 
 def _is_small(rows: list[Row], runs: Sequence[range]) -> bool:
+    """Returns whether these rows are few and short enough to index during a request."""
     if sum(map(len, runs)) > _ROWS_ABOVE:
         return False
     return sum([len(row.text) for run in runs for row in rows[run.start : run.stop]]) <= _INDEXED_AGAIN

@@ -1,7 +1,7 @@
-"""Which files and folders git ignores, and which the `exclude` setting names.
+"""Decides which files and folders git ignores, and which the `exclude` setting names, for `scan.py`.
 
-dulwich reads git's patterns and settings. It takes 1 MB, so it is imported only where there are rules.
-Its `Repo` would take 8 MB more, so the files of a repository are found here.
+dulwich parses git's patterns and settings. It takes 1 MB of memory, so it is imported only where there are
+rules. Its `Repo` class would take 8 MB more, so this module locates a repository's files itself.
 """
 
 import os
@@ -20,21 +20,25 @@ if TYPE_CHECKING:
     from dulwich.config import Config, ConfigFile
     from dulwich.ignore import Pattern
 
+# The size in bytes above which a file of rules or settings is refused.
 _LARGEST_FILE = 1_000_000
-_FALSE = (b"false", b"no", b"off", b"0", b"")  # as git spells it
+_FALSE = (b"false", b"no", b"off", b"0", b"")  # These are the values that git reads as false.
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_AROUND_A_NAME = re.compile(r"^\*\*/|/\**$")  # as in "**/journal/**"
+_AROUND_A_NAME = re.compile(r"^\*\*/|/\**$")  # Matches the wildcards around the name in "**/journal/**".
 
 
 class UnreadableRules(Exception):
-    """The message names the file and the cause, and holds none of the file's text."""
+    """A file of ignore rules or git settings cannot be read.
+
+    The message names the file and the cause, and holds none of the file's text.
+    """
 
 
 class _Layer(NamedTuple):
     """The patterns of one file."""
 
     patterns: tuple["Pattern", ...]
-    prefix: bytes = b""  # the way from their folder down to the current one
+    prefix: bytes = b""  # The path from that file's folder down to the current folder.
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Rules:
     ignores_case: bool = False
 
     def ignores(self, name: str, is_folder: bool) -> bool:
+        """Returns whether a file or subfolder of the current folder is ignored."""
         encoded = _encode(name)
         for patterns, prefix in reversed(self.layers):
             path = prefix + encoded
@@ -54,16 +59,16 @@ class Rules:
         return False
 
     def ignores_path(self, names: Sequence[str]) -> bool:
-        """Whether a file, or any folder on the way down to it, is ignored."""
+        """Returns whether a file, given as the parts of its path, or any folder on that path is ignored."""
         return any(self.ignores("/".join(names[:n]), n < len(names)) for n in range(1, len(names) + 1))
 
     def inside(self, name: str) -> "Rules":
-        """The same rules, as seen from a subfolder."""
+        """Returns the same rules as seen from a subfolder."""
         layers = (_Layer(patterns, prefix + _encode(name) + b"/") for patterns, prefix in self.layers)
         return replace(self, layers=tuple(layers))
 
     def allowing(self, name: str) -> "Rules":
-        """Without the patterns that ignore this subfolder."""
+        """Returns the rules without the patterns that ignore this subfolder."""
         layers = []
         for patterns, prefix in self.layers:
             path = prefix + _encode(name)
@@ -72,6 +77,7 @@ class Rules:
         return replace(self, layers=tuple(layers))
 
     def adding(self, text: bytes) -> "Rules":
+        """Returns the rules plus the patterns of a .gitignore's text, which take precedence."""
         if not text:
             return self
         return replace(self, layers=(*self.layers, _Layer(_compile(text, self.ignores_case))))
@@ -86,7 +92,10 @@ def with_own_rules(rules: Rules, folder: Path) -> Rules:
 
 
 def rules_above(root: Path) -> Rules:
-    """A folder may lie inside a repository. If that ignores it, it was still chosen on purpose."""
+    """Returns the rules that a workspace folder inherits from the repository around it.
+
+    Patterns that ignore the folder itself are dropped, because the writer opened it on purpose.
+    """
     path = Path(os.path.realpath(root))
     tops = [folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")]
     rules = Rules()
@@ -102,12 +111,15 @@ def rules_above(root: Path) -> Rules:
 
 
 def exclude_rules(globs: Iterable[str], root: Path) -> Rules:
-    """A glob is a line of a .gitignore in `root`, but it may also be written as in an editor or a shell."""
+    """Compiles the `exclude` setting.
+
+    A glob is read as a line of a .gitignore in `root`. Braces, backslashes and absolute paths work too.
+    """
     lines = []
     for glob in globs:
         for choice in _expand_braces(glob.strip().replace("\\", "/")):
             line = _relative_to(root, choice)
-            lines += [line, line.replace("[", r"\[")]  # "[2024] Diary" may well be a name
+            lines += [line, line.replace("[", r"\[")]  # Brackets may be literal, as in "[2024] Diary".
     text = "\n".join("\\" + line if line.startswith("#") else line for line in lines)
     return Rules(ignores_case=True).adding(text.encode("utf-8", "replace"))
 
@@ -139,7 +151,7 @@ def _encode(name: str) -> bytes:
     return os.fsencode(normalize("NFC", name))
 
 
-@lru_cache(maxsize=256)  # each scan meets the same files again
+@lru_cache(maxsize=256)  # Each scan meets the same files again.
 def _compile(text: bytes, ignores_case: bool) -> tuple["Pattern", ...]:
     from dulwich.ignore import Pattern, read_ignore_patterns
     from dulwich.wildmatch import MalformedPattern
@@ -147,13 +159,13 @@ def _compile(text: bytes, ignores_case: bool) -> tuple["Pattern", ...]:
     composed = normalize("NFC", text.decode("utf-8-sig", "surrogateescape"))
     patterns = []
     for line in read_ignore_patterns(BytesIO(composed.encode("utf-8", "surrogateescape"))):
-        with suppress(MalformedPattern):  # in git, it matches nothing
+        with suppress(MalformedPattern):  # In git, a malformed pattern matches nothing.
             patterns.append(Pattern(line, ignores_case))
     return tuple(patterns)
 
 
 def _read(path: Path) -> bytes:
-    """Empty if there is no such file."""
+    """Returns a file's bytes, or b"" if there is no such file. Raises `UnreadableRules` if it is unusable."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             return b""
@@ -177,19 +189,24 @@ def _read_line(path: Path) -> str:
 
 
 def _find_git_folder(top: Path) -> Path | None:
-    """In a worktree or a submodule, .git is a file that names the folder."""
+    """Returns the git folder of the repository whose top folder is `top`, or None if it is not one.
+
+    In a worktree or a submodule, .git is a file that holds the path of that folder.
+    """
     named = _read_line(top / ".git").removeprefix("gitdir: ")
     git_folder = top / (named or ".git")
     return git_folder if _read(git_folder / "HEAD") else None
 
 
 def _repository_rules(top: Path, git_folder: Path) -> Rules:
+    """Returns the rules that apply to a whole repository: the user's global ones and info/exclude."""
     from dulwich.config import StackedConfig
     from dulwich.ignore import default_user_ignore_filter_path
 
-    shared = git_folder / _read_line(git_folder / "commondir")  # worktrees share most of their files
+    shared = git_folder / _read_line(git_folder / "commondir")  # Worktrees share most of their git files.
     if os.environ.get("XDG_CONFIG_HOME") == "":
-        del os.environ["XDG_CONFIG_HOME"]  # for git that is the same, but dulwich would look in "."
+        # git treats an empty value as unset, but dulwich would look in the current folder.
+        del os.environ["XDG_CONFIG_HOME"]
     try:
         paths = [git_folder / "config.worktree", shared / "config"]
         paths += [Path(config.path) for config in StackedConfig.default_backends() if config.path]
@@ -218,7 +235,7 @@ def _remotes(config: "ConfigFile") -> list[str]:
 
 
 def _read_config(path: Path, git_folder: Path, remotes: Sequence[str] = ()) -> "ConfigFile":
-    """With the files that it includes for this repository, whose remotes have these addresses."""
+    """Reads a git config file with its conditional includes. `remotes` has the repository's remote URLs."""
     from dulwich.config import ConfigFile, match_glob_pattern
 
     def matches(value: str, glob: str) -> bool:

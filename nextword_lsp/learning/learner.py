@@ -1,4 +1,7 @@
-"""Holds the open documents, and puts together what the workspace teaches the one that is being written."""
+"""Holds the open documents, and assembles the workspace index for the one that is being written.
+
+This is the engine's entry to the package. It hands slow work to `background.py`.
+"""
 
 import time
 from contextlib import AbstractContextManager
@@ -11,16 +14,21 @@ from nextword_lsp.learning.segment import Excerpt, Segment
 from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.learning.snapshot import FileSegment, Snapshot
 
-_INDEXED_AT_ONCE = 30_000  # tokens that a request can index without a delay that shows
+_INDEXED_AT_ONCE = 30_000  # A request can index this many tokens without a noticeable delay.
+# The lexicon is worth replacing once it has reached this share of its limit.
 _NEAR_THE_LIMIT = 0.5
-# In characters. Less could not hold many words, and a workspace that itself fills the lexicon would be read
-# again whenever a document is closed.
+# Closed documents must also add up to this many characters. Less text could not hold many words, and without
+# this condition a workspace that fills the lexicon by itself would be read again whenever a document is
+# closed.
 _MUCH_CLOSED_TEXT = 1_000_000
 _NO_WORKSPACE = SegmentedIndex()
 
 
 class Learner:
-    """It belongs to the requests' thread. Documents are named by their real path, as files are."""
+    """The open documents and the workspace, as the request thread sees them.
+
+    Documents are named by their real path, as files are, so that an open document can stand in for its file.
+    """
 
     def __init__(self, lexicon: Lexicon, observer: ProgressObserver) -> None:
         self.documents: dict[str, Document] = {}
@@ -38,7 +46,7 @@ class Learner:
 
     @property
     def answering(self) -> AbstractContextManager[object]:
-        """The background thread rests while this is held."""
+        """The lock to hold during a request. It pauses the background thread."""
         return self._background.request_lock
 
     @property
@@ -50,14 +58,19 @@ class Learner:
         self._background.close()
 
     def set_scope(self, scope: ReadScope) -> None:
+        """Sets which files are learned from, and starts to read them if that has changed."""
         if scope != self._orders.scope:
             self._give(self._orders._replace(scope=scope))
 
     def rescan(self) -> None:
+        """Asks the background thread to look for changed files."""
         self._give(self._orders._replace(scans=self._orders.scans + 1))
 
     def rescan_if_due(self) -> None:
-        """For editors that do not watch files. Requests call it, so an idle server stays idle."""
+        """Polls the workspace, for editors that do not watch files.
+
+        Requests call this rather than a timer, so that an idle server stays idle.
+        """
         due = self._background.results.next_scan
         if self._orders.scope.roots and self._last_timed_scan < due < time.monotonic():
             self._last_timed_scan = due
@@ -75,11 +88,11 @@ class Learner:
         self.wake()
 
     def wake(self) -> None:
-        """Lets the background thread look for documents that are behind."""
+        """Makes the background thread check for documents that need parsing or indexing."""
         self._give(self._orders._replace(documents=list(self.documents.values())))
 
     def turn_to(self, name: str) -> Document:
-        """The document that the writer is in. Its text counts as the document's, and not the workspace's."""
+        """Makes a document the current one, which the workspace index leaves out, and returns it."""
         if name != self._current:
             if left := self.documents.get(self._current):
                 left.leave()
@@ -87,10 +100,10 @@ class Learner:
         return self.documents[name]
 
     def workspace(self) -> SegmentedIndex:
-        """All files but the current one. Open ones count as they are in the editor."""
+        """Returns the index of all files but the current one. Open files count with their unsaved text."""
         results = self._background.results
         if results.scope != self._orders.scope:
-            return _NO_WORKSPACE  # what was read may be what is now excluded
+            return _NO_WORKSPACE  # The old index may hold files that are now excluded.
         sources = results.snapshot, results.unsaved
         if not self._workspace or not all(map(is_, self._workspace[0], sources)):
             unsaved = self._unsaved(results)
@@ -100,6 +113,7 @@ class Learner:
         return self._workspace[1]
 
     def _unsaved(self, results: Results) -> dict[str, Excerpt]:
+        """Returns the other open documents whose text differs from their indexed file."""
         snapshot, unsaved = results.snapshot, {}
         for name, document in self.documents.items():
             if name != self._current and snapshot.has(name):
@@ -109,7 +123,10 @@ class Learner:
         return unsaved
 
     def _index_unsaved(self, unsaved: dict[str, Excerpt], indexed: FileSegment) -> Segment:
-        """Long ones are left to the background thread, and are left out until it has them."""
+        """Returns a segment of the unsaved documents.
+
+        Much text is handed to the background thread, and is left out until it appears in `indexed`.
+        """
         is_short = sum(len(excerpt.tokens) for excerpt in unsaved.values()) <= _INDEXED_AT_ONCE
         wanted = () if is_short else sorted(unsaved.items())
         if wanted != self._orders.unsaved:

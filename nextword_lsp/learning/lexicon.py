@@ -1,7 +1,10 @@
-"""Numbers the words of the writer's text and of the models, so that all other code can work on arrays.
+"""Gives an id to each word of the writer's text and of the models, so that other code can work on arrays.
 
-A number never changes, whichever models come and go. So a lexicon only grows, and the words that are no
-longer needed are freed by starting a new one.
+An id never changes, whichever models are opened or closed. A lexicon therefore only grows, and words that are
+no longer needed are freed by starting a new one.
+
+Words are stored "folded", which is in lower case. A word's "search key" also has no accents, and is what a
+typed prefix is compared with.
 """
 
 from bisect import bisect_left
@@ -29,7 +32,7 @@ from nextword_lsp.text.tokens import (
     search_key,
 )
 
-# The tokens that can come straight after a word, by kind. They are numbered first.
+# The tokens that can come straight after a word, by kind. They get the lowest ids.
 MARKS = {
     "comma": [","],
     "stop": [".", "?", "!"],
@@ -38,33 +41,40 @@ MARKS = {
     "other mark": [":", ";", ")", CLOSING_QUOTE],
 }
 FIRST_FORMS = list(dict.fromkeys([BOUNDARY, UNKNOWN, *(form for forms in MARKS.values() for form in forms)]))
+# Text can add this many distinct tokens to those of the models. Further ones are read as unknown.
 _MOST_MET_WORDS = 500_000
-_SPARE_ROOM = 8192  # words. The arrays grow by this much at a time
+_SPARE_ROOM = 8192  # The arrays grow by this many words at a time.
 _HEAD_BYTES = 8
+# The number of entries in each look-up cache.
 _KEPT_SEARCHES = 2048
 
 
-class _Segment(NamedTuple):
-    """The words that one model brought. They have consecutive numbers, in the order of their search keys."""
+class _ModelWords(NamedTuple):
+    """The batch of words that one model added. Their ids are consecutive, in the order of their search keys."""
 
     first: int
     keys: list[str]
 
 
 class Lexicon:
-    """Background threads may add words while requests read, and readers take no lock."""
+    """A two-way mapping between tokens and ids, with search by prefix.
+
+    Background threads may add words while requests read. Writers take a lock, and readers take none.
+    """
 
     def __init__(self) -> None:
         self._folded: list[str] = []
-        self.symbols: set[int] = set()  # the tokens that are not words
+        self.symbols: set[int] = set()  # The ids of the tokens that are not words.
         self.shapes: Ints = np.zeros((3, _SPARE_ROOM), np.uint16)
-        self._segments: tuple[_Segment, ...] = ()
-        self._hashes: dict[int, tuple[Ints, Ints]] = {}  # by a segment's first number, once another is added
-        # The tokens that text brought are not sorted. It is quicker to scan the start of each key, its
-        # "head", as a number. The two arrays are in the order of the dictionary.
+        self._batches: tuple[_ModelWords, ...] = ()
+        # Each batch's sorted hashes, by its first id. They are computed when a later batch is added.
+        self._hashes: dict[int, tuple[Ints, Ints]] = {}
+        # The tokens that came from text are not sorted. A prefix search scans their "heads" instead: the
+        # first bytes of each search key, as one integer. Both arrays are in the dictionary's insertion order.
         self._numbers: dict[str, int] = {}
-        self._met_words: Ints = np.zeros(_SPARE_ROOM, np.int32)
-        self._met_heads = np.zeros(_SPARE_ROOM, np.uint64)
+        self._text_words: Ints = np.zeros(_SPARE_ROOM, np.int32)
+        self._text_heads = np.zeros(_SPARE_ROOM, np.uint64)
+        # Each word's spellings other than lower case and capitalized, such as "iPhone".
         self._odd_spellings: dict[int, list[str]] = {}
         self._lock = Lock()
         # Caches of bound methods would form reference cycles, and keep a replaced lexicon in memory.
@@ -78,20 +88,21 @@ class Lexicon:
         return len(self._folded)
 
     def encode(self, prose: str) -> Tokens:
+        """Tokenizes prose, and adds its new words to the lexicon."""
         return Tokens(self._encoder.encode(prose))
 
     def encode_forms(self, forms: Sequence[str]) -> Tokens:
-        """For text that is split into tokens already."""
+        """Encodes text that is already split into tokens, and adds its new words to the lexicon."""
         return Tokens.of(map(self._token, forms))
 
     def free_memory(self) -> None:
-        """Forgets what only makes it quicker to encode much text."""
+        """Drops the tokenizer's cache, which only pays while much text is being encoded."""
         self._encoder = Encoder(self._token)
 
     def add_all(self, words: Sequence[str], keys: Sequence[str]) -> Ints:
-        """Numbers many different folded words at once, given their search keys.
+        """Adds a model's distinct folded words, given their search keys, and returns their ids.
 
-        It is quickest if the keys are nearly in order. Words that are already here keep their numbers.
+        It is quickest if the keys are nearly in order. Words that are already here keep their ids.
         """
         with self._lock:
             first, numbers = len(self), self._numbers_of(words)
@@ -103,17 +114,17 @@ class Lexicon:
             new_keys = all_keys[new].tolist()
             self.shapes = np.hstack([self.shapes[:, :first], shapes_of(new_keys), self.shapes[:, first:]])
             self._folded += np.array(words, object)[new].tolist()
-            self._segments += (_Segment(first, new_keys),)
+            self._batches += (_ModelWords(first, new_keys),)
         return numbers
 
     def _numbers_of(self, words: Sequence[str]) -> Ints:
-        """Returns -1 for each word that is not here."""
+        """Returns the id of each word, or -1 for a word that is not in the lexicon."""
         numbers = np.fromiter(map(self._numbers.get, words, repeat(-1)), np.int32, len(words))
-        if not self._segments:
+        if not self._batches:
             return numbers
         # A sort-merge join on 64-bit hashes. A dictionary of the lexicon would take several times as long.
         wanted, places = _sorted_hashes(words)
-        for first, keys in self._segments:
+        for first, keys in self._batches:
             if first not in self._hashes:
                 self._hashes[first] = _sorted_hashes(self._folded[first : first + len(keys)])
             hashes, order = self._hashes[first]
@@ -123,14 +134,18 @@ class Lexicon:
         return numbers
 
     def find(self, folded: str) -> int | None:
+        """Returns the id of a folded token, or None if it is not in the lexicon."""
         if (word := self._numbers.get(folded)) is not None:
             return word
-        return self._find_sorted(folded, len(self._segments))
+        return self._find_sorted(folded, len(self._batches))
 
-    def _search(self, folded: str, segments: int) -> int | None:
-        """The number of segments is an argument so that a cached miss does not outlive a new segment."""
+    def _search(self, folded: str, batches: int) -> int | None:
+        """Finds a word by binary search in the first `batches` of the batches.
+
+        That count is an argument so that a cached miss does not outlive the addition of a batch.
+        """
         key = search_key(folded)
-        for first, keys in self._segments[:segments]:
+        for first, keys in self._batches[:batches]:
             at = bisect_left(keys, key)
             while at < len(keys) and keys[at] == key:
                 if self._folded[first + at] == folded:
@@ -139,48 +154,51 @@ class Lexicon:
         return None
 
     def search_keys(self, start: int = 0) -> list[str]:
-        """Returns the search key of each token from the number `start` on. A model's keys are not copied."""
+        """Returns the search key of each token from the id `start` on. A model's keys are not copied."""
         found: list[str] = []
-        for first, keys in self._segments:
+        for first, keys in self._batches:
             found += map(search_key, self._folded[start + len(found) : first])
             found += keys[start + len(found) - first :]
         return found + list(map(search_key, self._folded[start + len(found) :]))
 
     @property
     def words_from_models(self) -> int:
-        return sum(len(segment.keys) for segment in self._segments)
+        return sum(len(batch.keys) for batch in self._batches)
 
     @property
     def share_of_limit(self) -> float:
-        """How much of the room for words that text brings is used. At 1, new words are not learned."""
+        """The share of the room for words from text that is used. At 1, new words are not learned."""
         return len(self._numbers) / _MOST_MET_WORDS
 
     def is_word(self, word: int) -> bool:
         return word not in self.symbols
 
     def form(self, word: int, spelling: int) -> str:
+        """Returns a word as it was written, given its id and the number of its spelling."""
         if spelling > CAPITALIZED:
             return self._odd_spellings[word][spelling - CAPITALIZED - 1]
         return capitalize(self._folded[word]) if spelling else self._folded[word]
 
     def starting_with(self, key: str) -> Ints:
-        """The words whose search key starts with `key`."""
-        runs = [self._met_starting_with(key)]
-        for first, keys in self._segments:
+        """Returns the ids of the words whose search key starts with `key`."""
+        runs = [self._text_words_starting_with(key)]
+        for first, keys in self._batches:
             start, end = prefix_range(keys, key)
             runs.append(np.arange(first + start, first + end))
         return np.concatenate(runs)
 
-    def _met_starting_with(self, key: str) -> Ints:
+    def _text_words_starting_with(self, key: str) -> Ints:
         count, start = len(self._numbers), key.encode()
         lowest, spare = _head(start), max(0, _HEAD_BYTES - len(start))
-        # A head below the lowest wraps round to a very large number.
-        words: Ints = self._met_words[:count][self._met_heads[:count] - np.uint64(lowest) < 256**spare]
+        # The subtraction is unsigned, so a head below the lowest wraps round, and one comparison checks both
+        # ends of the range.
+        words: Ints = self._text_words[:count][self._text_heads[:count] - np.uint64(lowest) < 256**spare]
         if len(start) > _HEAD_BYTES and len(words):
             words = words[[search_key(self.folded(word)).startswith(key) for word in words.tolist()]]
         return words
 
     def _find_token(self, form: str) -> int:
+        """Returns the packed token for a written form, and adds its word if that is new."""
         folded = fold(form)
         with self._lock:
             word = self.find(folded)
@@ -194,18 +212,21 @@ class Lexicon:
         word, at, key = len(self), len(self._numbers), search_key(folded)
         if word == self.shapes.shape[1]:
             self.shapes = np.pad(self.shapes, [(0, 0), (0, _SPARE_ROOM)])
-            self._met_words = np.pad(self._met_words, (0, _SPARE_ROOM))
-            self._met_heads = np.pad(self._met_heads, (0, _SPARE_ROOM))
-        self.shapes[:, word], self._met_words[at] = shape_of(key), word
+            self._text_words = np.pad(self._text_words, (0, _SPARE_ROOM))
+            self._text_heads = np.pad(self._text_heads, (0, _SPARE_ROOM))
+        self.shapes[:, word], self._text_words[at] = shape_of(key), word
         if is_word(folded):
-            self._met_heads[at] = _head(key.encode())
+            self._text_heads[at] = _head(key.encode())
         else:
-            self.symbols = self.symbols | {word}  # a new set, as a request may be going through the old one
-        self._folded.append(folded)  # after its traits, because readers take no lock
+            # This makes a new set, because a request may be iterating over the old one.
+            self.symbols = self.symbols | {word}
+        # The word is published only after its array entries are filled, because readers take no lock.
+        self._folded.append(folded)
         self._numbers[folded] = word
         return word
 
     def _spelling(self, word: int, folded: str, form: str) -> int:
+        """Returns the number of a word's spelling, and registers an unusual spelling if there is room."""
         if form == folded:
             return LOWER_CASE
         if form == capitalize(folded):
@@ -219,7 +240,7 @@ class Lexicon:
 
 
 def _sorted_hashes(words: Sequence[str]) -> tuple[Ints, Ints]:
-    """Returns the words' hashes in order, and the place of the word that each belongs to."""
+    """Returns the words' hashes in sorted order, and for each hash the index of its word."""
     hashes = np.fromiter(map(hash, words), np.int64, len(words))
     order = hashes.argsort().astype(np.int32)
     return hashes[order], order

@@ -1,4 +1,4 @@
-"""A run of tokens. This is the only code that knows how they are packed."""
+"""Stores sequences of tokens compactly, at 32 bits each. No other module knows the bit layout."""
 
 from array import array
 from collections.abc import Iterable
@@ -7,19 +7,21 @@ import numpy as np
 
 from nextword_lsp.model.format import Flags, Ints
 
+# A token's low bits number its spelling. These two spellings have the same number for every word.
 LOWER_CASE = 0
 CAPITALIZED = 1
-SPELLINGS = 32  # of one word. Those after the first two are numbered as they are met
+SPELLINGS = 32  # The most spellings of one word. The lexicon numbers the others as it meets them.
 _WORD_SHIFT = 5
 _TOKEN_BYTES = 4
 
 
 def pack(word: int, spelling: int = LOWER_CASE) -> int:
+    """Returns the token for a word id and the number of a spelling."""
     return word << _WORD_SHIFT | spelling
 
 
 class Tokens:
-    """Each token is a word's number and the number of its spelling. Immutable."""
+    """An immutable sequence of tokens, each of which is a word id and the number of its spelling."""
 
     __slots__ = ("_bytes",)
 
@@ -32,6 +34,7 @@ class Tokens:
         return cls(array("I", packed).tobytes())
 
     def join(self, runs: Iterable["Tokens"]) -> "Tokens":
+        """Concatenates the runs with these tokens between them, as `str.join` does."""
         return Tokens(self._bytes.join([run._bytes for run in runs]))
 
     def __len__(self) -> int:
@@ -54,6 +57,7 @@ class Tokens:
         return Tokens(self._array().take(positions).tobytes())
 
     def words(self) -> Ints:
+        """Returns each token's word id."""
         words: Ints = self._array() >> _WORD_SHIFT
         return words
 
@@ -66,7 +70,7 @@ class Tokens:
         return capitalized
 
     def pairs(self) -> list[tuple[int, int]]:
-        """Each token's word and spelling."""
+        """Returns each token's word id and spelling number."""
         return [(token >> _WORD_SHIFT, token % SPELLINGS) for token in memoryview(self._bytes).cast("I")]
 
     def _array(self) -> Ints:

@@ -1,4 +1,8 @@
-"""Reads a buffer's rows as Markdown, and after an edit reads again only the rows that it affects."""
+"""Parses a document's rows as Markdown, incrementally.
+
+Each row stores the scanner's state before and after it. After an edit, rows are parsed again only until the
+state matches the stored one, as in an editor's syntax highlighter. `Document` tokenizes the results.
+"""
 
 from collections.abc import Callable
 
@@ -16,24 +20,30 @@ from nextword_lsp.text.prose import (
 
 # Work is counted in characters, and a row costs this many more than it has.
 _ROW_COST = 20
-_AFTER_AN_EDIT = 15_000  # what an edit may make a request read. The rest is left behind the frontier
+_AFTER_AN_EDIT = 15_000  # The budget of a request for one edit. The remaining rows count as unparsed.
 _NO_LIMIT = 1 << 62
+# How many rows above the cursor are parsed with it when it lies beyond the frontier.
 _GUESSED_ROWS = 30
 
 
 class RowReader:
+    """The incremental parser of one buffer. It writes its results into the buffer's rows."""
+
     def __init__(self, buffer: Buffer, first_state: State, on_read: Callable[[int], None]) -> None:
-        """`on_read` is told of each row that is read anew."""
+        """`on_read` is called with the number of each row that is parsed."""
         self._rows, self._first_state, self._on_read = buffer.rows, first_state, on_read
         self._edits = Changes()
-        self._has_unclosed = False  # whether looking ahead was ever in vain
-        self.frontier = 0  # rows from here on are unread, or were read from a guessed state
+        # Whether a look-ahead has ever left the state unchanged. Any later edit may then affect an opener
+        # above it.
+        self._has_unclosed = False
+        self.frontier = 0  # Rows from this one on are unparsed, or were parsed from a guessed state.
 
     @property
     def is_done(self) -> bool:
         return self.frontier >= len(self._rows)
 
     def note(self, splice: Splice) -> None:
+        """Records an edit, for `catch_up` to parse later."""
         first, removed, added = splice
         if self.frontier >= first + removed:
             self.frontier += added - removed
@@ -42,7 +52,7 @@ class RowReader:
         self._edits = self._edits.after(*splice)
 
     def catch_up(self) -> None:
-        """Reads the edited rows, and those after them for as long as their state differs."""
+        """Parses the edited rows, and those after them for as long as their starting state has changed."""
         for edited in self._edits.new_rows():
             self._look_ahead_again(min(edited.start, self.frontier))
         rows, edits, self._edits = self._rows, self._edits, Changes()
@@ -55,12 +65,12 @@ class RowReader:
                 self.frontier = end
 
     def read_on(self, characters: int = _NO_LIMIT) -> None:
-        """Moves the frontier."""
+        """Advances the frontier by about this many characters, or to the end of the document."""
         state = self._state_before(self.frontier)
         self.frontier = self._read(self.frontier, len(self._rows), state, characters)
 
     def guess(self, at: int) -> None:
-        """Reads a row ahead of the frontier, and a few above it."""
+        """Parses a row beyond the frontier, and a few above it, from a best guess at the scanner's state."""
         start = max(self.frontier, at - _GUESSED_ROWS)
         if start == self.frontier:
             state = self._state_before(start)
@@ -69,7 +79,7 @@ class RowReader:
         self._read(start, at + 1, state, _NO_LIMIT)
 
     def _look_ahead_again(self, edited: int) -> None:
-        """An edit may add or remove the closer of something that was opened above it."""
+        """Marks for parsing the rows above an edit whose closing delimiter it may have added or removed."""
         if edited and (self._has_unclosed or awaits_closer(self._rows[edited - 1].after)):
             for at in range(max(0, edited - LOOK_AHEAD), edited):
                 row = self._rows[at]
@@ -81,6 +91,7 @@ class RowReader:
                     row.before, self._edits = None, self._edits.after(at, 1, 1)
 
     def _reading(self, at: int, state: State) -> Reading:
+        """Parses one row. If it opens a construct that needs closing, the rows below are consulted."""
         row = self._rows[at]
         reading = read_prose(row.text, state, not row.part_width)
         if row.part_width or not needs_look_ahead(row.text, reading.after):
@@ -90,7 +101,7 @@ class RowReader:
         return reading._replace(after=after)
 
     def _state_by_fences(self, at: int) -> State:
-        """Looks at nothing else on the way from the frontier, which is right for nearly every text."""
+        """Guesses the state at a row from the code fences since the frontier, which is nearly always right."""
         state = read_prose("", self._state_before(self.frontier)).after
         for row in self._rows[self.frontier : at]:
             if "```" in row.text or "~~~" in row.text:
@@ -104,7 +115,10 @@ class RowReader:
         return state
 
     def _read(self, at: int, end: int, state: State, budget: int) -> int:
-        """Reads up to `end`, and on to the frontier while rows are affected. Returns where it stopped."""
+        """Parses from row `at` to `end`, and on towards the frontier while rows are affected.
+
+        Returns the row at which it stopped, which is earlier if the budget ran out.
+        """
         rows = self._rows
         while budget > 0 and (at < end or (at < self.frontier and rows[at].before != state)):
             row = rows[at]

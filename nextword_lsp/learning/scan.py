@@ -1,4 +1,7 @@
-"""Finds the files that may be read in a folder, for the server and the builder alike."""
+"""Finds the files that may be read in a folder, for `workspace.py` and the builder alike.
+
+It skips hidden files, links, dependency folders and whatever `ignore.py` rules out.
+"""
 
 import os
 import stat
@@ -14,13 +17,15 @@ from nextword_lsp.learning.ignore import Rules, UnreadableRules, exclude_rules, 
 from nextword_lsp.text.masking.scopes import names_passwords
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
+# A scan stops after this many files and folders.
 MOST_ENTRIES = 500_000
-_MOST_PROBLEMS = 3  # each is a message in the editor
+_MOST_PROBLEMS = 3  # Each problem becomes a message in the editor.
 _DEPENDENCIES = frozenset(
     {"node_modules", "bower_components", "site-packages", "dist-packages", "__pycache__", "venv", "vendor"}
     | {"third_party", "Pods"}
 )
-# In lower case. They are known by name, because other systems do not see that they are hidden.
+# These names are in lower case. The folders are listed by name, because other operating systems do not see
+# that they are hidden.
 _SYSTEM_FOLDERS = frozenset(
     {"$recycle.bin", "system volume information", "appdata", "lost+found", "__macosx", "#recycle", "@eadir"}
 )
@@ -29,15 +34,19 @@ Entry = os.DirEntry[str]
 
 
 class Stamp(NamedTuple):
+    """A file's modification time, size and status change time, which show whether it has changed."""
+
     modified: int
     size: int
     changed: int
 
 
 class Scan(NamedTuple):
+    """The files that a scan found, by path. It is incomplete if it stopped at MOST_ENTRIES."""
+
     files: dict[str, Stamp]
     is_complete: bool
-    problems: list[str]  # whole sentences, for the writer
+    problems: list[str]  # These are whole sentences, to be shown to the writer.
 
 
 class Skip(Enum):
@@ -49,8 +58,11 @@ class Skip(Enum):
 
 
 class _Folder(NamedTuple):
+    """A folder that is waiting to be visited, with the rules that apply in it."""
+
     path: str
-    git_rules: Rules | None  # from the folders above it; None for a root, whose rules are yet to be found
+    # The rules from the folders above it. They are None for a root, which looks them up when visited.
+    git_rules: Rules | None
     excluded: Rules
 
 
@@ -59,7 +71,10 @@ def is_skipped_folder(name: str) -> bool:
 
 
 def name_in_workspace(path: str, roots: Iterable[Path]) -> str:
-    """With the folders that it is in, but none from the workspace's own upwards. Strings are quicker here."""
+    """Returns a file's path relative to the first root that holds it, or else its bare name.
+
+    It works on strings, which are quicker than `Path` objects.
+    """
     for root in roots:
         if path.startswith(start := _as_prefix(root)):
             return path.removeprefix(start).replace(os.sep, "/")
@@ -67,22 +82,22 @@ def name_in_workspace(path: str, roots: Iterable[Path]) -> str:
 
 
 def name_for_masking(path: str, roots: Iterable[Path]) -> str:
-    """The part of a file's path whose names decide what is masked in it.
+    """Returns the part of a file's path whose names decide what is masked in the file.
 
-    It starts in the outermost root that holds the file, so it includes the path in every other root.
-    A root's own name counts only if it names passwords: a whole novel may be in a folder called "Secrets".
+    It starts in the outermost root that holds the file, so it includes the path in every other root. A root's
+    own name counts only if it names passwords: a whole novel may be in a folder called "Secrets".
     """
     top = min((root for root in roots if path.startswith(_as_prefix(root))), default=None)
     return name_in_workspace(path, [top.parent if names_passwords(top.name) else top] if top else [])
 
 
 def scan_folders(roots: Sequence[Path], exclude: Sequence[str] = ()) -> Scan:
-    """The Markdown files of a workspace, without those that `exclude` names in any root that holds them."""
+    """Finds a workspace's Markdown files, except those that `exclude` names in any root that holds them."""
     walk = Walk(lambda name: name.lower().endswith(MARKDOWN_SUFFIXES))
     files, is_complete = {}, True
     for entries in walk.folders(roots, exclude):
         for entry in entries:
-            with suppress(OSError):  # it is gone
+            with suppress(OSError):  # The file may have been deleted since it was listed.
                 status = entry.stat(follow_symlinks=False)
                 files[entry.path] = Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns)
         if walk.entries_seen > MOST_ENTRIES:
@@ -99,7 +114,10 @@ def scan_folders(roots: Sequence[Path], exclude: Sequence[str] = ()) -> Scan:
 
 
 class Walk:
-    """Links are never followed: what they lead to is either outside, or found under its own name."""
+    """A breadth-first walk through folders, which collects its errors instead of raising them.
+
+    Links are never followed: their target is either outside the roots, or is found under its own name.
+    """
 
     def __init__(
         self,
@@ -109,11 +127,11 @@ class Walk:
         self._is_wanted, self._on_skip = is_wanted, on_skip
         self._library = os.path.realpath(os.path.expanduser("~/Library"))  # noqa: PTH111 (never raises)
         self.entries_seen = 0
-        self.problems: list[str] = []  # ignore rules that could not be read
-        self.errors: list[OSError] = []  # files and folders that could not be looked at
+        self.problems: list[str] = []  # Messages about ignore rules that could not be read.
+        self.errors: list[OSError] = []  # Errors from files and folders that could not be examined.
 
     def folders(self, roots: Iterable[Path], exclude: Sequence[str] = ()) -> Iterator[list[Entry]]:
-        """The wanted files of each folder, from the top down."""
+        """Yields the wanted files of each folder, shallowest folders first."""
         pending = deque(_Folder(str(root), None, exclude_rules(exclude, root)) for root in roots)
         while pending:
             folder = pending.popleft()
@@ -125,6 +143,7 @@ class Walk:
                 self.errors.append(error)
 
     def _visit(self, folder: _Folder, pending: deque[_Folder]) -> list[Entry]:
+        """Returns a folder's wanted files, and queues its subfolders in `pending`."""
         with os.scandir(folder.path) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
         self.entries_seen += len(entries)
@@ -172,7 +191,7 @@ def _leads_to_folder(entry: Entry) -> bool:
 
 
 def _is_link(entry: Entry) -> bool:
-    if sys.platform == "win32":  # a junction is a link too
+    if sys.platform == "win32":  # A junction counts as a link too.
         tag = entry.stat(follow_symlinks=False).st_reparse_tag
         return tag in (stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT)
     return entry.is_symlink()

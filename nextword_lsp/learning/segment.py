@@ -1,4 +1,8 @@
-"""Indexes a fixed set of texts, both as tokens and as they were written."""
+"""Builds an index segment: an immutable index of a fixed set of texts.
+
+It has two parts: an inverted index of the tokens (`token_index.py`) and a suffix array of the verbatim text
+(`line_index.py`). `SegmentedIndex` queries several segments as one.
+"""
 
 import unicodedata
 from bisect import bisect_right
@@ -15,12 +19,13 @@ from nextword_lsp.learning.token_index import REACH, TokenIndex
 from nextword_lsp.model.format import Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 
+# Padding at both ends lets a look-up read around any position without a bounds check.
 _PADDING = Tokens.of([pack(BOUNDARY_ID)] * REACH)
 _MARGIN = b"\n" * LONGEST_MATCH
 
 
 class Excerpt(NamedTuple):
-    """What is learned from a row, a run of rows or a file."""
+    """The text of a row, a run of rows or a file, both as tokens and as verbatim UTF-8."""
 
     tokens: Tokens
     verbatim: bytes
@@ -36,15 +41,18 @@ class Excerpt(NamedTuple):
 
 
 def to_bytes(verbatim: str) -> bytes:
-    """The form in which written text is stored and compared."""
+    """Returns verbatim text in the form in which it is stored and compared: UTF-8, with composed accents."""
     return unicodedata.normalize("NFC", verbatim).encode("utf-8", "replace")
 
 
 class Segment:
-    """Its content never changes, so it can pass between threads."""
+    """An index of a list of excerpts. Its content never changes, so it can pass between threads."""
 
     def __init__(self, excerpts: Sequence[Excerpt], are_apart: bool = True) -> None:
-        """Excerpts that are apart are files. Others are rows, and each goes on from the one before."""
+        """With `are_apart`, the excerpts are files, and padding keeps n-grams from spanning two of them.
+
+        Otherwise they are the consecutive rows of one text.
+        """
         between = _PADDING if are_apart else NO_TOKENS
         self._tokens = NO_TOKENS.join(
             [_PADDING, between.join(excerpt.tokens for excerpt in excerpts), _PADDING]
@@ -54,27 +62,28 @@ class Segment:
         self._text_spans = _spans([len(excerpt.verbatim) for excerpt in excerpts], len(_MARGIN), 0)
         inner_ends = self._token_spans[:-1, 1].tolist() if are_apart else []
         self._padding_starts = np.array([0, *inner_ends, len(self._tokens) - REACH])
-        self._token_cuts: list[int] = []  # the start and the end of each run that a view leaves out
+        self._token_cuts: list[int] = []  # The start and the end of each range that a view leaves out.
 
     def __len__(self) -> int:
         return len(self._token_spans)
 
     @cached_property
     def tokens(self) -> TokenIndex:
-        """Made late, so that the excerpts' memory can be freed first."""
+        """The inverted index. It is built lazily, so that the excerpts' memory can be freed first."""
         return TokenIndex(self._tokens, (self._padding_starts[:, None] + np.arange(REACH)).ravel())
 
     @cached_property
     def lines(self) -> LineIndex:
-        """Made late, because only ghost text needs it."""
+        """The index of the verbatim text. It is built lazily, because many requests do not need it."""
         return LineIndex(self._text)
 
     def prepared(self) -> "Segment":
-        """With nothing left for a request to do."""
+        """Builds both indexes now, so that no request has to, and returns the segment."""
         _ = self.tokens, self.lines
         return self
 
     def excerpt(self, first: int, last: int) -> Excerpt:
+        """Returns the excerpts from `first` to `last`, inclusive, as one."""
         start, end = self._token_spans[first, 0], self._token_spans[last, 1]
         text_start, text_end = self._text_spans[first, 0], self._text_spans[last, 1]
         return Excerpt(self._tokens[start:end], self._text[text_start:text_end])
@@ -87,7 +96,11 @@ class Segment:
         ]
 
     def without(self, left_out: Iterable[range]) -> "Segment":
-        """A view that leaves out some runs of excerpts. A run of files has one file."""
+        """Returns a view that leaves out some ranges of excerpts, without indexing anything again.
+
+        If the excerpts are files, each range must hold only one, or the padding between them would be
+        counted.
+        """
         runs = sorted((run[0], run[-1]) for run in left_out if run)
         if not runs:
             return self
@@ -100,11 +113,12 @@ class Segment:
 
 
 def _spans(lengths: Sequence[int], first_start: int, between: int) -> Ints:
-    """A row for each excerpt: its start and its end."""
+    """Returns an array with the start and the end offset of each excerpt."""
     sizes = np.array(lengths, np.int64)
     ends = (sizes + between).cumsum() + first_start - between
     return np.stack([ends - sizes, ends], axis=1)
 
 
 def _cuts(spans: Ints, runs: Sequence[tuple[int, int]]) -> Ints:
+    """Returns the start and the end offset of each run of excerpts, in one flat array."""
     return np.array([cut for first, last in runs for cut in (spans[first, 0], spans[last, 1])])

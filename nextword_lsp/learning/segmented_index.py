@@ -1,4 +1,8 @@
-"""Several shelves, counted as one text. A large shelf stays as it is, and a small one holds what changed."""
+"""Queries several index segments as one text. This is how the ranker's sources see the writer's text.
+
+As in a search engine, a large segment is never updated. Its outdated parts are masked out, and a small
+segment holds their new text.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -16,13 +20,15 @@ from nextword_lsp.model.vocabulary import prefix_range
 
 
 class WordCounts(NamedTuple):
-    """By word number. Each ends in a zero, which stands for all higher numbers."""
+    """Unigram counts, indexed by word id. Each array ends in a zero, which stands for all higher ids."""
 
     uses: Floats
-    capitalized_uses: Floats  # with a capital
+    capitalized_uses: Floats  # The uses that have a capital letter.
 
 
 class SegmentedIndex:
+    """The index of one document or of the workspace. Its content never changes, so it can cache results."""
+
     def __init__(self, segments: Sequence[Segment] = (), links: Sequence[str] = ()) -> None:
         """`links` has a wiki link to each of the workspace's notes, in sorted order."""
         self.segments, self._links = segments, links
@@ -40,12 +46,12 @@ class SegmentedIndex:
         return counts
 
     def count(self, word: int) -> tuple[int, int]:
-        """Its uses, and those with a capital."""
+        """Returns how often a word is used, and how many of those uses have a capital."""
         uses, capitalized_uses = self.counts
         return (int(uses.item(word)), int(capitalized_uses.item(word))) if word < len(uses) else (0, 0)
 
     def followers(self, context: Sequence[int]) -> list[Tally]:
-        """The words seen after the end of the context, for each of CONTEXT_LENGTHS."""
+        """Counts the words that follow the last n tokens of the context, for each n in CONTEXT_LENGTHS."""
         if context != self._last_followers[0]:
             by_index = [token_index.followers(context) for token_index in self._token_indexes]
             found = [add_up(tallies) for tallies in zip_longest(*by_index, fillvalue=EMPTY_TALLY)]
@@ -53,22 +59,27 @@ class SegmentedIndex:
         return self._last_followers[1]
 
     def second_followers(self, word: int) -> Tally:
+        """Counts the words that come two tokens after a word (its skip-bigrams)."""
         return add_up([token_index.second_followers(word) for token_index in self._token_indexes])
 
     def words_near(self, words: Sequence[int]) -> Tally:
+        """Counts the words that occur near a sample of the uses of these words."""
         found: list[Ints] = [
             token_index.words_near(word) for token_index in self._token_indexes for word in words
         ]
         return tally(np.concatenate(found)) if found else EMPTY_TALLY
 
     def uses_of_rows(self, words: Ints) -> Floats:
-        """For each row of a table that stays the same, the uses of all its words."""
+        """Returns the total uses of the words in each row of a table of word ids.
+
+        The result is cached by the table's identity, so the table must not change.
+        """
         if (kept := self._row_uses.get(id(words))) is None:
             kept = self._row_uses[id(words)] = words, self.counts.uses.take(words, mode="clip").sum(axis=1)
         return kept[1]
 
     def places_of(self, written: bytes) -> int:
-        """How many places have this text, which ends at the end of a word. The count stops at a few dozen."""
+        """Counts the occurrences of a text that ends at the end of a word. The count stops at a few dozen."""
         line_indexes = [segment.lines for segment in self.segments if len(segment)]
         return sum(
             lines.text.endswith(written, 0, end)
@@ -77,7 +88,7 @@ class SegmentedIndex:
         )
 
     def passages_with(self, word: str, reach: int) -> Iterator[str]:
-        """Some of the places that have a word, each with `reach` bytes of text on either side."""
+        """Yields some occurrences of a word, each with `reach` bytes of text on either side."""
         written = to_bytes(word)
         for lines in [segment.lines for segment in self.segments if len(segment)]:
             ends, lengths = lines.matches(written)
@@ -98,7 +109,7 @@ class SegmentedIndex:
         return self._links[first:end]
 
     def latest_uses(self, word: int, limit: int, offsets: Sequence[int] = (0,)) -> list[Tokens]:
-        """For each offset, the tokens that far from the word's last uses."""
+        """Returns, for each offset, the tokens at that offset from the word's last `limit` uses."""
         found = [NO_TOKENS] * len(offsets)
         for token_index in self._token_indexes:
             positions = token_index.positions(word)[-limit:].astype(np.intp)
@@ -110,5 +121,7 @@ class SegmentedIndex:
 
 
 class Learned(NamedTuple):
+    """The two indexes of the writer's text: the current document, and all the other files."""
+
     document: SegmentedIndex
     workspace: SegmentedIndex

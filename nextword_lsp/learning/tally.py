@@ -1,4 +1,4 @@
-"""Values for some words, as sorted arrays."""
+"""Provides sparse vectors over word ids, in which the indexes and the models return their counts."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from nextword_lsp.model.vocabulary import place_in
 
 
 class Tally(NamedTuple):
+    """A sparse vector: word ids in ascending order, and a value for each. Other words have the value 0."""
+
     words: Ints  # sorted
     values: Floats | Ints
 
@@ -22,7 +24,7 @@ EMPTY_TALLY = Tally(np.empty(0, np.int64), np.empty(0, np.float32))
 
 
 def tally(words: Ints) -> Tally:
-    """As `np.unique` with counts, without its overhead, which would dominate for a few words."""
+    """Counts each word id, like `np.unique`, whose overhead would dominate for a few words."""
     if len(words) < 2:
         return Tally(words.astype(np.int64), np.ones(len(words), np.float32))
     ordered = np.sort(words)
@@ -32,19 +34,20 @@ def tally(words: Ints) -> Tally:
 
 
 def add_up(tallies: Sequence[Tally]) -> Tally:
+    """Returns the sum of the tallies."""
     tallies = [some for some in tallies if len(some.words)]
     if len(tallies) < 2:
         return tallies[0] if tallies else EMPTY_TALLY
     words = np.concatenate([some.words for some in tallies])
     values = np.concatenate([some.values for some in tallies])
-    order = words.argsort(kind="stable")  # merges sorted runs in linear time
+    order = words.argsort(kind="stable")  # A stable sort merges the sorted runs in about linear time.
     words = words[order]
     starts = run_edges(words)[:-1]
     return Tally(words[starts], np.add.reduceat(values[order], starts))
 
 
 def run_edges(ordered: Ints) -> Ints:
-    """Where each run of equal values starts, and where the last one ends."""
+    """Returns the index at which each run of equal values starts, followed by the length of the array."""
     is_edge = np.empty(len(ordered) + 1, bool)
     is_edge[0] = is_edge[-1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])

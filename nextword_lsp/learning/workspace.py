@@ -1,4 +1,7 @@
-"""Reads the workspace's files, and keeps an index of them that is cheap to bring up to date."""
+"""Reads the workspace's files, and keeps an index of them that is cheap to bring up to date.
+
+It runs on the background thread. `scan.py` finds the files, and the result is a `Snapshot`.
+"""
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,15 +15,17 @@ from nextword_lsp.learning.snapshot import FileSegment, Snapshot
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.prose import read_lines
 
+# Files of more bytes than this are not read.
 LARGEST_FILE = 20_000_000
-MOST_TOKENS = 12_500_000  # about 10 million words, with their punctuation
-_VERBATIM_TOKENS = 2_500_000  # only the newest are also kept as written, which takes twice the memory
+MOST_TOKENS = 12_500_000  # This is about 10 million words with their punctuation.
+# Only this many tokens of the newest files are also kept verbatim, which takes twice the memory.
+_VERBATIM_TOKENS = 2_500_000
 _LINES_IN_A_STEP = 16
-_CHANGED_SHARE = 1 / 16  # of all tokens. Beyond it, indexing everything again is worth its time
+_CHANGED_SHARE = 1 / 16  # Once this share of all tokens has changed, the base segment is rebuilt.
 
 
 class Workspace:
-    """It belongs to the background thread. Requests see only its snapshots."""
+    """The reader of the workspace. It belongs to the background thread, and requests see only its snapshots."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -30,7 +35,10 @@ class Workspace:
         self.problems: list[str] = []
 
     def read_files(self, roots: Sequence[Path], exclude: Sequence[str] = ()) -> Iterator[float]:
-        """Reads what changed, newest first. Yields the share done between short steps."""
+        """Reads the changed files, newest first, and updates `snapshot` and `problems`.
+
+        It yields the share that is done between short steps, so that the caller can pause or abandon it.
+        """
         if roots != self._roots:  # What is masked in a file depends on the roots that hold it.
             self._roots, self._stamps, self.snapshot = roots, {}, Snapshot()
         scan = scan_folders(roots, exclude)
@@ -63,6 +71,7 @@ class Workspace:
         self._stamps, self.problems = stamps, problems
 
     def _read(self, path: str, roots: Sequence[Path], keeps_verbatim: bool) -> Iterator[Excerpt]:
+        """Yields a file's text a few lines at a time. It yields no text for an unreadable or binary file."""
         try:
             text = Path(path).read_text("utf-8-sig")
         except (OSError, UnicodeError):
@@ -77,6 +86,7 @@ class Workspace:
     def _updated(
         self, stamps: Mapping[str, Stamp], fresh: dict[str, Excerpt], roots: Sequence[Path], size: int
     ) -> Snapshot:
+        """Returns a snapshot that includes the freshly read files. `size` is the workspace's total of tokens."""
         old = self.snapshot
         links = old.links if stamps.keys() == self._stamps.keys() else _links(stamps, roots)
         changed = {name: old.changed.excerpt(name) for name in old.changed.entries if name in stamps} | fresh
@@ -91,7 +101,7 @@ class Workspace:
 
 
 def _links(names: Mapping[str, Stamp], roots: Sequence[Path]) -> list[str]:
-    """Wiki links to the notes, by name and by path, in sorted order."""
+    """Returns wiki links to the notes, both by name and by path, in sorted order."""
     paths = {name_in_workspace(name, roots).rpartition(".")[0] for name in names}
     links = paths | {path.rpartition("/")[2] for path in paths}
     return sorted(unicodedata.normalize("NFC", f"[[{link}]]") for link in links)
