@@ -1,4 +1,9 @@
-"""Describes candidates as named numbers, for the ranker and for its training alike."""
+"""Turns the sources' evidence into the feature matrix that the ranker reads.
+
+The server and the training both use this module, so the features cannot differ between them. The rows are, in
+order: traits of the candidate, the logarithm of each amount, each amount as a share of its sum over the
+candidates, facts about the context, and facts about the typed letters.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -14,8 +19,10 @@ from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.ranking.evidence import PROBABILITY_SCALE, Evidence, Table
 from nextword_lsp.ranking.mix import Candidates, Mix
 
-# For each of the first tokens, whether it is a mark of each kind. The last column stands for all others.
+# A row for each kind of punctuation mark, and a column for each of the lexicon's fixed first tokens, which
+# says whether the token is of that kind. The last column stands for all other tokens.
 _MARK_KINDS = np.array([[form in forms for form in (*FIRST_FORMS, "")] for forms in MARKS.values()])
+# The ids of the punctuation marks that can be candidates.
 MARK_WORDS = np.flatnonzero(_MARK_KINDS.any(axis=0))
 _TRAITS = ("share of the candidates", "length", "letters left", "is complete", *MARKS)
 _TYPING = (
@@ -28,19 +35,29 @@ _TYPING = (
     "candidates",
     "share that fits",
 )
+# A lookup key holds a word id in this many low bits, and the row number of an amount above them.
 _WORD_BITS = 32
-_LAST_ENTRY = Tally(np.array([np.iinfo(np.int64).max]), np.zeros(1, np.float32))  # so that every search ends
-_LONG_PREFIX = 6  # more letters than these tell the ranker nothing new
+# This entry is larger than any key, so that a binary search always lands inside the array.
+_SENTINEL = Tally(np.array([np.iinfo(np.int64).max]), np.zeros(1, np.float32))
+# The numbers of letters typed and of letters left are capped at these values.
+_LONG_PREFIX = 6
 _LONG_REST = 8
 
 
 class Features(NamedTuple):
+    """The ranker's input for one set of candidates."""
+
     names: tuple[str, ...]
-    values: Floats  # a row for each name, a column for each candidate. The ranker corrects the first row
+    # There is a row for each name and a column for each candidate. The first row is the baseline logit, to
+    # which the ranker adds a correction.
+    values: Floats
 
 
 class Describer:
-    """It is made once for a word, and serves each of its letters."""
+    """The feature extractor for one word position.
+
+    It gathers the evidence once, so that each typed letter only has to look up its own candidates.
+    """
 
     def __init__(
         self, lexicon: Lexicon, mix: Mix, evidence: Sequence[Evidence], expects_capital: bool
@@ -60,6 +77,7 @@ class Describer:
         self._origins, self._worth = _worth_by_origin(evidence, len(amounts))
 
     def describe(self, candidates: Candidates, typed: str) -> Features:
+        """Returns the features of the candidates, of which there must be some, after the `typed` letters."""
         words, is_capitalized = candidates.words, typed != typed.lower()
         values = np.zeros((len(self._names), len(words)), np.float32)
         self._write_traits(values, candidates, typed)
@@ -83,7 +101,7 @@ class Describer:
         return Features(self._names, values)
 
     def origins(self, words: Sequence[int]) -> list[str]:
-        """For each word, who gave most to its score in the mix."""
+        """Returns, for each word, the label of the origin that added most to its score in the mix."""
         described, amounts = self._last_described
         columns = described.tolist()
         if not {*words} <= {*columns}:
@@ -92,10 +110,13 @@ class Describer:
         return [self._origins[origins[columns.index(word)]] for word in words]
 
     def _amounts(self, words: Ints) -> Floats:
-        """A row for each amount. One search finds the words in all the tallies."""
+        """Returns the unscaled amounts, with a row for each amount and a column for each word.
+
+        One binary search looks the words up in all the sparse tallies. The dense tables then fill their rows.
+        """
         wanted = self._row_numbers | words
-        places = self._tallies.words.searchsorted(wanted)
-        amounts: Floats = self._tallies.values.take(places) * (self._tallies.words.take(places) == wanted)
+        indices = self._tallies.words.searchsorted(wanted)
+        amounts: Floats = self._tallies.values.take(indices) * (self._tallies.words.take(indices) == wanted)
         for row, values, where in self._tables:
             amounts[row] = values.take(
                 words if where is None else where.take(words, mode="clip"), mode="clip"
@@ -103,7 +124,7 @@ class Describer:
         return amounts
 
     def _write_traits(self, rows: Floats, candidates: Candidates, typed: str) -> None:
-        """In the order of _TRAITS."""
+        """Fills the first rows with the candidates' own traits, in the order of `_TRAITS`."""
         letters = self._lengths.take(candidates.words).astype(np.float32)
         np.log(candidates.scores / candidates.total, out=rows[0])
         np.log(letters, out=rows[1])
@@ -114,18 +135,18 @@ class Describer:
 
 
 def _join_tallies(amounts: Sequence[Tally | Table]) -> Tally:
-    """One tally, in which each word has the number of its row above it."""
+    """Merges the sparse amounts into one sorted tally, whose keys combine a row number and a word id."""
     tallies = [
         Tally(amount.words + np.int64(row << _WORD_BITS), amount.values)
         for row, amount in enumerate(amounts)
         if isinstance(amount, Tally) and len(amount.words)
     ]
-    words, values = zip(*tallies, _LAST_ENTRY, strict=True)
+    words, values = zip(*tallies, _SENTINEL, strict=True)
     return Tally(np.concatenate(words), np.concatenate(values, dtype=np.float32))
 
 
 def _worth_by_origin(evidence: Sequence[Evidence], amounts: int) -> tuple[list[str], Floats]:
-    """The origins, each with a row of what its amounts are worth in the mix."""
+    """Returns the origins, and a matrix that maps a word's amounts to the score that each origin gave it."""
     origins = list(dict.fromkeys(found.origin for found in evidence))
     worth = np.zeros((len(origins), amounts), np.float32)
     rows = [(found, name) for found in evidence for name in found.amounts]
@@ -137,6 +158,7 @@ def _worth_by_origin(evidence: Sequence[Evidence], amounts: int) -> tuple[list[s
 
 @lru_cache(maxsize=8)
 def _names(layout: tuple[tuple[str, tuple[str, ...], tuple[str, ...]], ...]) -> tuple[str, ...]:
+    """Returns the feature names in row order. `layout` has each source's name, amounts and facts."""
     amounts = [f"{source}: {name}" for source, names, _ in layout for name in names] + ["mix"]
     facts = [f"{source}, context: {name}" for source, _, names in layout for name in names]
     return (*_TRAITS, *amounts, *(f"{name}, as a share" for name in amounts), *facts, *_TYPING)

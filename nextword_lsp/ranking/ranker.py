@@ -1,4 +1,9 @@
-"""Small networks that turn features into confidences. `nextword train` fits their weights."""
+"""The second stage of ranking: small multilayer perceptrons that turn features into probabilities.
+
+A ranker has one perceptron for each job: ranking words, and ranking verbatim matches. The perceptron adds a
+correction to each candidate's baseline logit, and a softmax over the candidates and "none of them" gives the
+probabilities. `nextword train` (`model_build/train/`) fits the weights.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
@@ -12,8 +17,8 @@ from nextword_lsp.model.format import Floats
 from nextword_lsp.ranking.features import Features
 
 SHIPPED_RANKER = Path(__file__).parent.parent / "data" / "ranker.npz"
-_VERSION = 3
-LARGEST_LOGIT = 60  # its odds still fit 32 bits
+_VERSION = 3  # of the ranker file. A file of any other version is refused
+LARGEST_LOGIT = 60  # logits are capped here, so that their exponentials fit a 32-bit float
 
 
 class RankerError(Exception):
@@ -28,13 +33,13 @@ class RankerError(Exception):
 
 
 class Layers(NamedTuple):
-    """One network."""
+    """The weights of one multilayer perceptron, with ReLU hidden layers and a single linear output."""
 
-    names: tuple[str, ...]  # of its features
-    parameters: Sequence[Floats]  # each layer's weights and then its bias, as a column
+    names: tuple[str, ...]  # the names of its input features
+    parameters: Sequence[Floats]  # each layer's weight matrix, followed by its bias as a column
 
     def activations(self, features: Floats) -> list[Floats]:
-        """The input and each layer's output. The last is what is added to the first feature."""
+        """Returns the input, followed by each layer's output. The last is the correction to the logits."""
         outputs = [features]
         for weights, bias in zip(self.parameters[::2], self.parameters[1::2], strict=True):
             output = weights @ outputs[-1]
@@ -44,19 +49,27 @@ class Layers(NamedTuple):
         return outputs
 
     def given(self, names: tuple[str, ...]) -> "Layers":
-        """For just these features. Those of a source that is absent count as zero."""
+        """Returns a perceptron that takes just these features, in this order.
+
+        The features that are left out, such as those of an absent source, count as zero.
+        """
         first, *rest = self.parameters
         return Layers(names, [first.take([self.names.index(name) for name in names], axis=1), *rest])
 
 
 class Ranker:
+    """The trained reranker: a perceptron for each job."""
+
     def __init__(self, layers: Mapping[str, Layers], path: Path) -> None:
-        """The layers are named for their job."""
+        """`layers` maps the name of each job to its perceptron. `path` is named in error messages."""
         self.layers, self._path = layers, path
         self._layers_for = lru_cache(maxsize=8)(self._find_layers)
 
     def confidences(self, features: Features) -> Floats:
-        """They sum to less than one: the rest is the chance that no candidate is right."""
+        """Returns each candidate's probability.
+
+        They sum to less than one, because the softmax includes "none of them" with a fixed logit of 0.
+        """
         names, values = features
         logits = values[0] + self._layers_for(names).activations(values)[-1][0]
         odds = np.exp(np.minimum(logits, LARGEST_LOGIT))
@@ -64,6 +77,7 @@ class Ranker:
         return confidences
 
     def save(self, path: Path) -> None:
+        """Writes the ranker as a NumPy archive, which `load_ranker` reads."""
         arrays = {"version": np.array(_VERSION), "jobs": np.array(list(self.layers))}
         for job, (names, parameters) in self.layers.items():
             arrays[f"{job}.features"] = np.array(names)
@@ -72,6 +86,7 @@ class Ranker:
             np.savez_compressed(file, allow_pickle=False, **arrays)
 
     def _find_layers(self, names: tuple[str, ...]) -> Layers:
+        """Returns the perceptron that knows most of these features, adapted to take just them."""
         layers = max(self.layers.values(), key=lambda some: len({*some.names} & {*names}))
         if missing := [name for name in names if name not in layers.names]:
             raise RankerError(self._path, f'it lacks the feature "{missing[0]}"')
@@ -80,13 +95,16 @@ class Ranker:
 
 @cache
 def shipped_ranker() -> Ranker:
+    """Returns the ranker that comes with the package."""
     return load_ranker(SHIPPED_RANKER)
 
 
 def load_ranker(path: Path) -> Ranker:
+    """Reads a ranker file. Raises `RankerError` if it is damaged or belongs to another release."""
     try:
         with np.load(path) as file:
             arrays = dict(file)
+        # The files of earlier releases hold unnamed arrays, and no version.
         if "arr_0" in arrays or arrays["version"] != _VERSION:
             raise RankerError(path, "it belongs to another release of nextword")
         return Ranker({job: _read_layers(arrays, job) for job in arrays["jobs"].tolist()}, path)

@@ -1,7 +1,11 @@
-"""What the writer typed next, where their text was like the text before the cursor.
+"""Finds verbatim matches: earlier places where the text before the cursor occurred, and what came next.
 
-An echo is exact, with its spaces, punctuation and markup. Words are predicted better by the other
-sources, but only an echo knows that "10" came next, or what stood in a link.
+A match is copied exactly, with its spaces, punctuation and markup. The other sources predict words better,
+but only a verbatim match knows that "10" came next, or what stood in a link. The ranker scores the matches by
+the features made here, whose stored names call a match an "echo".
+
+A unit is the text that is predicted in one step, such as a word or a run of one punctuation mark. A term is
+the inline code, wiki link, @name or #tag that the cursor is in, from its opening character to the cursor.
 """
 
 import re
@@ -20,25 +24,27 @@ from nextword_lsp.ranking.features import Features
 from nextword_lsp.text.typing import WORD_GOES_ON
 
 _SHORTEST_MATCH = 3  # bytes
-_MOST_USES = 16  # from each library
-_MOST_MATCHES = 6
+_MOST_OCCURRENCES = 16  # the most occurrences that are taken from each index segment
+_MOST_MATCHES = 6  # the most distinct units that the ranker scores
 _FOLLOWING_BYTES = 150
 _WORD_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*+"
 _WORD = rf"{_WORD_PART}(?:(?:['’._-]|(?<=\d)[:,](?=\d)){_WORD_PART})*+"
-# A unit is what is predicted in one step. It is empty at the end of a line, and before hidden text.
-# French has a no-break space before some marks, and that is part of the unit like any other.
+# These match a unit in prose, in a term and in a wiki link. A unit is empty at the end of a line and before
+# masked text (U+0001). The no-break space that French puts before some marks counts as a space.
 _PROSE_UNIT = regex.compile(rf"[ \u00a0\u202f]?(?:[@#]?{_WORD}|([^\s\x01])\1*+)|")
 _TERM_UNIT = regex.compile(r" ?(?:[.:]?\w++(?:['’-]\w++)*+/?|([^\s\x01])\1*+)|")
 _LINK_UNIT = regex.compile(r"[^\]|#/\n\x01]++/?|([^\s\x01])\1*+|")  # a note's name comes whole
 _LAST_WORD = re.compile(r"\b\w+\W*\Z")
-_LONGEST_LAST_WORD = 15  # characters. A match of this many is no accident
+_LONGEST_LAST_WORD = 15  # characters. A match of this length is no accident, even if it starts inside a word
 
 
 class Occurrence(NamedTuple):
-    length: int  # of the match before it
-    is_here: bool  # in this document
-    text: bytes
-    at: int
+    """One place in the writer's text that ends like the text before the cursor."""
+
+    length: int  # how many bytes match
+    is_here: bool  # whether it is in this document, rather than in the workspace
+    text: bytes  # all the text of its index segment, in UTF-8
+    at: int  # the offset in `text` at which the match ends
 
     @property
     def following(self) -> str:
@@ -47,31 +53,39 @@ class Occurrence(NamedTuple):
 
 
 class VerbatimMatch(NamedTuple):
+    """A candidate unit, with the occurrences that it followed."""
+
     unit: str
     uses: list[Occurrence]  # the longest match first
 
 
 class VerbatimMatches(NamedTuple):
+    """The candidate units at a cursor, with a column of features for each."""
+
     matches: list[VerbatimMatch]
     features: Features
 
 
 def next_unit(text: str, term: str) -> str:
-    """The unit that `text` starts with, after a cursor that is in `term` if that is not empty."""
+    """Returns the unit that `text` starts with. `term` is the term at the cursor, and is empty in prose."""
     found = (_LINK_UNIT if term.startswith("[[") else _TERM_UNIT if term else _PROSE_UNIT).match(text)
     assert found
     return found[0]
 
 
 def find_verbatim_matches(learned: Learned, above: str, line: str, term: str) -> VerbatimMatches | None:
-    """Outside a term, a word that `line` ends in is taken as finished."""
+    """Returns the units that followed the text before the cursor elsewhere, or None if there are none.
+
+    `line` is the current line up to the cursor, and `above` is the text before it. Outside a term, a word at
+    the end of `line` is taken to be finished.
+    """
     before = to_bytes(f"\n\n{above[-LONGEST_MATCH:]}{line[-LONGEST_MATCH:]}")
     uses = [
-        *_find_uses(learned.document, before, term, is_here=True),
-        *_find_uses(learned.workspace, before, term, is_here=False),
+        *_find_occurrences(learned.document, before, term, is_here=True),
+        *_find_occurrences(learned.workspace, before, term, is_here=False),
     ]
     uses.sort(key=attrgetter("length"), reverse=True)
-    # "head" ends like "read", but that says nothing of what follows it.
+    # A match must cover the whole last word: "head" ends like "read", but that says nothing of what follows.
     last_word = None if term else _LAST_WORD.search(line[-_LONGEST_LAST_WORD:])
     shortest = len(to_bytes(last_word[0])) + 1 if last_word else 0
     ends_in_word = not term and line[-1:].isalnum()
@@ -86,23 +100,26 @@ def find_verbatim_matches(learned: Learned, above: str, line: str, term: str) ->
     return VerbatimMatches(matches[:_MOST_MATCHES], _describe(matches, line, term))
 
 
-def _find_uses(index: SegmentedIndex, before: bytes, term: str, is_here: bool) -> Iterator[Occurrence]:
+def _find_occurrences(index: SegmentedIndex, before: bytes, term: str, is_here: bool) -> Iterator[Occurrence]:
+    """Yields the longest matches of the end of `before` in each segment of an index."""
     for segment in index.segments:
         if not len(segment):
             continue
         lines = segment.lines
         ends, lengths = lines.term_matches(before, to_bytes(term)) if term else lines.matches(before)
-        found = sorted(zip(lengths.tolist(), ends.tolist(), strict=True), reverse=True)[:_MOST_USES]
+        found = sorted(zip(lengths.tolist(), ends.tolist(), strict=True), reverse=True)[:_MOST_OCCURRENCES]
         # Matches that are much shorter than the best have nothing to add.
         shortest = min(len(term), LONGEST_MATCH - 1) or max(_SHORTEST_MATCH, found[0][0] // 4 if found else 0)
         yield from (Occurrence(length, is_here, lines.text, at) for length, at in found if length >= shortest)
 
 
 def _weight(match: VerbatimMatch) -> int:
+    """Returns a unit's baseline score, in which a long match counts for much more than a short one."""
     return sum([use.length**2 for use in match.uses])
 
 
 def _describe(matches: list[VerbatimMatch], line: str, term: str) -> Features:
+    """Returns the features of the first matches. The later ones count only towards the totals."""
     total_weight, total_uses = sum(map(_weight, matches)), sum([len(match.uses) for match in matches])
     longest = sorted([0, *(match.uses[0].length for match in matches)])
     columns = []

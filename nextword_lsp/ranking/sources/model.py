@@ -1,4 +1,4 @@
-"""The n-gram models as sources: the one with most say, and the others together."""
+"""The n-gram models as two sources: the one with the largest mixture weight, and all the others."""
 
 from math import log, log1p
 
@@ -14,15 +14,20 @@ from nextword_lsp.model.reader import Followers
 from nextword_lsp.ranking.evidence import MODEL, PROBABILITY_SCALE, Evidence, Table
 from nextword_lsp.ranking.mix import Mix
 
-_CONTEXT_LENGTHS = (1, 2, 3, 4)
-_ENDING_LENGTHS = (1, 2)
-_LARGEST_BACKOFF = 2  # some methods give any weight to a context that leaves nothing over
-_ENDING_SCALE = 10  # the amount of an ending that is as common here as anywhere
-_LEAST_WEIGHT = 0.08  # below it, models do not fit the text, and their counts would only mislead the ranker
-_RARE_SPELLING = 0.01  # in uses: what is assumed of a spelling that the model lacks
+_CONTEXT_LENGTHS = (1, 2, 3, 4)  # tokens
+_ENDING_LENGTHS = (1, 2)  # the context lengths for which the endings of the followers are a feature
+# Some smoothing methods give an arbitrary backoff weight to a context that leaves no probability over, so the
+# feature is capped.
+_LARGEST_BACKOFF = 2
+_ENDING_SCALE = 10  # the amount for an ending that is as common after this context as anywhere else
+# Below this summed mixture weight, the other models do not fit the text, and their counts would only mislead
+# the ranker.
+_LEAST_WEIGHT = 0.08
+_RARE_SPELLING = 0.01  # the pseudo-count of a variant spelling that the model lacks
 
 
 def leading_model(mixture: Mixture, cursor: Cursor, mix: Mix) -> Evidence:
+    """Adds the leading model's weighted distribution to the mix, and reports its n-gram counts."""
     linked, unigrams = mixture.lead, mixture.lead.model.unigrams
     matched = linked.match(cursor.last_words)
     scores = _scores(linked, matched, mixture.weights[0], cursor)
@@ -45,13 +50,14 @@ def leading_model(mixture: Mixture, cursor: Cursor, mix: Mix) -> Evidence:
 
 
 def other_models(mixture: Mixture, cursor: Cursor, mix: Mix) -> Evidence:
-    """There must be some."""
+    """Adds the weighted distributions of all models but the leading one. There must be at least one."""
     others, weight = mixture.models[1:], sum(mixture.weights[1:])
     matches = [linked.match(cursor.last_words) for linked in others]
     scores = np.zeros(len(mix.scores), np.float32)
     for linked, matched, own_weight in zip(others, matches, mixture.weights[1:], strict=True):
         scores[: len(linked.places)] += _scores(linked, matched, own_weight, cursor)
-    scores[mixture.lead.hidden] = 0  # what is rude in this language may be harmless in another
+    # A word that the leading model hides as offensive may be harmless in another model's language.
+    scores[mixture.lead.hidden] = 0
     worth = mix.add(scores)
     if weight < _LEAST_WEIGHT:
         return Evidence("other models", MODEL, {}, {}, {})
@@ -72,7 +78,11 @@ def other_models(mixture: Mixture, cursor: Cursor, mix: Mix) -> Evidence:
 
 
 def _scores(linked: LinkedModel, matched: list[Followers], weight: float, cursor: Cursor) -> Floats:
-    """Two spellings of one word share its score as this writer uses them."""
+    """Returns a model's next-token distribution times `weight`, without the words that it hides.
+
+    Where a word has a variant spelling that the model lacks, the two spellings share the word's probability
+    in proportion to how often the writer has used each.
+    """
     scores = linked.distribution(matched, weight)
     scores[linked.hidden] = 0
     own, other = sum(index.uses_of_rows(linked.twins) for index in cursor.learned or ()) + np.zeros(2)
@@ -83,6 +93,10 @@ def _scores(linked: LinkedModel, matched: list[Followers], weight: float, cursor
 
 
 def _endings(linked: LinkedModel, followers: Ints, endings: Ints) -> Table:
-    """Endings stand in for grammar: after "has been", more than the usual share of words end in -ed."""
+    """Returns how over-represented each word's ending is among the followers of a context.
+
+    This is a smoothed ratio of the observed to the expected count. Endings stand in for grammar: after "has
+    been", more than the usual share of words end in -ed.
+    """
     seen = np.bincount(endings.take(followers), minlength=ENDINGS)
     return Table((seen + 0.5) / (linked.ending_shares * len(followers) + 0.5), endings, _ENDING_SCALE)
