@@ -1,4 +1,4 @@
-"""`nextword train`."""
+"""The `nextword train` command, which sorts its inputs into roles and calls `pipeline.py`."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatch

@@ -1,4 +1,4 @@
-"""Trains the ranker on sources that its temporary models have not seen."""
+"""Runs the steps of training the ranker: build the models, collect examples, fit, and write the file."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,13 +17,13 @@ from model_build.train.fit import fit_layers, mean_loss, random_layers
 from model_build.workers import worker_pool
 from nextword_lsp.ranking.ranker import Layers, Ranker
 
-_HIDDEN_UNITS = {WORDS: (128, 48), VERBATIM_MATCHES: (32, 16)}
+_HIDDEN_UNITS = {WORDS: (128, 48), VERBATIM_MATCHES: (32, 16)}  # the size of each hidden layer
 _EPOCHS = 4
-_VALIDATION_SITTINGS = 40  # one in this many is not trained on
+_VALIDATION_INTERVAL = 40  # one group of examples in this many is held out for validation
 
 
 class Loss(NamedTuple):
-    """On examples that were not trained on."""
+    """One job's validation loss, in nats, before and after fitting."""
 
     job: str
     examples: int
@@ -42,6 +42,7 @@ _RANKER = FileKind("a ranker", _is_ranker)
 
 
 def train_ranker(casting: Casting, output: Path, stage: Stages) -> list[Loss]:
+    """Trains a ranker, writes it to `output`, and returns the validation loss of each job."""
     if not (casting.corpus and casting.writers):
         raise BuildError("training needs files to hold out, and other files to build a model from")
     inputs = input_paths([*casting.corpus, *casting.writers], casting.options)
@@ -53,26 +54,31 @@ def train_ranker(casting: Casting, output: Path, stage: Stages) -> list[Loss]:
 
 
 def collect_all(tasks: Sequence[Task], stage: Stages) -> dict[str, list[Examples]]:
-    advance, sittings = stage("Typing"), defaultdict[str, list[Examples]](list)
+    """Runs the tasks in worker processes, and returns each job's examples, grouped by typing session."""
+    advance, sessions = stage("Typing"), defaultdict[str, list[Examples]](list)
     with worker_pool() as pool:
         for collected in pool.map(collect, tasks):
             for job, examples in collected.items():
-                sittings[job] += examples
+                sessions[job] += examples
             advance(1 / len(tasks))
-    if min(len(sittings[WORDS]), len(sittings[VERBATIM_MATCHES])) < 2:
+    if min(len(sessions[WORDS]), len(sessions[VERBATIM_MATCHES])) < 2:
         raise BuildError("the held-out files have too few words to train on")
-    return sittings
+    return sessions
 
 
 def fit_all(
-    sittings: dict[str, list[Examples]], seed: int, stage: Stages
+    sessions: dict[str, list[Examples]], seed: int, stage: Stages
 ) -> tuple[dict[str, Layers], list[Loss]]:
+    """Returns each job's fitted perceptron and validation loss. It empties `sessions` to save memory.
+
+    Whole groups are held out for validation, because the examples of one session resemble each other.
+    """
     layers, losses = {}, []
     for job, hidden_units in _HIDDEN_UNITS.items():
-        training = sittings.pop(job)
+        training = sessions.pop(job)
         names = tuple(dict.fromkeys(name for part in training for name in part.names))
-        validation = Examples.joined(training[::_VALIDATION_SITTINGS], names)
-        del training[::_VALIDATION_SITTINGS]
+        validation = Examples.joined(training[::_VALIDATION_INTERVAL], names)
+        del training[::_VALIDATION_INTERVAL]
         examples = Examples.joined(training, names)
         start = random_layers(examples, hidden_units, seed)
         layers[job] = fit_layers(examples, start, _EPOCHS, seed, stage(f"Fitting {job}"))
