@@ -1,4 +1,9 @@
-"""How likely a writer is to type these letters for each word, by a slip or by ear."""
+"""The error model of the noisy channel: how likely a writer is to type these letters for each word.
+
+It works in three stages, each slower and more exact than the last. `neighbours.py` shortlists similar words,
+`rewrites.py` aligns them with the typed letters, and a log-linear model over string distances rescores the
+best. `model_build/spelling` fits the weights, and the server comes here through `search.py`.
+"""
 
 import re
 from functools import cache
@@ -14,27 +19,37 @@ from nextword_lsp.spelling.neighbours import Neighbours, sound_of
 from nextword_lsp.spelling.rewrites import Rewrites
 
 _FOLDER = Path(__file__).parent.parent / "data" / "english"
-# The list serves poor spellers, and its channel is fitted on their mistakes. Autocorrect mostly meets slips
-# of the fingers, so its channel is fitted on typists' slips too.
+# The list serves poor spellers, so its channel is fitted on their misspellings. Autocorrect mostly meets
+# typos, so its channel is fitted on typists' errors too.
 CHANNEL, SLIP_CHANNEL = _FOLDER / "channel.npz", _FOLDER / "slips.npz"
-_KIND_COSTS = np.array([0, 1], np.float32)  # slips are commoner than spelling by ear
-_SAME_BY_EAR = 5.0  # a cost
-_WEIGHED = 40
-_UNFINISHED = 0.007  # times the likelihood, for letters that are only the start of a word
+# Costs are negative natural logarithms of probabilities. These are the priors of the two kinds of mistake:
+# typos are commoner than phonetic spellings.
+_KIND_COSTS = np.array([0, 1], np.float32)
+_SAME_BY_EAR = 5.0  # two words sound alike if their phonetic alignment costs less than this
+_WEIGHED = 40  # candidates that reach the last stage
+_UNFINISHED = 0.007  # scales the likelihood when the letters are only the start of a word
 _VOWELS = re.compile("[aeiouy]+")
 
 
 class Meant(NamedTuple):
-    words: Ints  # the likeliest first
+    """The words that the typed letters may stand for."""
+
+    words: Ints  # word ids, the likeliest first
     likelihoods: Floats  # of the typed letters for each word, where its own letters have about 1
 
 
 class Channel(NamedTuple):
+    """A fitted error model: the rewrite rules, and the weights that rescore their candidates."""
+
     rewrites: Rewrites
     weights: Floats  # of the columns of `describe`
 
     def find(self, typed: str, neighbours: Neighbours, chances: Floats, may_go_on: bool = False) -> Meant:
-        """What the search key `typed` may stand for, or be the start of, among words with these chances."""
+        """Returns the words that the search key `typed` may stand for.
+
+        `chances` is the prior probability of each word id. With `may_go_on`, the letters may also be the
+        start of a word.
+        """
         words = neighbours.find(typed, chances, may_go_on)
         if not len(words):
             return Meant(words, chances[words])
@@ -42,7 +57,7 @@ class Channel(NamedTuple):
         costs, costs_of_starts = self.rewrites.align(typed, texts)
         shares = np.ones(len(words))
         if may_go_on:
-            # Each word runs a second time, cut where it fits best.
+            # Each word competes a second time, as the prefix of it that matches the letters best.
             cuts = costs_of_starts.min(2).argmin(0)
             texts += [text[:cut] for text, cut in zip(texts, cuts.tolist(), strict=True)]
             costs = np.concatenate([costs, costs_of_starts[cuts, np.arange(len(words))]])
@@ -56,6 +71,7 @@ class Channel(NamedTuple):
         return Meant(words[order], likelihoods[order])
 
     def sounds_like(self, typed: str, meant: str) -> bool:
+        """Returns whether `typed` could be a phonetic spelling of `meant`."""
         [[_, by_ear]], _ = self.rewrites.align(typed, [meant])
         return bool(by_ear < _SAME_BY_EAR) or sound_of(typed) == sound_of(meant)
 
@@ -65,12 +81,17 @@ class Channel(NamedTuple):
 
 @cache
 def shipped_channel(for_slips: bool) -> Channel:
+    """Loads the channel for autocorrect if `for_slips` is set, and else the one for the list."""
     with np.load(SLIP_CHANNEL if for_slips else CHANNEL) as arrays:
         return Channel(Rewrites(*(arrays[name] for name in Rewrites._fields)), arrays["weights"])
 
 
 def describe(typed: str, texts: list[str], costs: Floats) -> Floats:
-    """How each text differs from `typed`, a row for each. `costs` are those of the rewrites."""
+    """Returns a row of features for each text, which say how it differs from `typed`.
+
+    `costs` are the alignment costs. The strings are also compared by sound, with all vowels alike, and with
+    their letters sorted.
+    """
     columns = [*costs.T, _either_kind(costs) - _either_kind(np.zeros_like(costs))]
     for view in (str, sound_of, _without_vowels, _in_any_order):
         mine, theirs = view(typed), list(map(view, texts))
@@ -84,6 +105,7 @@ def describe(typed: str, texts: list[str], costs: Floats) -> Floats:
 
 
 def _either_kind(costs: Floats) -> Floats:
+    """Returns the cost of a mistake of either kind, by summing the probabilities of the two."""
     either: Floats = -np.logaddexp.reduce(-costs - _KIND_COSTS, axis=1)
     return either
 

@@ -15,14 +15,14 @@ from nextword_lsp.learning.lexicon import Lexicon
 from nextword_lsp.model.vocabulary import Vocabulary, prefix_range
 from nextword_lsp.text.tokens import search_key, split_chunk
 
-# The likelihood of leaving each out, where the first letters of a word have 1. Chosen by hand.
+# The likelihood of omitting each separator, where a correctly typed prefix has 1. Chosen by hand.
 _OMISSIONS = {"'": 0.05, "-": 0.05, " ": 0.01}
 _SHORT_CUTS = (1, 2, -2, -1)  # where the apostrophes of "j'ai", "qu'il", "we'll" and "can't" are
 # The languages that write a compound as one word.
 _COMPOUNDING = frozenset({"da", "de", "fi", "hu", "is", "nb", "nl", "sv"})
-_LINKS = ("", "s", "e", "n")  # as in "Arbeit-s-zimmer"
+_LINKS = ("", "s", "e", "n")  # linking letters, as in "Arbeit-s-zimmer"
 _SHORTEST_PART = 3  # letters
-_ENDS_KEPT = 8  # for each first part
+_ENDS_KEPT = 8  # last parts that are proposed for each first part
 _NEW_COMPOUND = 0.1  # scales the product of the parts' probabilities. Tuned on German and Finnish news.
 _OTHER_CASE = 0.02  # the weight of a last part with the wrong case, such as a verb at the end of a noun
 
@@ -36,28 +36,32 @@ class Segmentation(NamedTuple):
 
 
 def with_apostrophe(folded: str, mixture: Mixture, lexicon: Lexicon) -> Iterator[Segmentation]:
-    """The few readings that even a real word gets. They are cheap enough to be sought at every key."""
+    """Yields the readings with a missing apostrophe near either end, or with a missing ligature.
+
+    These are tried even for a real word ("well" for "we'll"), and are cheap enough for every key.
+    """
     cuts = {cut % len(folded) for cut in _SHORT_CUTS if abs(cut) < len(folded)}
     yield from _restore(folded, cuts, "'", mixture, lexicon)
     yield from _with_ligature(folded, lexicon)
 
 
 def with_any_separator(folded: str, mixture: Mixture, lexicon: Lexicon) -> Iterator[Segmentation]:
+    """Yields the readings with an apostrophe, hyphen or space missing anywhere, or a missing ligature."""
     for separator in _OMISSIONS:
         yield from _restore(folded, range(1, len(folded)), separator, mixture, lexicon)
     yield from _with_ligature(folded, lexicon)
 
 
 def may_lack_marks(folded: str, mixture: Mixture, lexicon: Lexicon) -> bool:
-    """Whether accents or an apostrophe would make it a known word. This is far quicker than a search."""
+    """Returns whether accents or an apostrophe would make it a known word. This is quicker than a search."""
     vocabulary = mixture.lead.model.vocabulary
-    if any(vocabulary.folded(place) != folded for place in _places_of(search_key(folded), vocabulary)):
+    if any(vocabulary.folded(place) != folded for place in _ids_with_key(search_key(folded), vocabulary)):
         return True
     return any(_restore(folded, range(1, len(folded)), "'", mixture, lexicon))
 
 
 def _with_ligature(folded: str, lexicon: Lexicon) -> Iterator[Segmentation]:
-    """Most keyboards have no key for "œ", so its two letters are as likely as the word's own."""
+    """Yields the words with "œ" for a typed "oe". Most keyboards lack that key, so this costs nothing."""
     if "oe" in folded:
         for word in lexicon.starting_with(search_key(folded).replace("oe", "œ")).tolist():
             yield Segmentation(word, "", 1)
@@ -66,6 +70,7 @@ def _with_ligature(folded: str, lexicon: Lexicon) -> Iterator[Segmentation]:
 def _restore(
     folded: str, cuts: Iterable[int], separator: str, mixture: Mixture, lexicon: Lexicon
 ) -> Iterator[Segmentation]:
+    """Yields the readings that put the separator at one of the offsets in `cuts`."""
     likelihood = _OMISSIONS[separator]
     for cut in cuts:
         head, tail = folded[:cut], folded[cut:]
@@ -84,9 +89,9 @@ def _restore(
 def _continuations(
     first: int, joint: str, tail: str, mixture: Mixture, lexicon: Lexicon
 ) -> Iterator[tuple[str, float]]:
-    """The words with the letters of `tail` and any accents, and their probabilities after the joint."""
+    """Yields the words that `tail` spells, with any accents, and their probabilities after the joint."""
     model, vocabulary, key = mixture.lead, mixture.lead.model.vocabulary, search_key(tail)
-    for place in _places_of(key, vocabulary):
+    for place in _ids_with_key(key, vocabulary):
         if vocabulary.hidden[place]:
             continue
         tokens = [first, *lexicon.encode_forms(joint.split()).words().tolist(), int(model.words[place])]
@@ -101,8 +106,8 @@ def _continuations(
             yield rest, probability
 
 
-def _places_of(key: str, vocabulary: Vocabulary) -> range:
-    """The words that have this search key, and so differ only in their accents."""
+def _ids_with_key(key: str, vocabulary: Vocabulary) -> range:
+    """Returns the vocabulary ids of the words with this search key, which differ only in their accents."""
     start = bisect_left(vocabulary.keys, key, vocabulary.first_word)
     return range(start, bisect_right(vocabulary.keys, key, start))
 
@@ -110,7 +115,11 @@ def _places_of(key: str, vocabulary: Vocabulary) -> range:
 def as_compound(
     folded: str, lower_share: float | None, mixture: Mixture, lexicon: Lexicon
 ) -> Iterator[Segmentation]:
-    """Finishes the last part. It should have this share of lower-case uses, or else the first part's."""
+    """Yields new compounds of a known word and a completion of the remaining letters.
+
+    The last part should be in lower case about as often as `lower_share` says. If that is None, it should
+    match the first part, so that a noun ends in a noun.
+    """
     if mixture.lead.language.code not in _COMPOUNDING:
         return
     for cut in range(_SHORTEST_PART, len(folded) - _SHORTEST_PART + 1):
@@ -125,6 +134,7 @@ def as_compound(
 
 
 def _last_parts(tail: str, lower_share: float, mixture: Mixture) -> list[tuple[str, float]]:
+    """Returns the commonest words that start with `tail`, weighted by how well their case fits."""
     model = mixture.lead.model
     vocabulary = model.vocabulary
     start, end = prefix_range(vocabulary.keys, search_key(tail), vocabulary.first_word)

@@ -1,7 +1,8 @@
 """A character n-gram model of a language's words: how likely is a string as a word that the model lacks?
 
-A right word such as "thresholded" is built from pieces that other words have, and a typo such as "chnages"
-is not. `mistakes.py` and autocorrect weigh this against the chance that another word was meant.
+A right word such as "thresholded" is built from letter sequences that other words have, and a typo such as
+"chnages" is not. `mistakes.py` and autocorrect weigh this against the probability that another word was
+meant.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ _ORDER = 5  # characters
 _TABLE_BITS = 19  # The counts take 2 MB.
 _HASH_MULTIPLIER = np.uint32(2654435761)  # from Knuth's multiplicative hashing
 _SMOOTHING = 8.0  # the weight of the next shorter context, in counts
-_ALPHABET_SIZE = 40
+_ALPHABET_SIZE = 40  # characters in the uniform distribution that the smoothing starts from
 _COUNTED_AT_ONCE = 4096  # words. More would raise the peak of memory.
 _START, _END = "^" * (_ORDER - 1), "$"
 _models = WeakKeyDictionary[LinkedModel, "LetterModel"]()
@@ -34,7 +35,7 @@ class LetterModel:
                 np.add.at(self._counts, buckets, np.float32(1))
 
     def log_probability(self, word: str) -> float:
-        """The natural logarithm of the probability of the word's characters and its end."""
+        """Returns the natural logarithm of the probability of the word's characters and its end."""
         probabilities = np.full(len(word) + 1, 1 / _ALPHABET_SIZE)
         shorter = np.full(len(word) + 2, self._characters, np.float64)
         for buckets in _buckets([word]):
@@ -47,7 +48,7 @@ class LetterModel:
 
 
 def letter_model(model: LinkedModel) -> LetterModel:
-    """It is counted when it is first needed, and freed with the model."""
+    """Returns the character model of a word model. It is built on first use, and freed with that model."""
     if model not in _models:
         vocabulary = model.model.vocabulary
         _models[model] = LetterModel(vocabulary.all_folded()[vocabulary.first_word :])
@@ -55,7 +56,7 @@ def letter_model(model: LinkedModel) -> LetterModel:
 
 
 def _buckets(words: Sequence[str]) -> Iterator[Ints]:
-    """For n = 1, 2 and so on: the bucket of the n-gram that ends at each character of the padded words."""
+    """Yields, for n = 1, 2 and so on, the hash bucket of the n-gram that ends at each character."""
     text = _START + (_END + _START).join(words) + _END
     characters = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
     hashes = np.zeros_like(characters)

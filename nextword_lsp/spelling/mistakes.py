@@ -15,25 +15,26 @@ from nextword_lsp.spelling.letters import letter_model
 from nextword_lsp.spelling.search import search, sounds_like
 from nextword_lsp.text.tokens import fold, is_term, search_key
 
-# Suspicions above which a word is taken for a mistake. These and the next three are in powers of ten.
+# Thresholds of suspicion, above which a word is taken for a mistake. These and the next three constants are
+# in powers of ten.
 PERHAPS, LIKELY, CLEARLY = -5.0, -3.9, -1.0
-LETTER_WEIGHT = 0.5  # Each letter makes it so much less likely that two words are alike by chance.
-_SAME_SOUND = 2.0
+LETTER_WEIGHT = 0.5  # added for each letter, because long words are seldom alike by chance
+_SAME_SOUND = 2.0  # added if the two words sound alike
 # Tuned on the words of the Finnish, German, Polish and Portuguese corpora that their models lack, so that
 # about one in thirty of them is PERHAPS a mistake.
 _NEW_WORD_MARGIN = 8.0
-_SHORTEST = 3  # letters. Fewer are like too many words
-# Shares of all words.
+_SHORTEST = 3  # letters. A shorter string resembles too many words to be judged.
+# These three are unigram probabilities. The last is summed over the words that share a prefix.
 _RARE = 1e-5
 _TOO_RARE_TO_BE_MEANT = 5e-7
 _UNLIKELY_START = 3e-4
-_ALSO_LOWER = 0.1  # the share of a word's uses
+_ALSO_LOWER = 0.1  # a word with a greater share of lower-case uses is not only a name
 
 
 class Explanation(NamedTuple):
-    """The common word that best explains the letters of one that is not real."""
+    """The common word that an unknown word is most likely a mistake for."""
 
-    suspicion: float = -inf  # the log10 of how well it does
+    suspicion: float = -inf  # how strongly the letters suggest that mistake, in powers of ten
     meant: str = ""  # its search key
     is_name: bool = False  # whether it is mostly written with a capital
     is_typical: bool = False  # whether the two sound alike or have the same letters, as terms seldom do
@@ -43,22 +44,26 @@ _explanations = WeakKeyDictionary[LinkedModel, dict[str, Explanation]]()
 
 
 def is_rare(word: int, mixture: Mixture) -> bool:
-    """A quick test that every mistake passes."""
+    """Returns whether the word is rare in every model, as a mistake would be."""
     return all(model.unigram_probabilities.take(word, mode="clip") < _RARE for model in mixture.models)
 
 
 def is_real(folded: str, mixture: Mixture, lexicon: Lexicon) -> bool:
-    """Whether anything speaks for it: a model, the dictionary or its shape."""
+    """Returns whether a model or the dictionary has the word, or its shape rules out a misspelling."""
     folded = folded.removesuffix("'")  # a closing quotation mark, or the apostrophe of "parents'"
     word, is_in_dictionary = lexicon.find(folded), mixture.lead.language.is_in_dictionary
     if (word and mixture.model_with(word)) or is_term(folded) or len(folded) < _SHORTEST:
         return True
-    # The dictionary has few borrowed words, and their accents are no slips.
+    # The dictionary has few borrowed words, and nobody types an accent by accident.
     return bool(is_in_dictionary and (not folded.isascii() or is_in_dictionary(folded)))
 
 
 def is_vouched_for(word: int, typed: str, mixture: Mixture) -> bool:
-    """Stricter. A model's rare word may be a mistake that its text had, or a name that was not meant."""
+    """Returns whether a model has the word and it can be trusted. This is stricter than `is_real`.
+
+    A model's rare word may be a misspelling from its corpus, or a name that the writer did not mean, so the
+    dictionary has to confirm it.
+    """
     if not mixture.model_with(word):
         return False
     if not (typed.islower() and is_rare(word, mixture)):
@@ -68,7 +73,10 @@ def is_vouched_for(word: int, typed: str, mixture: Mixture) -> bool:
 
 
 def is_misspelled_across(head: str, tail: str, mixture: Mixture, lexicon: Lexicon) -> bool:
-    """Whether two parts are one mistake, as "reci" and "eve" are, and not a word's start and another word."""
+    """Returns whether the letters on both sides of the cursor form one misspelled word.
+
+    "reci" and "eve" do. The alternative is that a new word is being typed in front of another.
+    """
     key = search_key(head)
     if (
         not key
@@ -81,7 +89,10 @@ def is_misspelled_across(head: str, tail: str, mixture: Mixture, lexicon: Lexico
 
 
 def explain(folded: str, mixture: Mixture, lexicon: Lexicon) -> Explanation:
-    """Asks the largest model of the text's language, and keeps its answer."""
+    """Returns the best explanation of an unknown word, by the largest model of the text's language.
+
+    It does not depend on the context, so it is cached.
+    """
     model = max(mixture.models, key=lambda some: (some.language == mixture.lead.language, some.size))
     known = _explanations.setdefault(model, {})
     if folded not in known:

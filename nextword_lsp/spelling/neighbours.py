@@ -1,4 +1,8 @@
-"""Finds the few words, among all, that look or sound enough like the typed letters to be weighed."""
+"""Candidate generation for the noisy channel: shortlists the words that look or sound like the letters.
+
+Every word has a small bit signature, like a Bloom filter of its letters and its sounds. All signatures are
+compared at once with numpy, and edit distances are computed only for the best. `channel.py` scores the rest.
+"""
 
 from collections.abc import Sequence
 
@@ -9,23 +13,26 @@ from rapidfuzz.process import cdist
 
 from nextword_lsp.model.format import Floats, Ints
 
-_SKETCHED_AT_ONCE = 2048  # words. More would raise the peak of memory
-_ROOM = 2000  # for new words, so that each does not move them all
-_COMPARED = 1500
-_KEPT = 150
-# What differences cost, beside the logarithm of a word's chance.
+_SKETCHED_AT_ONCE = 2048  # words. More would raise the peak of memory.
+_ROOM = 2000  # spare rows, so that a new word does not cause the arrays to be copied
+_COMPARED = 1500  # words that pass the comparison of signatures
+_KEPT = 150  # words that pass the comparison of edit distances
+# Costs are added to the negative natural logarithm of a word's prior. These are for a typed letter that the
+# word lacks, a typed pair of sounds that it lacks, a letter or pair that only the word has, each letter by
+# which it is longer or shorter, and a different first sound.
 _LETTER_LACKING, _PAIR_LACKING, _SPARE, _LONGER, _SHORTER, _OTHER_START = 4, 3, 2, 1, 3, 4
-_MORE_TO_COME = 10
+_MORE_TO_COME = 10  # the most that extra letters cost if the word may be unfinished
+# The costs of one edit to the letters, of one edit to the sounds, and of matching only a prefix.
 _LETTER_EDIT, _SOUND_EDIT, _UNFINISHED = 2.7, 2.7, 5.0
 
 
 def sound_of(key: str) -> str:
-    """Letters of other scripts stand for their own sound."""
+    """Returns the Metaphone code of a word. A word in another script stands for its own sound."""
     return metaphone(key) or key
 
 
 class Neighbours:
-    """Keeps 10 bytes for each word. `keys` may grow at its end."""
+    """An index of similar words, with a signature of 10 bytes for each. `keys` may be appended to."""
 
     def __init__(self, keys: Sequence[str]) -> None:
         self.keys = keys
@@ -33,7 +40,7 @@ class Neighbours:
         self._sketches = [np.zeros(0, column.dtype) for column in _sketch([""])]
 
     def find(self, typed: str, chances: Floats, may_go_on: bool) -> Ints:
-        """The places of the most promising keys. One whose chance is 0 is left out."""
+        """Returns the indexes of the most promising keys. A key whose prior in `chances` is 0 is left out."""
         self._sketch_up_to(len(chances))
         with np.errstate(divide="ignore"):
             rarity: Floats = -np.log(chances)
@@ -47,6 +54,7 @@ class Neighbours:
         return words[_least(costs + rarity[words], _KEPT)]
 
     def _rough_costs(self, typed: str, count: int, may_go_on: bool) -> Ints:
+        """Estimates the distance from `typed` to each of the first `count` keys from their signatures."""
         letters, pairs, lengths, starts = (column[:count] for column in self._sketches)
         [my_letters], [my_pairs], [my_length], [my_start] = _sketch([typed])
         spare = np.bitwise_count(letters & ~my_letters) + np.bitwise_count(pairs & ~my_pairs)
@@ -70,7 +78,7 @@ class Neighbours:
 
 
 def _sketch(keys: Sequence[str]) -> list[Ints]:
-    """For each key: a bit for each letter, a bit for each pair of sounds, its length and its first sound."""
+    """Returns the signatures as four columns: letter bits, sound pair bits, length and first sound."""
     letters, starts = _joined(keys)
     sounds, sound_starts = _joined([sound_of(key) + " " for key in keys])
     pairs = (sounds * 7 + np.roll(sounds, 1) * 19) * (sounds != ord(" ")) * (sounds != 0)
@@ -83,7 +91,7 @@ def _sketch(keys: Sequence[str]) -> list[Ints]:
 
 
 def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
-    """The code points of all, with a zero before each text, and the places of those zeros."""
+    """Returns the code points of all texts, with a zero before each, and the offsets of those zeros."""
     codes = np.frombuffer("\0".join(["", *texts]).encode("utf-32-le", "replace"), np.uint32)
     return codes, np.cumsum([0, *(len(text) + 1 for text in texts[:-1])])
 
@@ -95,7 +103,7 @@ def _edit_costs(typed: str, keys: list[str], sound: str, sounds: list[str]) -> F
 
 
 def _least(costs: Floats, count: int) -> Ints:
-    """Those that are finite. Ties beyond the count go to the earlier places."""
+    """Returns the indexes of the `count` lowest finite costs. Ties go to the earlier index."""
     most = np.partition(costs, count)[count] if len(costs) > count else np.inf
     places = ((costs <= most) & np.isfinite(costs)).nonzero()[0]
     return places[costs[places].argsort(kind="stable")[:count]]

@@ -1,4 +1,7 @@
-"""Asks the channel about a lexicon's words. Nothing of it is loaded until a word looks wrong."""
+"""The entry point to the noisy channel, which keeps an index of similar words for each lexicon.
+
+Its imports are deferred, so the channel and its libraries cost nothing until a word looks wrong.
+"""
 
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -15,7 +18,11 @@ _indexes = WeakKeyDictionary[Lexicon, tuple[list[str], "Neighbours"]]()
 def search(
     key: str, lexicon: Lexicon, chances: Floats, may_go_on: bool, for_slips: bool = False
 ) -> list[tuple[int, float]]:
-    """Words that may be meant, the likeliest first, each with the likelihood of the letters `key`."""
+    """Returns the word ids that may be meant, the likeliest first, each with the likelihood of `key`.
+
+    `chances` is the prior of each word id. `may_go_on` allows an unfinished word, and `for_slips` selects the
+    channel that is fitted on typos.
+    """
     from nextword_lsp.spelling.channel import shipped_channel
     from nextword_lsp.spelling.neighbours import Neighbours
 
@@ -29,13 +36,14 @@ def search(
 
 
 def sounds_like(key: str, meant: str) -> bool:
+    """Returns whether `key` could be a phonetic spelling of `meant`."""
     from nextword_lsp.spelling.channel import shipped_channel
 
     return shipped_channel(False).sounds_like(key, meant)
 
 
 def edits_between(key: str, meant: str) -> int:
-    """The letters that are wrong, missing or extra. Two swapped letters count once."""
+    """Returns the edit distance, in which two swapped letters count once (optimal string alignment)."""
     from rapidfuzz.distance import OSA
 
     return OSA.distance(key, meant)

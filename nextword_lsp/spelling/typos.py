@@ -25,7 +25,7 @@ from nextword_lsp.spelling.search import edits_between
 from nextword_lsp.text.tokens import fold
 
 WEIGHTS = Path(__file__).parent.parent / "data" / "english" / "typos.json"
-_LEAST_PROBABILITY = 1e-8
+_LEAST_PROBABILITY = 1e-8  # keeps the logarithms finite
 _SHORTEST_PART = 3  # letters of a stem, or of a compound's part
 # Writers coin words with these, and only English has the dictionary that this model needs.
 _PREFIXES = ("anti", "co", "de", "dis", "mis", "multi", "non", "pre", "re", "sub", "un")
@@ -35,12 +35,17 @@ Features = dict[str, float]
 
 
 class Candidate(NamedTuple):
+    """A correction that autocorrect could apply."""
+
     text: str  # as it would be written here
     correction: Correction
 
 
 def probabilities(rows: Sequence[Features], bonus_for_leaving: float) -> Floats:
-    """Each candidate's probability. The rest is that of a right word, whose log odds gain the bonus."""
+    """Returns each candidate's probability.
+
+    What is left to 1 is the probability that the word is right. `bonus_for_leaving` is added to its log odds.
+    """
     weights = _weights()
     scores = np.array([sum(weights[name] * value for name, value in row.items()) for row in rows])
     shares: Floats = np.exp(scores - np.logaddexp.reduce([*scores, bonus_for_leaving]))
@@ -48,18 +53,18 @@ def probabilities(rows: Sequence[Features], bonus_for_leaving: float) -> Floats:
 
 
 def describe(candidates: Sequence[Candidate], cursor: Cursor, mixture: Mixture, mix: Mix) -> list[Features]:
-    """The features of each candidate for the word at the cursor."""
+    """Returns the features of each candidate for the word at the cursor, named as in `typos.json`."""
     of_word = _describe_word(cursor, mixture)
     return [of_word | _describe_candidate(candidate, cursor, mixture, mix) for candidate in candidates]
 
 
 def is_other_form(typed: str, meant: str) -> bool:
-    """Whether it is the plural or the British spelling of a word, which the dictionary may well lack."""
+    """Returns whether `typed` is the plural or British spelling of `meant`, which a dictionary may lack."""
     return (typed == meant + "s" and not meant.endswith("s")) or meant.replace("iz", "is") == typed != meant
 
 
 def _describe_word(cursor: Cursor, mixture: Mixture) -> Features:
-    """These weigh all the corrections against leaving the word alone."""
+    """Returns the features that all candidates share, which weigh them against leaving the word alone."""
     folded, lexicon = fold(cursor.typed), cursor.lexicon
 
     def is_known(text: str) -> bool:

@@ -17,10 +17,12 @@ from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.text.tokens import search_key
 
-_SENTENCE_TOKENS = 60  # the document's library leaves out the sentence that is being typed
-_WORKSPACE_VOTES = 1.5  # so that one quoted word in a document does not outvote the whole workspace
+_SENTENCE_TOKENS = 60  # read directly, because the document's index omits the sentence being typed
+# The most votes that the workspace has. One quoted word in a document does not outvote it, but two words do.
+_WORKSPACE_VOTES = 1.5
 _TELLING_LETTERS = 4  # with fewer, "sk" and "air" are not yet the writer's choice of a spelling
-# For each model: the words that vote, and their votes on each habit.
+# For each model, the ids of the words that vote, and their votes. A "habit" is a family of spellings that is
+# decided on its own, and the sign of a vote says which variety it is for.
 _voters = WeakKeyDictionary[LinkedModel, tuple[Ints, Floats]]()
 
 
@@ -33,12 +35,13 @@ class VarietyChooser:
         self._setting = setting if setting in self._language.varieties else None
 
     def is_unwanted(self, folded: str) -> bool:
-        """Whether the setting rules a spelling out."""
+        """Returns whether the setting rules a spelling out."""
         variant = self._setting and self._language.find_variant(folded)
         return bool(variant and variant.other and variant.variety is not self._setting)
 
     def choose(self, folded: str, variant: Variant, typed: str, name: str | None) -> str | None:
-        """The spelling to offer for a word after the folded letters `typed`. None if it is not the writer's.
+        """Returns the spelling to offer after the folded letters `typed`, or None if the writer would not use
+        it.
 
         `name` is the word's spelling in a name, which is kept if the letters allow.
         """
@@ -58,12 +61,15 @@ class VarietyChooser:
         return own if self._setting else other
 
     def _is_lacking(self, folded: str) -> bool:
-        """Whether the model has only the other spelling, which is then offered for want of any votes."""
+        """Returns whether the model has only the other spelling, which is offered if there are no votes."""
         place = self._model.place(self._cursor.lexicon.find(folded) or 0)
         return place is not None and self._model.model.vocabulary.folded(place) != folded
 
     def _judge(self, folded: str, variant: Variant) -> Variety | None:
-        """The document's votes count before the workspace's, and this word's before those of other words."""
+        """Returns the writer's variety for this word, or None if the votes do not tell.
+
+        The document's votes count before the workspace's, and this word's before those of other words.
+        """
         if not (learned := self._cursor.learned):
             return None
         habit = variant.sign.habit
@@ -95,7 +101,7 @@ class VarietyChooser:
         return [word for word, has_capitals in pairs if self._language.names_vary or not has_capitals]
 
     def _uses(self, index: SegmentedIndex, words: Ints | list[int]) -> Floats:
-        """The uses that vote. In most languages, one with a capital may be a name, which says nothing."""
+        """Counts the uses that vote. In most languages a capitalized use may be a name, so it is left out."""
         all_uses, capitalized = index.counts
         uses: Floats = all_uses.take(words, mode="clip")
         return uses if self._language.names_vary else uses - capitalized.take(words, mode="clip")
@@ -110,7 +116,7 @@ class VarietyChooser:
 
 
 def _starts_with(spelling: str, typed: str) -> bool:
-    """A letter that is typed without its accent fits too, as it does when words are looked up."""
+    """Returns whether the spelling starts with the letters, which may be typed without their accents."""
     return len(typed) <= len(spelling) and all(
         letter in (own, search_key(own)) for letter, own in zip(typed, spelling, strict=False)
     )
