@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from benchmarks import (
+    autocorrect,
     commands,
     keystrokes,
     languages,
@@ -29,8 +30,10 @@ _SECTIONS: list[Callable[..., Rows]] = [
     quality.typing,
     quality.peers,
     spelling.corrections,
+    autocorrect.autocorrect,
     languages.abroad,
     server.answers,
+    server.recorded_edits,
     server.start,
     server.endurance,
     keystrokes.documents,
@@ -65,6 +68,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 @click.option("--lines", type=_FOLDER, help="train.* and test.* files, with one document a line.")
 @click.option("--corpora", type=_FOLDER, help="A folder of text for each shipped language but English.")
 @click.option("--misspellings", type=_FILE, help="Lines of a misspelling, a tab and its correction.")
+@click.option("--typos", type=_FILE, help="Lines of a typo, the meant word and the text before, with tabs.")
 @click.option("--files", type=click.IntRange(1), help="Type only this many files of each writer.")
 @click.option("--characters", type=click.IntRange(1), help="Type only this much of each file.")
 @click.option(

@@ -12,6 +12,7 @@ from typing import Any
 
 from benchmarks.client import Client, Json
 from model_build.evaluate.typist import place_after
+from nextword_lsp.activity import USUAL_SPEED
 from nextword_lsp.lsp.convert import WIDTHS
 from nextword_lsp.text.buffer import Place
 
@@ -21,7 +22,9 @@ EMPTY_SERVER = [sys.executable, str(Path(__file__).with_name("empty_server.py"))
 LIST, GHOST = KINDS = ("list", "ghost")
 
 _width = WIDTHS["utf-16"]
-_NEVER_STOPS = {"ghostPause": 0}
+# A simulated typist never pauses, and presses keys as fast as they are answered. The server would measure that
+# speed and hold back most ghost text, so it is told a person's speed instead.
+_SIMULATED_TYPIST = {"ghostPause": 0, "typingSpeed": USUAL_SPEED}
 _START = Place(0, 0)
 _AUTOMATIC = {"triggerKind": 2}
 
@@ -33,7 +36,7 @@ def serving(command: list[str] = SERVER, root: Path | None = None, **settings: A
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, env=environment) as process:
             try:
-                yield Editor(Client(process, root, _NEVER_STOPS | settings), root or Path(home))
+                yield Editor(Client(process, root, _SIMULATED_TYPIST | settings), root or Path(home))
             finally:
                 process.kill()
 
@@ -56,7 +59,7 @@ class Editor:
 
 class Tab:
     def __init__(self, client: Client, path: Path, before: str, after: str) -> None:
-        self.cursors = [place_after(_START, before, _width)]  # requests are for the first
+        self.cursors = [end_of(before)]  # requests are for the first
         self._client, self._document, self._version = client, {"uri": path.as_uri()}, 0
         opened = {**self._document, "languageId": "markdown", "version": 0, "text": before + after}
         client.notify("textDocument/didOpen", {"textDocument": opened})
@@ -68,13 +71,15 @@ class Tab:
         self._client.notify("textDocument/didSave", {"textDocument": self._document})
 
     def type(self, keys: str) -> None:
-        """Several cursors must be on different lines, and cannot take a line break."""
-        self._version += 1
+        """Inserts the keys at each cursor. Several cursors need different lines, and take no line break."""
         positions = map(_position, self.cursors)
-        changes = [{"range": {"start": at, "end": at}, "text": keys} for at in positions]
-        document = {**self._document, "version": self._version}
-        self._client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+        self._send_changes([{"range": {"start": at, "end": at}, "text": keys} for at in positions])
         self.cursors = [place_after(cursor, keys, _width) for cursor in self.cursors]
+
+    def replace(self, start: Place, end: Place, text: str) -> None:
+        """Replaces a span, and leaves one cursor after the new text."""
+        self._send_changes([{"range": {"start": _position(start), "end": _position(end)}, "text": text}])
+        self.cursors = [place_after(start, text, _width)]
 
     def ask(self, kind: str) -> int:
         """Returns the request's id without waiting."""
@@ -100,6 +105,16 @@ class Tab:
 
     def press_each(self, keys: Iterable[str], kind: str = LIST) -> list[float]:
         return [self.press(key, kind) for key in keys]
+
+    def _send_changes(self, changes: list[Json]) -> None:
+        self._version += 1
+        document = {**self._document, "version": self._version}
+        self._client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+
+
+def end_of(text: str) -> Place:
+    """Returns the LSP position, in UTF-16 code units, at the end of a text."""
+    return place_after(_START, text, _width)
 
 
 def paragraph_ends(text: str) -> list[Place]:

@@ -8,10 +8,11 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.editor import EMPTY_SERVER, GHOST, KINDS, LIST, Editor, serving
+from benchmarks.editor import EMPTY_SERVER, GHOST, KINDS, LIST, Editor, end_of, serving
 from benchmarks.figures import Figures, Rows, summarize
 from benchmarks.inputs import keys_to_type, write_notes
 from benchmarks.peers import Presage
+from benchmarks.recordings import EDITS, read_recordings
 from benchmarks.writers import Writer, editor_of, workspace_of
 from model_build.evaluate.typist import GhostTypist, ListTypist, latency
 
@@ -42,6 +43,29 @@ def _time_keys(writer: Writer) -> dict[str, Figures]:
         name: latency(seconds) | {"vs_presage": median(seconds) / median(peer_typist.seconds)}
         for name, seconds in times.items()
     }
+
+
+def recorded_edits(recordings: Path) -> Rows:
+    """Replays people's recorded edits as fast as the server answers, and asks for ghost text after each.
+
+    Unlike the simulated typist, people delete, paste and move the cursor. All recordings go to one server,
+    so the slowest key may include one-off work, such as opening the model of another language.
+    """
+    seconds = []
+    with serving() as editor:
+        for number, recording in enumerate(read_recordings(recordings)):
+            text = recording.start
+            tab = editor.open(f"recording-{number}.md", text)
+            tab.ghost()  # Opening a document is not a keystroke, so it is not timed.
+            for edit in recording.edits[:EDITS]:
+                span = end_of(text[: edit.at]), end_of(text[: edit.at + edit.deleted])
+                started = time.perf_counter()
+                tab.replace(*span, edit.inserted)
+                tab.ghost()
+                seconds.append(time.perf_counter() - started)
+                text = edit.applied_to(text)
+        editor.client.check_settings_held()
+    yield f"{len(seconds):,} edits", latency(seconds) | {"slowest_ms": 1000 * max(seconds)}
 
 
 def start(corpus: Path) -> Rows:

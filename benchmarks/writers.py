@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from benchmarks.editor import LIST, Editor, serving
 from benchmarks.figures import Figures
 from model_build.evaluate.typist import GhostTypist, ListEditor, ListTypist
-from nextword_lsp.activity import USUAL_SPEED
 
 _RAM_DISK = "/dev/shm"  # Presage writes to its database on every key
 
@@ -62,7 +61,7 @@ def type_with_list(writer: Writer, open_document: Callable[[str], ListEditor]) -
 
 
 def type_with_ghost(writer: Writer, editor: Editor, pause: float = 0) -> Figures:
-    typist = GhostTypist(pause, editor.client.settings.get("typingSpeed", USUAL_SPEED))
+    typist = GhostTypist(pause, editor.client.settings["typingSpeed"])
     for name, text in writer.texts.items():
         typist.type(editor.open(name), text)
     return typist.figures()
