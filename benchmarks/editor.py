@@ -22,8 +22,8 @@ EMPTY_SERVER = [sys.executable, str(Path(__file__).with_name("empty_server.py"))
 LIST, GHOST = KINDS = ("list", "ghost")
 
 _width = WIDTHS["utf-16"]
-# A simulated typist never pauses, and presses keys as fast as they are answered. The server would measure that
-# speed and hold back most ghost text, so it is told a person's speed instead.
+# A simulated typist never pauses, and presses keys as fast as they are answered. The server would measure
+# that speed and hold back most ghost text, so it is told a person's speed instead.
 _SIMULATED_TYPIST = {"ghostPause": 0, "typingSpeed": USUAL_SPEED}
 _START = Place(0, 0)
 _AUTOMATIC = {"triggerKind": 2}

@@ -57,7 +57,7 @@ class Predictor:
         self._completer = Completer(models, network=source)
 
     def predict(self, text: str, top: int | None = 5) -> list[Suggestion]:
-        """Returns the likeliest words after `text`, whose last word counts as finished. `top=None` gives all."""
+        """Returns the likeliest words after `text`, whose last word is finished. `top=None` gives all."""
         return self.complete(_finished(text), top)
 
     def complete(self, text: str, top: int | None = 5) -> list[Suggestion]:

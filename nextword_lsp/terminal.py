@@ -76,7 +76,7 @@ class Draft:
             self._pause = asyncio.get_running_loop().call_later(pause, self._end_pause)
 
     def press_tab(self) -> None:
-        """Accepts the chosen word or the ghost text. With neither, it corrects the last word or asks for one."""
+        """Accepts the chosen word or the ghost text. With neither, corrects or asks for a word."""
         self.update()
         if self.chosen is not None:
             self._pick(self.offers[self.chosen])

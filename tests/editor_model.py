@@ -1,8 +1,8 @@
 """A model of an editor in front of the assistant. In its texts, $0 marks each cursor."""
 
 import re
-from os.path import commonprefix
 
+from rapidfuzz.distance import Prefix
 from support import Writer, end_of
 
 from nextword_lsp.editing.assistant import Assistant, EditorCapabilities
@@ -85,7 +85,7 @@ class Page:
             shift = len(text) - (end - start)
             self.cursors = [at if at < start else max(at, end) + shift for at in self.cursors]
             if self.trims:
-                same = len(commonprefix([self.text[start:end], text]))  # noqa: RUF071
+                same = Prefix.similarity(self.text[start:end], text)
                 start, text = start + same, text[same:]
             reverse = [(first + shift, last + shift, old) for first, last, old in reverse]
             reverse.append((start, start + len(text), self.text[start:end]))

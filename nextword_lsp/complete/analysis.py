@@ -105,7 +105,7 @@ class Analysis:
         return self._network_answer is not None
 
     def with_late_answer(self) -> "Analysis":
-        """Returns a new analysis if this one predicted before the network answered, and otherwise this one."""
+        """Returns a new analysis if this one predicted before the network answered, or else this one."""
         if self._words and not self._network_answer and (answer := self._ask_network()):
             return Analysis(self.cursor, self.resources, answer)
         return self

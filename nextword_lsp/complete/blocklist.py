@@ -14,7 +14,7 @@ _CHARACTERS_A_WORD = 50
 
 
 class Blocklist:
-    """The blocked entries. Only the last word of a phrase is refused, so its other words are still offered."""
+    """The blocked entries. Only the last word of a phrase is refused, so its other words are offered."""
 
     def __init__(self, entries: Iterable[str] = ()) -> None:
         words = {entry: _words(entry) for entry in entries if entry.strip()}

@@ -54,7 +54,7 @@ def keys_a_look(speed: float) -> float:
 
 
 def worth_showing(steps: Iterable[Step], prices: Prices) -> str:
-    """Returns the text of as many leading steps as are worth showing, or "". It reads no more than it needs."""
+    """Returns the text of as many leading steps as are worth showing, or "". It reads steps lazily."""
     shown, shown_confidence = "", 1.0
     text, confidence = "", 1.0
     # The probability that the writer's text diverges from the draft at each character, and after the last.

@@ -8,8 +8,9 @@ first, the answer to that key has the same edits at their new places.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from nextword_lsp.complete.autocorrect import clear_correction
 from nextword_lsp.complete.context import Context
@@ -128,7 +129,7 @@ class Assistant:
         return [self._to_item(name, place, offer) for offer in offers]
 
     def show_ghost(self, name: str, place: Place, text: str) -> None:
-        """Notes ghost text that ends in a space, as it does before a word. That space is treated as a pick's."""
+        """Notes ghost text that ends in a space, as it does before a word. That space counts as a pick's."""
         if text.endswith(" ") and self._can_edit:
             self._document(name).picks.offer(end_of(place, text, self._width), text)
 
@@ -184,8 +185,8 @@ class Assistant:
         if self._editor_reports_picks:
             return False
         # A pick of one character looks like a typed key. A space makes it known, and is then removed.
-        kept = commonprefix([offer.replaced, offer.inserted])  # noqa: RUF071
-        return len(offer.inserted) - (len(kept) if self._may_trim_changes else 0) < 2
+        kept = Prefix.similarity(offer.replaced, offer.inserted)
+        return len(offer.inserted) - (kept if self._may_trim_changes else 0) < 2
 
     def _propose(self, name: str, end: Place) -> Proposal | None:
         """Returns the replacement for the word that ends at `end`: a short form's text, or a correction."""

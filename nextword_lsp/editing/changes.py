@@ -1,9 +1,9 @@
 """The edits that this package works with, and the mapping of positions through them."""
 
-from os.path import commonprefix
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Postfix
 
 from nextword_lsp.text.buffer import Buffer, Place, Width
 from nextword_lsp.text.prose import LINE_END
@@ -56,7 +56,7 @@ def narrow(change: TextChange, buffer: Buffer, width: Width) -> TextChange:
     if start == end or start.line != end.line or "\n" not in text:
         return change
     removed = read(buffer, start, end.column - start.column, end)
-    same = len(commonprefix([removed[::-1], text[::-1]]))  # noqa: RUF071
+    same = Postfix.similarity(removed, text)
     removed, text = removed[: len(removed) - same], text[: len(text) - same]
     return TextChange(start, end_of(start, removed, width), text, end_of(start, text, width))
 

@@ -109,7 +109,7 @@ class Picks:
         return [gap.asked for gap in self._gaps if gap.asked]
 
     def missing_space(self, cursor: Place) -> Place | None:
-        """Returns the end of a picked word before the cursor, if the word at the cursor needs a space there."""
+        """Returns the end of a picked word before the cursor, if the next word needs a space there."""
         for gap in reversed(self._gaps):
             if gap.start.line == cursor.line and gap.start <= cursor <= gap.end:
                 is_missing = not gap.has_space and (gap.asked or cursor == gap.start)

@@ -29,7 +29,7 @@ def apostrophe_in(text: str) -> str:
 
 
 def _starts_in_reach(nearest_first: Sequence[Excerpt]) -> Iterator[tuple[int, int]]:
-    """Yields, for each row that may start the text, its hash and the number of rows that the text then has."""
+    """Yields, for each row that may start the text, its hash and the text's length in rows."""
     length = 0
     for count, excerpt in enumerate(nearest_first, 1):
         length += len(excerpt.verbatim)

@@ -160,7 +160,7 @@ class Cursor:
 
     @cached_property
     def tokens(self) -> Tokens:
-        """The last RECENT_TOKENS tokens before the word. At the start of a text, this is one boundary token."""
+        """The last RECENT_TOKENS tokens before the word. A text starts with one boundary token."""
         tokens = (self.surroundings.tokens_above + self.tokens_in_row)[-RECENT_TOKENS:]
         return tokens or self.lexicon.encode(BOUNDARY_MARK)
 

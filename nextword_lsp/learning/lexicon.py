@@ -50,7 +50,7 @@ _KEPT_SEARCHES = 2048
 
 
 class _ModelWords(NamedTuple):
-    """The batch of words that one model added. Their ids are consecutive, in the order of their search keys."""
+    """The batch of words that one model added. Their ids are consecutive, in search key order."""
 
     first: int
     keys: list[str]

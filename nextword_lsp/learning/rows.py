@@ -101,7 +101,7 @@ class RowReader:
         return reading._replace(after=after)
 
     def _state_by_fences(self, at: int) -> State:
-        """Guesses the state at a row from the code fences since the frontier, which is nearly always right."""
+        """Guesses the state at a row from the code fences since the frontier, which is seldom wrong."""
         state = read_prose("", self._state_before(self.frontier)).after
         for row in self._rows[self.frontier : at]:
             if "```" in row.text or "~~~" in row.text:

@@ -25,7 +25,7 @@ _CHANGED_SHARE = 1 / 16  # Once this share of all tokens has changed, the base s
 
 
 class Workspace:
-    """The reader of the workspace. It belongs to the background thread, and requests see only its snapshots."""
+    """The reader of the workspace. It belongs to the background thread, and requests see snapshots."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -86,7 +86,7 @@ class Workspace:
     def _updated(
         self, stamps: Mapping[str, Stamp], fresh: dict[str, Excerpt], roots: Sequence[Path], size: int
     ) -> Snapshot:
-        """Returns a snapshot that includes the freshly read files. `size` is the workspace's total of tokens."""
+        """Returns a snapshot that includes the freshly read files. `size` is the workspace's, in tokens."""
         old = self.snapshot
         links = old.links if stamps.keys() == self._stamps.keys() else _links(stamps, roots)
         changed = {name: old.changed.excerpt(name) for name in old.changed.entries if name in stamps} | fresh

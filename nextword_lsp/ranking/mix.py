@@ -60,7 +60,7 @@ class Mix:
         return added / total
 
     def close(self, marks: Ints) -> None:
-        """Records the totals, and then sets the score of every token that is not a word or in `marks` to 0."""
+        """Records the totals, and then zeroes the score of every token that is not a word or in `marks`."""
         scores, symbols = self.scores, np.fromiter(self._lexicon.symbols, np.intp)
         self.total = float(scores.sum())
         self.words_total = self.total - float(scores.take(symbols, mode="clip").sum())

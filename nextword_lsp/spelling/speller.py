@@ -94,7 +94,7 @@ class Speller:
         return self._truecaser.confidence(word, capital_share)
 
     def is_misspelled(self, word: int) -> bool:
-        """Returns whether a word of the writer's is no name and no real word, and is much like a common one."""
+        """Returns whether a word of the writer's is no name and no real word, but is close to one."""
         if self.mixture.model_with(word) or self.mixture.is_unknown_language:
             return False
         folded, votes = self._lexicon.folded(word), self._truecaser.votes(word, None)

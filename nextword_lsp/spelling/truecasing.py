@@ -129,7 +129,7 @@ class Truecaser:
         return Form(capitalized, own + _NETWORK_WEIGHT * (1 - capital_share - own)), Capitals.AS_SPELLED
 
     def _choose_form(self, word: int) -> Form:
-        """Takes the model's form where the writer's text gives no reason to doubt it, and else counts votes."""
+        """Takes the model's form unless the writer's text gives reason to doubt it. Then it counts votes."""
         uses = capitalized = 0
         for index in self._indexes:
             more_uses, more_capitalized = index.count(word)
