@@ -7,6 +7,7 @@ of the other shipped models join them, and with what weight.
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -178,7 +179,8 @@ class Models:
 
     def _fail(self, error: ModelError) -> None:
         self._close(error.path)
-        is_news, self.errors[error.path] = error.path not in self.errors, error
+        is_news = error.path not in self.errors
+        self.errors[error.path] = copy(error)  # A copy has no traceback, whose frames would hold the indexes.
         if is_news:
             self._on_error(error)
 

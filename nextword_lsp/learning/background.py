@@ -96,10 +96,13 @@ class Background:
     def _run(self) -> None:
         while not self._closed.is_set():
             self._signals.get()
+            orders = self._orders
             try:
-                self._report(self._work(self._orders))
+                self._report(self._work(orders))
             except Exception:
                 logging.getLogger(__name__).exception("Learning failed")
+                if self.results.scope != orders.scope:
+                    self.results = Results(orders.scope)  # An empty index, so that nobody waits for ever.
 
     def _report(self, steps: Iterator[_Progress]) -> None:
         """Runs the steps, pausing for requests and reporting progress between them."""

@@ -8,6 +8,9 @@ from support import Writer
 from nextword_lsp.complete import explanation
 from nextword_lsp.complete.filter import Refusal
 from nextword_lsp.complete.ghost import Obstacle
+from nextword_lsp.explain import explain_text
+from nextword_lsp.learning.workspace import Workspace
+from nextword_lsp.settings import Settings
 
 
 def explain(writer, text):
@@ -66,3 +69,11 @@ def test_the_command_learns_from_folders_and_takes_settings(nextword, tmp_path):
     assert "blocked" in nextword("explain", "Thank you very ", "--settings", '{"blockedWords": ["much"]}')
     assert "JSON object" in nextword("explain", "Thank", "--settings", "[1]", status=2)
     assert "nextword.mode must be" in nextword("explain", "Thank", "--settings", '{"mode": 1}', status=2)
+
+
+def test_the_command_answers_when_reading_the_folder_fails(tmp_path, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(Workspace, "read_files", fail)
+    assert "This is code" in explain_text("```\nimport o", Settings(), [tmp_path], print)
