@@ -12,13 +12,13 @@ import { runWithProgress } from "./progress";
 import type { Session } from "./session";
 import { heldBack, readSettings, takePaths, writeSetting } from "./settings";
 
-// `wait` is the neuralWait that lets it answer in time.
+// The first is the recommended one.
 const SIZES = [
-  { label: "SmolLM2-135M", detail: "50% more words right. 270 MB to download, 310 MB of memory.", wait: 0 },
-  { label: "SmolLM2-360M", detail: "60% more, at half the speed. 720 MB, and 610 MB of memory.", wait: 60 },
+  { label: "SmolLM2-135M", detail: "Recommended. 270 MB to download, 310 MB of memory." },
+  { label: "SmolLM2-360M", detail: "A little better, at half the speed. 720 MB, and 610 MB of memory." },
 ];
 const OFFER =
-  "With a small neural network, nextword gets about 50% more next words right in English. The download is about 270 MB, plus 50 MB of libraries. It runs on this machine, and your text never leaves it.";
+  "With a small neural network, nextword saves you about twice as much time in English. The download is about 270 MB, plus 50 MB of libraries. It runs on this machine, and your text never leaves it.";
 const ADDING = { title: "Adding nextword's network", retry: "nextword.addNetwork", hasBar: true };
 const REMOVING = { title: "Removing nextword's network", retry: "nextword.removeNetwork" };
 // A file that exists once the user has declined, cancelled or removed the network.
@@ -87,7 +87,6 @@ export class NetworkCommands {
     const stopper = new AbortController();
     const install = async (job: Job) => {
       await this.installation.addNetwork(job, size && `HuggingFaceTB/${size.label}`);
-      if (size && size.wait > readSettings().neuralWait) await writeSetting("neuralWait", size.wait);
       await writeSetting("neural", true);
     };
     await this.download.during(

@@ -20,7 +20,6 @@ export function readSettings() {
     ...paths,
     mode: section.get("mode", "ghost") as string,
     languages: languages.flatMap((language) => (language === "markdown" ? MARKDOWN_KINDS : language)),
-    neuralWait: section.get("neuralWait", 0),
     wantsNetwork: section.get("neural") !== false && section.get("learnFrom") !== "nothing",
   };
 }

@@ -81,7 +81,7 @@ step("one click on the notice starts the download, and a reload says that it was
   await editor.shows("status", /Model/, INSTALL_SECONDS);
   await editor.ghostAfter("Thank you very m", /^uch/);
   await editor.press("Tab");
-  await showsMessage(/50% more next words right.*270 MB.*runs on this machine/);
+  await showsMessage(/twice as much time.*270 MB.*runs on this machine/);
   assert.deepEqual(networkFiles(), []);
   await editor.clickInNotifications("Download");
   await showsDownload();
