@@ -17,7 +17,7 @@ def test_the_faster_the_typist_the_longer_a_ghost_must_be(speed, expected):
     assert [bool(shown(Step(text, 0.95), typing_speed=speed)) for text in ("he", "ble", "eeting")] == expected
 
 
-@pytest.mark.parametrize(("rival", "text"), [("scussion", "scussed"), ("rector", "")])
+@pytest.mark.parametrize(("alternative", "text"), [("scussion", "scussed"), ("rector", "")])
 def test_it_waits_only_if_the_next_letter_would_tell(alternative, text):
     assert shown(Step("scussed", 0.55, alternatives=[(alternative, 0.4)])) == text
 
