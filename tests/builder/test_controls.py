@@ -58,7 +58,7 @@ def test_the_same_input_and_options_give_the_same_file(build):
 def test_child_processes_give_the_same_model(build, monkeypatch):
     monkeypatch.setattr("model_build.corpus.selection._PART_CHARACTERS", 3000)
     alone = build(TEXT, "--lines", name="alone")
-    monkeypatch.setattr("model_build.corpus.tokenize._WORTH_CHILDREN", 0)
+    monkeypatch.setattr("model_build.corpus.tokenize._PARALLEL_ABOVE_CHARACTERS", 0)
     assert build(TEXT, "--lines").read_bytes() == alone.read_bytes()
 
 
