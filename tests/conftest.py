@@ -20,6 +20,32 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "shipped: the module uses the models and the ranker that ship")
+    config.addinivalue_line("markers", "both_speeds: run at the slow typing speed and at the default one")
+    config.addinivalue_line("markers", "slow_speed_only: an exception in a module that is marked both_speeds")
+
+
+def pytest_generate_tests(metafunc):
+    """Runs each test that is marked `both_speeds` twice. All others run at the slow typing speed.
+
+    A slow typist is shown the most ghost text, so that is the hard case for what must never show. The default
+    speed is the hard case for what must show.
+    """
+    from support import SLOW_SPEED
+
+    from nextword_lsp.activity import USUAL_SPEED
+
+    marker = metafunc.definition.get_closest_marker
+    if marker("both_speeds") and not marker("slow_speed_only"):
+        metafunc.parametrize("typing_speed", [SLOW_SPEED, USUAL_SPEED], ids="{}wpm".format, indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def typing_speed(request, monkeypatch):
+    """Returns the speed, in words a minute, of each `Writer` that the test configures."""
+    from support import SLOW_SPEED, Writer
+
+    monkeypatch.setattr(Writer, "typing_speed", getattr(request, "param", SLOW_SPEED))
+    return Writer.typing_speed
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -16,6 +16,8 @@ from nextword_lsp.text.prose import LINE_END
 
 FIXTURE_MODELS = Path(__file__).parent / "data" / "models"
 FIXTURE_SERVER = str(Path(__file__).with_name("fixture_server.py"))
+# Words a minute. At this speed even two letters are worth showing, so little is held back for being short.
+SLOW_SPEED = 20
 
 
 def end_of(text, width=len):
@@ -52,6 +54,7 @@ class Writer:
     """Drives the engine as an editor would, without the protocol."""
 
     made: ClassVar = []  # so that they can be shut down
+    typing_speed = SLOW_SPEED  # the fixture of the same name sets it for each test
 
     def __init__(self, *folders, ranker=None, width=len, clock=time.monotonic, **section):
         self.messages, self._indexed, self.folders = [], Event(), folders
@@ -76,7 +79,7 @@ class Writer:
             self._indexed.set()
 
     def configure(self, **section):
-        settings, problem = parse_settings({"typingSpeed": 20, **section})
+        settings, problem = parse_settings({"typingSpeed": self.typing_speed, **section})
         assert not problem
         self.engine.configure(settings, self.folders)
 

@@ -3,11 +3,17 @@ from support import Writer
 
 
 @pytest.fixture(scope="module")
-def writer():
-    """With no workspace."""
+def _shared_writer():
     made = Writer()
     yield made
     made.engine.shut_down()
+
+
+@pytest.fixture
+def writer(_shared_writer, typing_speed):
+    """Returns a writer with no workspace. A module's tests share it, so that its models open only once."""
+    _shared_writer.configure(typingSpeed=typing_speed)
+    return _shared_writer
 
 
 @pytest.fixture

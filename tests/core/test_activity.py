@@ -83,6 +83,7 @@ def test_ghost_text_follows_the_measured_speed_unless_a_number_fixes_it(setting,
     assert bool(writer.ghost("It was one of t$0")) == has_ghost
 
 
+@pytest.mark.both_speeds
 def test_accepted_suggestions_and_their_keys_are_counted():
     writer = Writer()
     name, place = writer.open("Thank you very $0")

@@ -101,6 +101,7 @@ def test_nothing_else_is_mended(writer, text):
     assert writer.engine.correct_last_word(*writer.open(text + "$0")) is None
 
 
+@pytest.mark.both_speeds
 @pytest.mark.parametrize("wrong", ["goverment", "guvernmunt", "enuf"])
 def test_a_habitual_mistake_is_not_taught_back(writer, wrong):
     habit = f"We told the {wrong} agency. They told the {wrong} agency. I told the {wrong} agency. "
@@ -109,6 +110,7 @@ def test_a_habitual_mistake_is_not_taught_back(writer, wrong):
         assert wrong not in ending + writer.ghost(f"{habit}{ending}$0")
 
 
+@pytest.mark.both_speeds
 @pytest.mark.parametrize("ending", ["goverment$0", "goverment $0"])
 def test_ghost_text_does_not_go_on_after_a_mistake(writer, ending):
     text = "We told the goverment agency. They told the goverment agency. " * 3 + "He told the " + ending

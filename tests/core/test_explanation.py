@@ -12,6 +12,8 @@ from nextword_lsp.explain import explain_text
 from nextword_lsp.learning.workspace import Workspace
 from nextword_lsp.settings import Settings
 
+pytestmark = pytest.mark.both_speeds
+
 
 def explain(writer, text):
     return writer.engine.explain(*writer.open(text))

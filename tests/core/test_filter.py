@@ -9,6 +9,8 @@ from support import Writer
 
 from nextword_lsp.complete.ghost import Occasion
 
+pytestmark = pytest.mark.both_speeds
+
 # A line that stands elsewhere, how much of it is typed, and the words that must not follow.
 PRIVATE = [
     ("Tobias was dismissed after the audit found forged receipts.", "Tobias was", "dismissed audit forged"),

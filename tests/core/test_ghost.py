@@ -4,6 +4,8 @@ from support import Writer
 from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.text.buffer import Place
 
+pytestmark = pytest.mark.both_speeds
+
 CLOSING = "Next meeting: same time next week, in the Lovelace room."
 
 

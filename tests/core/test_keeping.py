@@ -7,6 +7,8 @@ from nextword_lsp.complete import analysis, proposers
 from nextword_lsp.complete.ghost import Occasion
 from nextword_lsp.text.buffer import Place
 
+pytestmark = pytest.mark.both_speeds
+
 HABIT = "The quarterly statement goes to the finance committee."
 
 
@@ -85,6 +87,7 @@ def test_a_ghost_that_is_showing_goes_with_its_source_files(with_notes, tmp_path
     eventually(lambda: "committee" not in writer.engine.ghost_text(name, place))
 
 
+@pytest.mark.slow_speed_only  # two letters are too few at the default speed
 def test_nothing_is_volunteered_while_the_writer_deletes():
     writer = Writer()
     name, end = writer.open("It is up to the governme$0")

@@ -107,6 +107,7 @@ def test_a_new_block_starts_in_the_language_above():
         assert offered & words and not offered & {"The", "I", "It"}
 
 
+@pytest.mark.both_speeds
 def test_ghost_text_comes_in_another_language(writer):
     assert writer.ghost(GERMAN + "Das ist wahrsch$0") == "einlich"
     assert writer.ghost(FRENCH + "Il fait beau aujo$0") == "urd'hui"

@@ -59,6 +59,7 @@ def test_it_starts_on_the_next_word_when_this_one_is_easy_to_guess(likes, asked)
     assert guided.words("We saw a s$0") and all(wait > 0 for _, wait in asked)
 
 
+@pytest.mark.both_speeds
 def test_it_judges_a_drafted_phrase_in_one_pass(likes, monkeypatch):
     passes, prepare = [], Network.prepare
     monkeypatch.setattr(
@@ -187,6 +188,7 @@ def test_without_a_wait_the_answer_comes_first_and_the_network_joins_in_later(li
     eventually(lambda: guided.words("We saw a $0")[0][0] == "z")
 
 
+@pytest.mark.both_speeds
 def test_an_answer_that_comes_during_a_pause_changes_the_ghost_text(likes):
     guided = start(neuralPath=likes("z"), neuralWait=0, ghostConfidence=0)
     paused = partial(guided.engine.ghost_text, *guided.open("We saw a$0"), Occasion.PAUSED)

@@ -1,6 +1,7 @@
 import pytest
 
 
+@pytest.mark.both_speeds
 @pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
 @pytest.mark.parametrize(
     ("start", "rest"),

@@ -6,6 +6,7 @@ from support import Writer
 from nextword_lsp.text.buffer import Place
 
 
+@pytest.mark.both_speeds
 @pytest.mark.parametrize(("removed", "ghost"), [("  ", "nment"), ("x", "")])
 def test_trimming_white_space_is_not_a_key_at_several_cursors(removed, ghost):
     writer = Writer()

@@ -5,6 +5,8 @@ from support import Writer
 
 from nextword_lsp.complete.ghost import Occasion
 
+pytestmark = pytest.mark.both_speeds
+
 INSERTED = [
     ("She left immediat$0after lunch.", "ely "),
     ("It is an importa$0question.", "nt "),
@@ -24,6 +26,7 @@ def test_new_letters_before_an_old_word_are_a_new_word(writer, text, rest):
     assert all(picked.endswith(" " + text.partition("$0")[2]) for picked in writer.picked(text))
 
 
+@pytest.mark.slow_speed_only  # the shortest of these are too short at the default speed
 @pytest.mark.parametrize(("text", "rest"), INSERTED[:4])
 def test_ghost_text_finishes_it_and_brings_the_space(writer, text, rest):
     assert writer.ghost(text) == rest

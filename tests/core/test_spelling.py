@@ -89,6 +89,7 @@ def test_one_slip_is_forgiven_in_the_list_but_not_in_ghost_text(writer, text, wo
     assert writer.ghost(text) == ""
 
 
+@pytest.mark.both_speeds
 def test_accents_need_not_be_typed(writer):
     text = "Try the crème. More crème. Add the crem$0"
     assert writer.words(text)[0] == "crème"
@@ -115,6 +116,7 @@ def test_a_term_is_offered_only_once_it_is_used_again(writer):
     assert "QRX7b" not in writer.words("The QRX7b gene. We saw QRX$0")
 
 
+@pytest.mark.both_speeds
 @pytest.mark.parametrize("typed", ["thursd", "zorbsq", "Zorbsq", "zorbSQ"])
 def test_ghost_text_leaves_no_name_misspelled(writer, typed):
     text = f"We like ZorbSQLite. We back up ZorbSQLite. We moved on {typed}$0"

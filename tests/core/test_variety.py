@@ -53,6 +53,7 @@ def test_the_workspace_decides_until_the_document_does(tmp_path):
     assert "flavor" in writer.words(AMERICAN + "It has a sweet flav$0")
 
 
+@pytest.mark.both_speeds
 @pytest.mark.parametrize("learn_from", ["document", "nothing"])
 def test_the_setting_outweighs_the_text(learn_from):
     writer = Writer(spelling="british", learnFrom=learn_from)
