@@ -1,4 +1,7 @@
-"""What is known of a language beside its model. For most, that is only its name."""
+"""Collects the facts about each language that are not in its n-gram model, such as its spelling varieties.
+
+The rest of the server reads them from `LinkedModel.language`. For most languages, we know only the name.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -11,15 +14,19 @@ from nextword_lsp.model.reader import Model
 
 
 class Language(NamedTuple):
-    code: str = ""
-    suits_network: bool = False  # in other languages, the network makes suggestions worse
-    varieties: tuple[Variety, ...] = ()  # two, if we know of words that its writers spell differently
-    names_vary: bool = False  # whether words with a capital follow the variety too, as German nouns do
-    other_spellings: Callable[[], Mapping[str, str]] = dict  # of words that its varieties spell differently
+    """The facts about one language. The defaults describe a language of which we know nothing special."""
+
+    code: str = ""  # Empty if the language is not known.
+    suits_network: bool = False  # The network makes suggestions worse in all but English.
+    varieties: tuple[Variety, ...] = ()  # Either none, or two that spell some words differently.
+    names_vary: bool = False  # Whether capitalized words follow the variety too, as German nouns do.
+    # These three are functions, so that their files are read only when they are needed. The first maps a
+    # spelling to the other variety's, and the third also handles possessives.
+    other_spellings: Callable[[], Mapping[str, str]] = dict
     variants: Callable[[], Mapping[str, Variant]] = dict
-    find_variant: Callable[[str], Variant | None] = lambda folded: None  # of a possessive too
-    is_in_dictionary: Callable[[str], bool] | None = None  # None if its model's words are all that we have
-    possessive: str = ""
+    find_variant: Callable[[str], Variant | None] = lambda folded: None
+    is_in_dictionary: Callable[[str], bool] | None = None  # None if we have no dictionary for it.
+    possessive: str = ""  # The suffix that makes a possessive, such as "'s".
     question_mark: str = "?"
     number_words: frozenset[str] = frozenset()
 
@@ -28,17 +35,21 @@ class Language(NamedTuple):
         return NAMES.get(self.code, "")
 
     def is_figure(self, text: str) -> bool:
-        """As "20", "B12" and "twenty-five" are."""
+        """Returns whether the text has a digit or a number word, as "B12" and "twenty-five" do."""
         return any(map(str.isdigit, text)) or text.strip().lower().partition("-")[0] in self.number_words
 
     def spellings_lacking_from(self, words: Iterable[str]) -> dict[str, str]:
-        """Maps each spelling that the words lack to the other spelling of its word, which they have."""
+        """Finds the words of which a vocabulary has only one variety's spelling.
+
+        The result maps the missing spelling to the one that is present, as in {"colour": "color"}.
+        """
         others = self.other_spellings()
         present = {*others, *others.values()}.intersection(words)
         return {others[own]: own for own in sorted(present & others.keys()) if others[own] not in present}
 
 
 def _with_varieties(code: str, first: Variety, second: Variety, names_vary: bool) -> Language:
+    """Returns a language whose spelling variants come from a file of pairs."""
     variants = partial(read_variants, code, first, second)
     return Language(
         code,
@@ -50,7 +61,7 @@ def _with_varieties(code: str, first: Variety, second: Variety, names_vary: bool
     )
 
 
-_KNOWN = {
+_LANGUAGES_WITH_DATA = {
     ENGLISH: Language(
         ENGLISH,
         suits_network=True,
@@ -70,9 +81,12 @@ _KNOWN = {
 
 
 def language_of(model: Model) -> Language:
-    """Models of earlier releases do not record it, and among those only English is told from the rest."""
+    """Returns the facts about a model's language.
+
+    If the model does not record its language, this only tests whether it is English.
+    """
     code = str(model.info.get("language") or (ENGLISH if _is_english(model) else ""))
-    return _KNOWN.get(code, Language(code))
+    return _LANGUAGES_WITH_DATA.get(code, Language(code))
 
 
 def _is_english(model: Model) -> bool:

@@ -1,4 +1,4 @@
-"""Where the models are that the user does not name."""
+"""Gives the paths of the shipped models, and of the user's default model in their data folder."""
 
 from pathlib import Path
 
@@ -25,4 +25,5 @@ def user_model() -> Path:
 
 
 def default_model() -> Path:
+    """Returns the model that commands use if none is named: the user's own, or else the English one."""
     return user_model() if user_model().exists() else SHIPPED_MODEL

@@ -1,7 +1,8 @@
-"""The mixture of models that predicts one word, with the weight of each.
+"""Defines the mixture of n-gram models that predicts one word, and computes its weights.
 
-The shipped models are weighted by the probability of their languages. The writer's own models, which may
-cover one subject within a language, take their share by linear interpolation on the recent words.
+The shipped models are weighted by the probabilities of their languages. The writer's own models may cover one
+subject within a language, so their weights are fitted to the recent words instead, by expectation
+maximization (EM). `models.py` makes the mixtures, and ranking and spelling read them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,54 +19,60 @@ from nextword_lsp.model.format import Floats
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, UNKNOWN_ID
 from nextword_lsp.text.tokens import SENTENCE_ENDS
 
-# These serve only to weigh the writer's own models.
+# All these constants serve only to weigh the writer's own models.
 _RECENT_TOKENS = 100
-# The weight of a word, by its age. The last few count most, and the rest steady the result.
+# A word's weight in the fit decays with its age in words. A fast decay follows a change of subject, and a
+# slow one steadies the result.
 _AGES = np.arange(_RECENT_TOKENS)
-_RECENCY = 0.75**_AGES + 0.02 * 0.98**_AGES
-_ACROSS_A_SENTENCE_END = 0.4
-_PSEUDOCOUNT = 0.1  # words for each model, so that one that has been wrong so far keeps a little weight
-_UNKNOWN_WORD = 1e-8
-_ROUNDS = 3
-# A model of little text knows its subject's words well, and how they go together badly.
+_RECENCY_WEIGHTS = 0.75**_AGES + 0.02 * 0.98**_AGES
+_EARLIER_SENTENCE_FACTOR = 0.4  # Multiplies the weights of the words before the current sentence.
+# Each model is credited with this many words, so that one that has been wrong so far keeps a little weight.
+_PSEUDOCOUNT = 0.1
+_UNKNOWN_WORD_PROBABILITY = 1e-8
+_EM_ITERATIONS = 3
+# A model of little text has good unigrams for its subject but poor longer n-grams, so the fit overrates it.
+# Its weight is discounted by its size, down to a floor at which even a few pages count where they fit.
 _WORDS_FOR_HALF_WEIGHT = 400_000
-_LEAST_TRUST = 0.02  # so that even a few pages count where they fit
+_LEAST_SIZE_FACTOR = 0.02
 
 
 class Mixture(NamedTuple):
-    models: Sequence[LinkedModel]  # the one with the most weight first
-    weights: Sequence[float]  # their weights, which add up to 1
-    is_unknown_language: bool = False  # the last words are in a language that has no model
+    """The models that predict the word at a cursor, with their weights in a linear interpolation."""
+
+    models: Sequence[LinkedModel]  # Sorted by weight, largest first.
+    weights: Sequence[float]  # They add up to 1.
+    is_unknown_language: bool = False  # Whether the last words are in a language that has no model.
     estimator: LanguageEstimator | None = None
 
     def may_correct(self, word: int, cursor: Cursor) -> bool:
-        """Whether these models can judge the spelling of one of the writer's words.
+        """Returns whether these models can judge the spelling of one of the writer's words.
 
         They cannot in a language that has no model, nor if the writer has only used the word in passages of
         another language than the leading model's.
         """
         if self.is_unknown_language:
             return False
-        return not (self.estimator and self.estimator.is_used_abroad(word, cursor, self.lead))
+        return not (self.estimator and self.estimator.is_used_in_other_language(word, cursor, self.lead))
 
     @property
     def lead(self) -> LinkedModel:
+        """The leading model, which has the largest weight."""
         return self.models[0]
 
     def model_with(self, word: int) -> tuple[LinkedModel, int] | None:
-        """The first model that has a word, and the word's place in it."""
+        """Returns the first model that has a word, and the word's place in it."""
         for model in self.models:
             if (place := model.place(word)) is not None:
                 return model, place
         return None
 
     def lower_share(self, word: int) -> float:
-        """How often a word is in lower case, away from sentence starts. Zero if no model has it."""
+        """Returns the share of a word's mid-sentence uses that are in lower case, or 0 if no model has it."""
         found = self.model_with(word)
         return float(found[0].model.vocabulary.lower_shares.item(found[1])) if found else 0
 
     def probability(self, before: Sequence[int], word: int) -> float:
-        """Of a word after others. Zero if no model has it."""
+        """Returns the probability of a word after the words `before`, or 0 if no model has it."""
         pairs = zip(self.models, self.weights, strict=True)
         return sum(
             weight * model.look_up(before, word).probability
@@ -77,7 +84,11 @@ class Mixture(NamedTuple):
 def weigh(
     shipped: Mapping[LinkedModel, float], own: Sequence[LinkedModel], cursor: Cursor
 ) -> tuple[list[LinkedModel], list[float]]:
-    """Returns all the models and their weights, heaviest first, given the shipped ones' probabilities."""
+    """Returns all the models and their weights, largest first.
+
+    `shipped` has the probability of each shipped model's language. In the fit against the writer's own
+    models, the likeliest shipped model stands for all of them.
+    """
     total = sum(shipped.values())
     weights = {model: probability / total for model, probability in shipped.items()}
     if own:
@@ -90,15 +101,16 @@ def weigh(
 
 
 def _interpolation_weights(models: Sequence[LinkedModel], tokens: Tokens, lexicon: Lexicon) -> list[float]:
-    """Fits a mixture of the models' unigrams to the recent words, by expectation-maximization."""
+    """Fits a mixture of the models' unigram distributions to the recent words, by EM."""
     if len(models) == 1:
         return [1]
     words, recency = _recent_words(tokens, lexicon)
-    chances = np.stack([_chances(model, words) for model in models])
+    likelihoods = np.stack([_unigram_probabilities(model, words) for model in models])
     weights = np.ones(len(models))
-    for _ in range(_ROUNDS):
-        weights = weights * (chances @ (recency / (weights @ chances))) + _PSEUDOCOUNT
-    weights *= [max(model.size / (model.size + _WORDS_FOR_HALF_WEIGHT), _LEAST_TRUST) for model in models]
+    for _ in range(_EM_ITERATIONS):
+        weights = weights * (likelihoods @ (recency / (weights @ likelihoods))) + _PSEUDOCOUNT
+    sizes = np.array([model.size for model in models])
+    weights *= np.maximum(sizes / (sizes + _WORDS_FOR_HALF_WEIGHT), _LEAST_SIZE_FACTOR)
     shares: list[float] = (weights / weights.sum()).tolist()
     return shares
 
@@ -111,11 +123,12 @@ def _recent_words(tokens: Tokens, lexicon: Lexicon) -> tuple[list[int], Floats]:
             words.append(word)
         elif word == BOUNDARY_ID or lexicon.folded(word) in SENTENCE_ENDS:
             in_sentence = min(in_sentence, len(words))
-    recency = _RECENCY[: len(words)].copy()
-    recency[in_sentence:] *= _ACROSS_A_SENTENCE_END
+    recency = _RECENCY_WEIGHTS[: len(words)].copy()
+    recency[in_sentence:] *= _EARLIER_SENTENCE_FACTOR
     return words, recency
 
 
-def _chances(model: LinkedModel, words: Sequence[int]) -> Floats:
+def _unigram_probabilities(model: LinkedModel, words: Sequence[int]) -> Floats:
     places = model.places.take(np.array(words, np.intp), mode="clip")
-    return np.where(places == UNKNOWN_ID, _UNKNOWN_WORD, model.model.unigrams.probabilities.take(places))
+    probabilities = model.model.unigrams.probabilities.take(places)
+    return np.where(places == UNKNOWN_ID, _UNKNOWN_WORD_PROBABILITY, probabilities)

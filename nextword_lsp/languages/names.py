@@ -1,4 +1,4 @@
-"""The languages that have a shipped model."""
+"""Lists the languages that have a shipped model, by their ISO 639-1 codes."""
 
 ENGLISH = "en"
 TURKISH = "tr"

@@ -1,6 +1,6 @@
-"""Opens the shipped models of further languages when they are wanted, and drops those that are not.
+"""Opens the shipped models of further languages when `models.py` needs them, and drops unused ones.
 
-A model is opened on a background thread at the first hint of its language. A request that needs the model
+A model is opened on a background thread at the first evidence of its language. A request that needs the model
 waits for it, so suggestions never depend on timing. Usually it is ready by then.
 """
 
@@ -16,23 +16,25 @@ from nextword_lsp.learning.lexicon import Lexicon
 
 _MOST_MODELS = 3  # Each takes 10 to 30 MB.
 _UNUSED_SECONDS = 30 * 60
-# The request that gave the hint is answered first. Otherwise it would compete with the thread for the GIL.
+# The thread waits this long, so that it does not compete for the GIL with the request that started it.
 _DELAY_SECONDS = 0.01
 
 
 class _Entry(NamedTuple):
+    """A model that is open or is being opened."""
+
     model: Future[LinkedModel]
-    is_needed: Event
+    is_needed: Event  # Setting it ends the delay before the model is opened.
     last_use: float
 
 
-class OnDemand:
-    """A least-recently-used cache of models. A dropped one closes its file once nothing refers to it."""
+class OnDemandModels:
+    """A least-recently-used cache of models. A dropped model closes its file once nothing refers to it."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._thread = ThreadPoolExecutor(1, "models")
-        self._entries: dict[Path, _Entry] = {}  # the least recently used first
+        self._entries: dict[Path, _Entry] = {}  # The least recently used comes first.
 
     def prepare(self, path: Path) -> None:
         """Starts to open a model, unless it is open."""
@@ -44,7 +46,7 @@ class OnDemand:
         self._entries[path] = _Entry(model, is_needed, time.monotonic())
 
     def get(self, path: Path) -> LinkedModel:
-        """Waits until the model is open. May raise `ModelError`."""
+        """Returns a model, and waits for it to open if necessary. May raise `ModelError`."""
         self.prepare(path)
         model = self._entries[path].model
         if not model.done():
@@ -61,9 +63,10 @@ class OnDemand:
             self.drop(path)
 
     def drop_unused(self, in_use: Collection[Path | None]) -> None:
+        """Drops the models that are stale or beyond the cache's size, except for those in `in_use`."""
         stale = time.monotonic() - _UNUSED_SECONDS
-        for age, (path, entry) in enumerate(reversed(list(self._entries.items()))):
-            if path not in in_use and (age >= _MOST_MODELS or entry.last_use < stale):
+        for rank, (path, entry) in enumerate(reversed(list(self._entries.items()))):
+            if path not in in_use and (rank >= _MOST_MODELS or entry.last_use < stale):
                 self.drop(path)
 
     def open_models(self) -> list[LinkedModel]:

@@ -19,10 +19,10 @@ from nextword_lsp.languages import location
 from nextword_lsp.model.format import Floats
 from nextword_lsp.model.reader import connect, reporting_damage
 
-STEPS_PER_NAT = 16
-LONGEST_LENGTH = 14  # letters. Longer words share its statistics
-UNSEEN_LETTER = 1e-6  # the probability of a letter that a language does not use
-_LENGTH_OF_UNFINISHED = 8  # letters: what is assumed of a word that is still being typed
+STEPS_PER_NAT = 16  # A cost is a negative log probability, in units of 1/16 nat.
+LONGEST_LENGTH = 14  # In letters. Longer words share the statistics of this length.
+UNSEEN_LETTER = 1e-6  # The probability of a letter that a language does not use.
+_LENGTH_OF_UNFINISHED = 8  # The length, in letters, that is assumed for a word that is still being typed.
 _WORDS_BETWEEN = "select costs from words where key between ? and ?"
 _CACHED_TRIGRAMS = 2048
 _SQLITE_CACHE_KB = 64
@@ -43,27 +43,26 @@ class Profiles:
         self._letter_costs = lru_cache(maxsize=_CACHED_TRIGRAMS)(self._find_letter_costs)
 
     def probabilities(self, folded: str, may_go_on: bool = False) -> tuple[Floats, Floats]:
-        """Returns a word's probability in each language, and that of its letters alone.
+        """Returns a word's probability in each language, and its probability under the letter model alone.
 
-        With `may_go_on`, they are the probabilities that a word starts so.
+        With `may_go_on`, they are the probabilities that a word starts with these letters.
         """
-        key = folded.casefold().removesuffix("'")  # as wordfreq writes "straße" and "l'"
+        key = folded.casefold().removesuffix("'")  # The profiles' source, wordfreq, has "strasse" and "l".
         trigrams, last_key = trigrams_of(key), key
         if may_go_on:
             trigrams, last_key = trigrams[:-1], key + "\U0010ffff"
         with reporting_damage(self._path):
             costs = np.frombuffer(b"".join(map(self._letter_costs, trigrams)), np.uint8)
-            spelled = np.exp(costs.reshape(-1, len(self.codes)).sum(axis=0) / -STEPS_PER_NAT)
-            known = (
-                spelled
-                * self._unlisted[_LENGTH_OF_UNFINISHED if may_go_on else min(len(key), LONGEST_LENGTH)]
-            )
+            by_letters = np.exp(costs.reshape(-1, len(self.codes)).sum(axis=0) / -STEPS_PER_NAT)
+            length = _LENGTH_OF_UNFINISHED if may_go_on else min(len(key), LONGEST_LENGTH)
+            by_word = by_letters * self._unlisted[length]
             for (listed,) in self._database.execute(_WORDS_BETWEEN, (key, last_key)):
                 for language, cost in zip(listed[::2], listed[1::2], strict=True):
-                    known[language] += exp(cost / -STEPS_PER_NAT)
-        return known, spelled
+                    by_word[language] += exp(cost / -STEPS_PER_NAT)
+        return by_word, by_letters
 
     def _find_letter_costs(self, ngram: str) -> bytes:
+        """Returns the cost of an n-gram's last letter in each language, backing off to shorter n-grams."""
         if not ngram:
             return self._unseen
         row = self._database.execute("select costs from letters where key = ?", (ngram,)).fetchone()

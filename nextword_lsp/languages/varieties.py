@@ -1,6 +1,6 @@
-"""Spellings that differ between the two varieties of a language, such as "colour" and "Strasse".
+"""Defines the spellings that differ between two varieties of a language, such as "colour" and "Strasse".
 
-This is the data. `spelling/variety.py` uses it to work out which variety a writer follows.
+`spelling/variety.py` uses this data to work out which variety a writer follows.
 """
 
 from collections.abc import Mapping
@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 PAIRS = Path(__file__).parent.parent / "data" / "varieties"
-SHARED = "="  # in a file of pairs, before a spelling that is a word in both varieties
+SHARED = "="  # In a file of pairs, it comes before a spelling that is a word in both varieties.
 # A writer may follow one variety in some words and the other in the rest, as Oxford does with "colour" and
 # "realize". Each such group of words is a habit, and no language needs more than two.
 HABITS = 2
 
 
 class Variety(Enum):
+    """One of a language's two spelling standards."""
+
     AMERICAN = "american"
     BRITISH = "british"
     GERMAN = "german"
@@ -28,20 +30,20 @@ class Variety(Enum):
 
 
 class Sign(NamedTuple):
-    """What one use of a spelling shows of its writer."""
+    """The evidence that one use of a spelling gives about its writer's variety."""
 
     variety: Variety
-    votes: tuple[
-        float, float
-    ]  # for each habit: below 0 for the language's first variety, and above for its second
-    habit: int = 0  # the one that the spelling belongs to
+    # One vote for each habit. It is negative for the language's first variety, and positive for its second.
+    votes: tuple[float, float]
+    habit: int = 0  # The habit that the spelling itself belongs to.
 
 
 class Variant(NamedTuple):
     """A spelling that only one variety has."""
 
     sign: Sign
-    other: str  # empty if nothing can take its place, as "program" cannot take that of "programme"
+    # The other variety's spelling. It is empty if there is no safe replacement, as for "programme".
+    other: str
 
     @property
     def variety(self) -> Variety:
