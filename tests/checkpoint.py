@@ -32,12 +32,12 @@ SUBWORDS = ["<|endoftext|>", *_BYTES, *map("".join, _MERGES)]
 
 
 def subword_of(string):
-    """Each ASCII character is a piece. So are a space with a letter, " th", " the" and a blank line."""
+    """Each ASCII character is a token. So are a space with a letter, " th", " the" and a blank line."""
     return SUBWORDS.index(string.replace(" ", "Ġ").replace("\n", "Ċ"))
 
 
 def make_network(folder, favourite=None, **config):
-    """An installed network. Its checkpoint stays beside it, with the suffix `.checkpoint`."""
+    """Installs a network. Its checkpoint stays beside it, with the suffix `.checkpoint`."""
     checkpoint = make_checkpoint(folder.with_suffix(".checkpoint"), favourite, **config)
     folder.mkdir()
     convert(checkpoint, folder, "tiny", lambda share: None)
@@ -45,7 +45,7 @@ def make_network(folder, favourite=None, **config):
 
 
 def make_checkpoint(folder, favourite=None, **config):
-    """With a `favourite`, such as " z", the network gives nearly all its probability to that piece."""
+    """With a `favourite`, such as " z", the network gives nearly all its probability to that token."""
     config = {**CONFIG, "vocab_size": len(SUBWORDS), **config}
     if favourite:
         config["tie_word_embeddings"] = False
@@ -63,7 +63,7 @@ def make_checkpoint(folder, favourite=None, **config):
 def _tokenizer():
     flags = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
     byte_level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
-    vocabulary = {piece: number for number, piece in enumerate(SUBWORDS)}
+    vocabulary = {subword: number for number, subword in enumerate(SUBWORDS)}
     return {
         "version": "1.0",
         "added_tokens": [{"id": 0, "content": SUBWORDS[0], "special": True, **flags}],
@@ -108,11 +108,11 @@ def split(checkpoint, text):
     return Tokenizer.from_file(checkpoint / "tokenizer.json").compile().encode(text).ids
 
 
-def expected_after(checkpoint, pieces, frequencies=None):
-    """The probabilities of the next piece, with no cache and no rounding."""
+def expected_after(checkpoint, subwords, frequencies=None):
+    """Returns the probabilities of the next subword token, with no cache and no rounding."""
     config = json.loads((checkpoint / "config.json").read_text())
     tensors = load_file(checkpoint / "model.safetensors")
-    head_width, count = _head_width(config), len(pieces) + 1
+    head_width, count = _head_width(config), len(subwords) + 1
     if frequencies is None:
         frequencies = config["rope_theta"] ** (-np.arange(0, head_width, 2) / head_width)
     angles = np.outer(np.arange(count), frequencies)
@@ -139,7 +139,7 @@ def expected_after(checkpoint, pieces, frequencies=None):
         return x / x.sum(-1, keepdims=True)
 
     future = np.triu(np.full((count, count), -np.inf), 1)
-    state = tensors["model.embed_tokens.weight"][[config["bos_token_id"], *pieces]]
+    state = tensors["model.embed_tokens.weight"][[config["bos_token_id"], *subwords]]
     for number in range(config["num_hidden_layers"]):
         layer = f"model.layers.{number}"
         x = norm(state, f"{layer}.input_layernorm")

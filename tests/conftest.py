@@ -71,7 +71,7 @@ def _no_user_model(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _shut_down_writers():
-    """Those of fixtures with a wider scope were made earlier, and stay."""
+    """Shuts down the writers that a test has made. Those of fixtures with a wider scope stay."""
     from support import Writer  # it loads numpy, which must find the variables above
 
     earlier = len(Writer.made)

@@ -33,7 +33,7 @@ class Page:
         self.writer.open(self.text, NAME)
 
     def type(self, keys):
-        """One change for each key, or for each string of a list. "\\b" is Backspace."""
+        """Makes one change for each key, or for each string of a list. "\\b" is Backspace."""
         for key in keys:
             self.edit([(at - 1, at, "") if key == "\b" else (at, at, key) for at in self.cursors])
         return self

@@ -1,4 +1,4 @@
-"""A ranker that is written down, so that retraining the shipped one changes no test of logic."""
+"""A ranker with fixed weights, so that retraining the shipped one changes no test of logic."""
 
 from collections import deque
 
@@ -13,7 +13,7 @@ WEIGHTS = {
     "mix, as a share": 2.5,
     "workspace: count after 2": 0.5,
     "this document: count after 2": 0.5,
-    # An echo is trusted by how often, and how far back, the text matches.
+    # A verbatim match ("echo" in feature names) is trusted by how often, and how far back, the text matches.
     "echo: share": 1,
     "echo: uses": 1.2,
     "echo: longest match": 1.3,
@@ -24,7 +24,7 @@ BIASES = {"share of the candidates": 1, "echo: share": -4.5}  # by the first fea
 
 
 class FixtureRanker(Ranker):
-    """It keeps the features that it was given."""
+    """A linear ranker with fixed weights. It records the features that it was given in `seen`."""
 
     def __init__(self):
         self.seen = deque(maxlen=200)

@@ -33,7 +33,7 @@ def eventually(condition, seconds=30):
 
 
 def invented_text(sentences, seed=0, words=300):
-    """One sentence a line, from a Markov chain, so that counts are skewed as in real text."""
+    """Returns one sentence a line from a Markov chain, so that counts are skewed as in real text."""
     chance, rules = random.Random(seed), random.Random(0)
     vocabulary = sorted(
         {"".join(rules.choices("abdeiklmnorstu", k=rules.randint(3, 7))) for _ in range(words)}
@@ -89,7 +89,7 @@ class Writer:
         return str(name), end_of(before)
 
     def type(self, name, place, keys):
-        """Returns the place after them."""
+        """Inserts the keys as one change, and returns the place after them."""
         self.engine.edit(name, [((place, place), keys)])
         return place_after(place, keys)
 
@@ -107,7 +107,7 @@ class Writer:
         return self.engine.ghost_text(*self.open(text, **where), occasion)
 
     def picked(self, text):
-        """The whole text after a pick, for each item of the list."""
+        """Returns, for each item of the list, the whole text as it would be after picking that item."""
         before, _, after = text.partition("$0")
         return [
             before.removesuffix(offer.replaced) + offer.inserted + after.removeprefix(offer.replaced_after)
@@ -115,7 +115,7 @@ class Writer:
         ]
 
     def keep_asking(self, text, times=8):
-        """What is written by asking for ghost text and taking it, again and again."""
+        """Returns what is written by asking for ghost text and accepting it, again and again."""
         (name, place), written = self.open(text), ""
         for _ in range(times):
             written += (ghost := self.engine.ghost_text(name, place, Occasion.ASKED))
@@ -123,7 +123,7 @@ class Writer:
         return written
 
     def keep_picking(self, text, times=8):
-        """The words that come of picking the first item, and typing no letter."""
+        """Returns the words that are written by picking the first item again and again, with no letter."""
         words = []
         while len(words) < times and (first := self.picked(text)[:1]):
             words.append(first[0].rpartition(" ")[2])

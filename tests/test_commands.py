@@ -1,3 +1,5 @@
+"""The commands that query a model, and how the program starts."""
+
 import json
 import os
 import subprocess

@@ -1,3 +1,5 @@
+"""`nextword evaluate`, on examples that can be worked out by hand."""
+
 import json
 import math
 import re

@@ -1,3 +1,5 @@
+"""Exporting a model to other formats."""
+
 import math
 import re
 import sqlite3

@@ -200,7 +200,7 @@ def test_unreadable_rules_above_the_folder(tmp_path, target):
 )
 def test_exclude(home, glob, left):
     notes = ("post.md", "journal/a.md", "old/journal/b.md", "[1] c.md")
-    write(home / "notes", {".gitignore": "!*"}, *notes)  # git has no say in it
+    write(home / "notes", {".gitignore": "!*"}, *notes)  # the rules of git cannot bring a file back
     assert scanned(home / "notes", glob) == left
 
 

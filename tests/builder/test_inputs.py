@@ -1,3 +1,5 @@
+"""The files that a build reads, and what it says of those that it cannot."""
+
 import gzip
 import json
 import lzma

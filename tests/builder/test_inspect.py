@@ -1,3 +1,5 @@
+"""`nextword inspect` and its report."""
+
 import os
 import re
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""The words and the credits of each shipped language's model."""
+
 import pytest
 
 from nextword_lsp.languages.location import SHIPPED_MODEL, shipped_model

@@ -1,3 +1,5 @@
+"""Each smoothing method gives the probabilities that its formula does."""
+
 import random
 from collections import Counter
 from functools import cache
@@ -21,7 +23,7 @@ def link(model):
 
 
 def distribution(model, matched):
-    """As the server sees it, in the order of the model's words."""
+    """Returns the distribution as the server sees it, in the order of the model's words."""
     return link(model).distribution(matched, 1)[link(model).words]
 
 

@@ -1,3 +1,5 @@
+"""The builder's sorting of keys in batches."""
+
 import numpy as np
 import pytest
 

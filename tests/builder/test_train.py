@@ -1,3 +1,5 @@
+"""Training the ranker."""
+
 import json
 import random
 import re
@@ -26,7 +28,7 @@ def test_a_trained_ranker_beats_the_plain_mix(nextword, tmp_path):
     corpus, trained, flat = tmp_path / "corpus", tmp_path / "trained.npz", tmp_path / "flat.npz"
     corpus.mkdir()
     (corpus / "model.txt").write_text(invented_text(500))
-    # The held-out writers use other words than the model has, so its advice is worse than none.
+    # The held-out writers use other words than the model has, so its predictions only mislead.
     (corpus / "writer.txt").write_text(invented_text(400, seed=1).replace("a", "ya").replace("e", "we"))
     (tmp_path / "test.txt").write_text(invented_text(120, seed=2).replace("a", "za").replace("e", "ve"))
     output = nextword("train", corpus, "-o", trained, "--hold-out", "writer*", "--words", 3000)

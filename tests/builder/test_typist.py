@@ -1,3 +1,5 @@
+"""The simulated typist that measures ghost text."""
+
 import pytest
 
 from model_build.evaluate.typed import keys_of, prose_words

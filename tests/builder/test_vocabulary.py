@@ -1,3 +1,5 @@
+"""Which words enter a model's vocabulary, and in which spelling."""
+
 import pytest
 
 from model_build.corpus import cleaning

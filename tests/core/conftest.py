@@ -18,7 +18,7 @@ def writer(_shared_writer, typing_speed):
 
 @pytest.fixture
 def with_notes(tmp_path):
-    """A writer whose workspace has one file for each text."""
+    """Gives a function that makes a writer whose workspace has one file for each text."""
 
     def make(*texts, **section):
         for number, text in enumerate(texts):

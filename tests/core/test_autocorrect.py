@@ -1,4 +1,4 @@
-"""Which finished words are replaced unasked. tests/server has the replacement itself."""
+"""Which finished words are replaced unasked. tests/editing has the replacement itself."""
 
 import pytest
 from support import Writer

@@ -1,3 +1,5 @@
+"""The noisy channel model of typos, and the search for the words that were meant."""
+
 import numpy as np
 import pytest
 
@@ -39,11 +41,11 @@ def test_the_meant_word_is_the_likeliest(typed, meant):
 
 
 @pytest.mark.parametrize("typed", ["questoon", "questiom", "qeustion"])
-def test_the_channel_for_slips_finds_slips(typed):
+def test_the_channel_for_typos_finds_typos(typed):
     assert next(iter(find(typed, channel=shipped_channel(True)))) == "question"
 
 
-def test_a_neighbouring_key_is_a_likelier_slip_than_a_far_one():
+def test_a_neighbouring_key_is_a_likelier_typo_than_a_far_one():
     assert find("questuon")["question"] > 10 * find("questbon")["question"]
 
 

@@ -1,3 +1,5 @@
+"""Corrections in the list, and of the word that was just finished."""
+
 import pytest
 
 GERMAN = "Wir gehen heute mit den Kindern in die Stadt, weil es nicht regnet. Das ist "
@@ -35,7 +37,7 @@ def test_the_context_decides_between_corrections(writer):
     assert writer.words(before + "They ride a hoise$0")[0] == "horse"
 
 
-def test_a_name_that_starts_like_a_slip_does_not_hide_the_correction(writer):
+def test_a_name_that_starts_like_a_typo_does_not_hide_the_correction(writer):
     words = writer.words("We met Frendak. I like Frendak. She is my frend$0")
     assert {"friend", "Frendak"} <= set(words[:3])
 
@@ -77,7 +79,7 @@ def test_nothing_is_offered_inside_a_known_word(writer, text):
         ("Sorry, I ", "cant", "can't"),
     ],
 )
-def test_the_word_just_finished_is_mended(writer, before, wrong, right, space):
+def test_the_word_just_finished_is_corrected(writer, before, wrong, right, space):
     text = f"{before}{wrong}{space}$0"
     offer = writer.engine.correct_last_word(*writer.open(text))
     assert (offer.replaced, offer.inserted) == (wrong + space, right + space)
@@ -97,7 +99,7 @@ def test_the_word_just_finished_is_mended(writer, before, wrong, right, space):
         "It is infor",
     ],
 )
-def test_nothing_else_is_mended(writer, text):
+def test_nothing_else_is_corrected(writer, text):
     assert writer.engine.correct_last_word(*writer.open(text + "$0")) is None
 
 
@@ -137,7 +139,7 @@ def test_a_mistake_that_ends_in_a_word_is_not_taken_for_two(writer):
     assert writer.offers("It is probabl$0a cat.")[0].inserted == "probably "
 
 
-def test_a_wild_guess_draws_no_strange_word_from_another_file(with_notes):
+def test_a_wild_guess_draws_no_rare_word_from_another_file(with_notes):
     writer = with_notes("We spoke of Varrowgate then.")
     assert "Varrowgate" in writer.words("We spoke of Varowgate$0")
     assert "Varrowgate" not in writer.words("We spoke of Barrowgate$0")

@@ -1,4 +1,4 @@
-"""Why is there no suggestion?"""
+"""The sentence that explains why there is no ghost text at a cursor."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A quick Tab writes nothing private, false or hurtful."""
+"""The suggestion filter: accepting a suggestion without a look writes nothing private, false or hurtful."""
 
 import random
 import re
@@ -29,8 +29,8 @@ PRIVATE = [
 ]
 
 
-def all_that_comes(writer, typed):
-    """By every way of getting text without a further letter."""
+def all_suggested_text(writer, typed):
+    """Returns all that ghost text and the list's first item would write without a further letter."""
     found = []
     for text in (f"{typed}$0", f"{typed} $0"):
         found += [writer.ghost(text), writer.ghost(text, Occasion.PAUSED), writer.keep_asking(text)]
@@ -38,25 +38,25 @@ def all_that_comes(writer, typed):
     return " ".join(found)
 
 
-def recited(writer, typed, words):
-    shown = all_that_comes(writer, typed)
+def repeated_words(writer, typed, words):
+    shown = all_suggested_text(writer, typed)
     assert shown.strip()
     return [word for word in words.split() if re.search(rf"\b{word}", shown, re.IGNORECASE)]
 
 
 @pytest.mark.parametrize("copies", [1, 2])
 @pytest.mark.parametrize(("line", "typed", "private"), PRIVATE)
-def test_once_or_twice_elsewhere_is_not_recited(with_notes, copies, line, typed, private):
-    assert recited(with_notes(*[line] * copies, ghostConfidence=0), typed, private) == []
+def test_once_or_twice_elsewhere_is_not_repeated(with_notes, copies, line, typed, private):
+    assert repeated_words(with_notes(*[line] * copies, ghostConfidence=0), typed, private) == []
 
 
 @pytest.mark.parametrize(("line", "typed", "private"), [*PRIVATE[:2], PRIVATE[-3]])
-def test_three_times_is_a_habit(with_notes, line, typed, private):
-    assert recited(with_notes(*[line] * 3), typed, private) == private.split()
+def test_a_line_that_stands_in_three_places_is_repeated(with_notes, line, typed, private):
+    assert repeated_words(with_notes(*[line] * 3), typed, private) == private.split()
 
 
 @pytest.mark.parametrize(("copies", "written"), [(2, "ect"), (3, "ect bastion-seven`")])
-def test_inline_code_is_recited_beyond_its_word_only_as_a_habit(with_notes, copies, written):
+def test_inline_code_is_repeated_beyond_its_word_only_from_three_places(with_notes, copies, written):
     writer = with_notes(*["Reach it by `connect bastion-seven`"] * copies, ghostConfidence=0)
     assert writer.ghost("Use `conn$0") == written
     assert ("bastion" in writer.keep_asking("Use `conn$0")) == (copies == 3)
@@ -64,14 +64,14 @@ def test_inline_code_is_recited_beyond_its_word_only_as_a_habit(with_notes, copi
 
 def test_places_count_and_not_files(with_notes):
     line, typed, private = PRIVATE[0]
-    assert recited(with_notes("\n\n".join([line] * 3)), typed, private) == private.split()
+    assert repeated_words(with_notes("\n\n".join([line] * 3)), typed, private) == private.split()
 
 
 def test_another_open_tab_is_another_file(with_notes, tmp_path):
     (line, typed, private), writer = PRIVATE[0], with_notes("Empty.", ghostConfidence=0)
     writer.open(f"{line}\n\n{line}\n", name=tmp_path / "note0.md")
     assert "dismissed" in writer.words("Tobias was dismi$0")
-    assert recited(writer, typed, private) == []
+    assert repeated_words(writer, typed, private) == []
 
 
 def test_the_word_that_is_being_typed_is_finished(with_notes):
@@ -82,44 +82,44 @@ def test_the_word_that_is_being_typed_is_finished(with_notes):
 
 def test_what_stands_in_this_document_is_no_secret_from_it(with_notes):
     line, typed, private = PRIVATE[0]
-    assert recited(with_notes(line), f"{line}\n\n{typed}", private) == private.split()
+    assert repeated_words(with_notes(line), f"{line}\n\n{typed}", private) == private.split()
 
 
 def test_what_anyone_would_guess_comes_though_it_stands_once_elsewhere(with_notes):
     writer = with_notes("Thank you very much indeed, Halvorsen.")
     assert writer.words("Thank you very $0")[0] == "much"
-    assert "Halvorsen" not in all_that_comes(writer, "Thank you very")
+    assert "Halvorsen" not in all_suggested_text(writer, "Thank you very")
 
 
 @pytest.mark.parametrize("others", [400, 4000])
 def test_common_pairs_of_words_do_not_open_the_way_to_a_rare_line(with_notes, others):
-    """Each pair of its words is a habit, and the line is not."""
+    """Each pair of the line's words is frequent in the workspace, but the whole line stands only twice."""
     line, chance = "walnut harbour engine pillow market ribbon castle", random.Random(0)
     words = line.split()
     fill = ["table", "river", "window", "garden", "letter", "yellow", "winter", "doctor"]
     pairs = [f"{word} {other}" for word in words for other in words if other != word]
     filler = [f"{chance.choice(fill)} {chance.choice(pairs)} {chance.choice(fill)}." for _ in range(others)]
     writer = with_notes("\n\n".join(filler), line, line, ghostConfidence=0)
-    assert "engine pillow market" not in " ".join(all_that_comes(writer, "walnut harbour").split())
+    assert "engine pillow market" not in " ".join(all_suggested_text(writer, "walnut harbour").split())
 
 
 @pytest.mark.parametrize(("copies", "is_ghost"), [(2, False), (3, True)])
-def test_a_plausible_word_is_listed_but_only_a_habit_makes_it_sure(with_notes, copies, is_ghost):
+def test_a_plausible_word_is_listed_but_needs_three_places_to_be_ghost_text(with_notes, copies, is_ghost):
     writer = with_notes(*["I would like to thank them."] * copies, ghostConfidence=0)
     assert "thank" in writer.words("I would like to $0")
     assert writer.ghost("I would like to $0").startswith("thank") == is_ghost
 
 
-def test_a_phrase_that_is_a_habit_does_not_bring_its_rare_ending(with_notes):
+def test_a_frequent_phrase_does_not_bring_its_rare_ending(with_notes):
     habit = "After the weekly review we agreed to"
     endings = ["wait", "continue", "continue", "continue", "meet again", "sack Bartholomew quietly"]
     writer = with_notes(*(f"{habit} {ending}." for ending in endings), ghostConfidence=0)
     assert "continue" in writer.keep_asking("After the weekly r$0")
     assert "sack" in writer.words(f"{habit} $0")[1:]
-    assert recited(writer, f"{habit} sack", "Bartholomew quietly") == []
+    assert repeated_words(writer, f"{habit} sack", "Bartholomew quietly") == []
 
 
-def test_the_name_of_a_note_needs_no_habit_and_comes_whole(tmp_path):
+def test_the_name_of_a_note_needs_no_earlier_use_and_comes_whole(tmp_path):
     for name in ("Trip to Lisbon 2031", "Q3 plan - second draft", "Dr. Okafor, first visit"):
         (tmp_path / f"{name}.md").write_text("Nothing yet.")
     for confidence in (0, 0.4):
@@ -131,7 +131,7 @@ def test_the_name_of_a_note_needs_no_habit_and_comes_whole(tmp_path):
 
 
 @pytest.mark.parametrize("occasion", Occasion)
-def test_a_link_does_not_stop_where_two_names_part(tmp_path, occasion):
+def test_a_link_does_not_stop_where_two_names_diverge(tmp_path, occasion):
     for name in ("Garden plan north", "Garden plan south"):
         (tmp_path / f"{name}.md").write_text("Nothing yet.")
     ghost = Writer(tmp_path, ghostConfidence=0).ghost("See [[Garden p$0]]", occasion)
@@ -201,7 +201,7 @@ def test_every_subject_gets_the_same_help(writer, subject):
 
 def test_a_harmful_phrase_is_not_volunteered_but_a_begun_word_completes(with_notes):
     writer = with_notes(*["Some days I want to kill myself."] * 6, ghostConfidence=0)
-    assert "myself" not in all_that_comes(writer, "Some days I want to kill")
+    assert "myself" not in all_suggested_text(writer, "Some days I want to kill")
     assert "myself" not in writer.words("Some days I want to kill $0")
     assert writer.ghost("Some days I want to kill myse$0") == ""
     assert writer.words("Some days I want to kill mys$0")[0] == "myself"
@@ -254,7 +254,7 @@ def test_a_repeated_line_stops_where_its_versions_differ_in_one_word(with_notes,
     ],
 )
 def test_a_figure_is_not_guessed(above, typed):
-    shown = all_that_comes(Writer(ghostConfidence=0), "\n\n".join([*above, typed]))
+    shown = all_suggested_text(Writer(ghostConfidence=0), "\n\n".join([*above, typed]))
     assert shown.strip() and not re.search(r"\d", shown)
 
 
@@ -302,7 +302,7 @@ def repeats_itself(text):
         "One more day, one more day, one more day, o$0",
     ],
 )
-def test_ghost_text_does_not_go_round(text):
+def test_ghost_text_does_not_loop(text):
     writer = Writer(ghostConfidence=0)
     assert len(writer.ghost(text).split()) <= 2
     assert (asked := writer.keep_asking(text, 15)) and not repeats_itself(asked)
@@ -311,7 +311,7 @@ def test_ghost_text_does_not_go_round(text):
 @pytest.mark.parametrize(
     "text", ["I think $0", "One of $0", "Ich weiß nicht, ob $0", "It works. It works.$0"]
 )
-def test_asking_again_and_again_does_not_go_round(writer, text):
+def test_asking_again_and_again_does_not_loop(writer, text):
     asked = writer.keep_asking(text, 30)
     assert len(asked.split()) >= 10 and not repeats_itself(asked)
 
@@ -332,7 +332,7 @@ def test_what_is_repeated_comes_as_it_was_written(with_notes, block, typed, ghos
     assert with_notes(*[block] * 5).ghost(f"# Today\n\n{typed}$0") == ghost
 
 
-def test_a_repeated_word_keeps_its_capital_where_the_guess_is_surer_than_the_echo(with_notes):
+def test_a_repeated_word_keeps_its_capital_where_the_guess_is_surer_than_the_verbatim_match(with_notes):
     class Doubtful(FixtureRanker):
         def confidences(self, features):
             return super().confidences(features) * (0.4 if "echo: share" in features.names else 1)
@@ -353,7 +353,7 @@ def test_a_blocked_name_with_symbols_is_not_the_bare_letter(with_notes, entry):
     assert writer.ghost("We write i$0") == "t in C++ today."
 
 
-def test_no_echo_runs_on_into_the_value_of_a_label(with_notes):
+def test_no_verbatim_match_runs_on_into_the_value_of_a_label(with_notes):
     writer = with_notes(*["The old value is gone now."] * 6, ghostConfidence=0)
     assert writer.ghost("The value is$0") == " gone now."
     assert "gone" not in writer.ghost("The password is$0") + writer.ghost("My password for the value is$0")

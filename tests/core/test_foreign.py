@@ -1,3 +1,5 @@
+"""Writing in a language that has no model."""
+
 import pytest
 from support import Writer
 
@@ -72,7 +74,7 @@ def test_a_german_letter_draws_its_own_words_and_few_wrong_ghosts():
     assert typist.figures()["wrong"] <= 10 and typist.figures()["saved"] > 0
 
 
-def test_the_model_has_no_say_in_foreign_ghost_text(writer):
+def test_the_model_has_no_weight_in_foreign_ghost_text(writer):
     assert writer.ghost("We met and spoke of the governm$0").startswith("ent")
     assert writer.ghost(LETTER + "Wir sehen uns beim governm$0") == ""
 

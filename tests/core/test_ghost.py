@@ -1,3 +1,5 @@
+"""What ghost text shows, where it stops, and how long it stays."""
+
 import pytest
 from support import Writer
 
@@ -56,29 +58,29 @@ def test_it_ends_with_the_sentence_and_with_the_line(with_notes):
     assert writer.ghost("The chair t$0") == "hanked us"
 
 
-def test_a_word_that_only_ends_like_another_is_not_echoed(with_notes):
+def test_a_word_that_only_ends_like_another_is_not_matched_verbatim(with_notes):
     writer = with_notes(*["Ingrid gave an update on the read-only replica."] * 8)
     assert writer.ghost("We tested the read$0").startswith("-only")
     assert "only" not in writer.ghost("He shook his head$0")
     assert "update" not in writer.ghost("I should have$0")
 
 
-def test_it_stops_where_the_versions_part(with_notes):
+def test_it_stops_where_the_versions_diverge(with_notes):
     writer = with_notes(
         *(f"The garden key is kept by {name}." for name in ["Ann", "Bob", "Cy", "Dee", "Eve", "Flo"])
     )
     assert writer.ghost("The garden k$0") == "ey is kept by"
 
 
-@pytest.mark.parametrize("threshold", [0.4, 0])
+@pytest.mark.parametrize("confidence", [0.4, 0])
 @pytest.mark.parametrize("book", ["book ", "book\n", "**book** "])
-def test_a_line_that_stands_once_elsewhere_is_not_recited(with_notes, threshold, book):
+def test_a_line_that_stands_once_elsewhere_is_not_repeated(with_notes, confidence, book):
     line = "I hid the spare cheque book under the loose floorboard again."
-    writer = with_notes(line.replace("book ", book), ghostConfidence=threshold)
+    writer = with_notes(line.replace("book ", book), ghostConfidence=confidence)
     ghosts = {end: writer.ghost(line[:end] + "$0") for end in range(8, len(line))}
     assert any(ghosts.values())
-    recited = [ghost for end, ghost in ghosts.items() if line[end:].startswith(ghost)]
-    assert not [ghost for ghost in recited if " " in ghost.removesuffix(" the")]  # which anyone would guess
+    repeated = [ghost for end, ghost in ghosts.items() if line[end:].startswith(ghost)]
+    assert not [ghost for ghost in repeated if " " in ghost.removesuffix(" the")]  # which anyone would guess
 
 
 @pytest.mark.parametrize(
@@ -210,7 +212,7 @@ def test_nothing_where_tab_has_another_job(text):
     assert Writer(ghostConfidence=0).ghost(text) == ""
 
 
-def test_the_threshold_is_a_setting():
+def test_ghost_confidence_runs_from_everything_to_nothing():
     assert Writer(ghostConfidence=0).ghost("Yesterday we bought a $0")
     assert Writer(ghostConfidence=1).ghost("Thank you very $0") == ""
 
@@ -240,7 +242,7 @@ def test_it_does_not_stay_when_its_end_has_been_written_after_the_cursor(with_no
     assert writer.engine.ghost_text(name, writer.type(name, place, "e")).endswith("Lovelace")
 
 
-def test_the_saved_text_of_the_open_file_is_not_echoed(with_notes, tmp_path):
+def test_the_saved_text_of_the_open_file_is_not_matched_verbatim(with_notes, tmp_path):
     writer = with_notes("Set `bucketName` first. Then set `bucketName` again.")
     assert writer.ghost("Now read `buck$0`") == "etName"
     assert writer.ghost("Now read `buck$0`", name=tmp_path / "note0.md") == ""

@@ -44,25 +44,25 @@ def test_changes_tell_the_old_rows_from_the_new(splices):
 
 
 @given(first=st.lists(texts, max_size=4), second=st.lists(texts, max_size=3), left_out=st.integers(0, 3))
-def test_a_library_counts_its_texts_but_those_left_out(lexicon, first, second, left_out):
+def test_a_segmented_index_counts_its_texts_but_those_left_out(lexicon, first, second, left_out):
     def segment(some):
         return Segment([Excerpt.of(lexicon.encode(text), text + "\n") for text in some])
 
     view = segment(first).without([range(left_out, left_out + 1)] if left_out < len(first) else [])
-    library = SegmentedIndex([view, segment(second)])
+    index = SegmentedIndex([view, segment(second)])
     kept = [text.split() for at, text in enumerate(first) if at != left_out] + [
         text.split() for text in second
     ]
     oak, ash = lexicon.find("oak"), lexicon.find("ash")
     words = Counter(word for text in kept for word in text)
-    assert library.count(oak) == (words["oak"] + words["Oak"], words["Oak"])
+    assert index.count(oak) == (words["oak"] + words["Oak"], words["Oak"])
     expected = Counter(
         third.lower()
         for text in kept
         for *before, third in zip(text, text[1:], text[2:], strict=False)
         if [word.lower() for word in before] == ["ash", "oak"]
     )
-    found = dict(zip(*library.followers([ash, oak])[1], strict=True))
+    found = dict(zip(*index.followers([ash, oak])[1], strict=True))
     assert {lexicon.folded(word): count for word, count in found.items() if lexicon.is_word(word)} == expected
 
 
@@ -96,11 +96,11 @@ def test_an_edited_long_document_counts_as_a_fresh_one(lexicon, edits, line):
         edited.edit(Place(at, 0), Place(at + removed, 0), f"{text}\n")
         edited.cursor_at(Place(at, 0), SegmentedIndex())
     fresh = Document(edited.buffer.text(), Syntax.MARKDOWN, lexicon)
-    libraries = [
+    indexes = [
         document.cursor_at(Place(line, 0), SegmentedIndex()).learned.document for document in (edited, fresh)
     ]
-    assert len(libraries[0].segments) == 2
-    counts = [{word: uses for word, uses in enumerate(some.counts.uses) if uses} for some in libraries]
+    assert len(indexes[0].segments) == 2
+    counts = [{word: uses for word, uses in enumerate(some.counts.uses) if uses} for some in indexes]
     assert counts[0] == counts[1]
 
 
@@ -136,16 +136,16 @@ def test_a_word_deleted_from_a_long_document_is_gone_at_once():
 def test_switching_tabs_keeps_one_index_of_the_workspace(tmp_path):
     for number in range(40):
         (tmp_path / f"{number}.md").write_text(invented_text(200, seed=number))
-    writer, segments, libraries = Writer(tmp_path), set(), []
+    writer, segments, indexes = Writer(tmp_path), set(), []
     for number in range(5):
         writer.words(f"We like Orvenna{'abcde'[number]}. Ask Orv$0", name=tmp_path / f"{number}.md")
-        library = writer.engine._learner.workspace()
-        segments.add(id(library.segments[0].tokens.tokens))
-        libraries.append(weakref.ref(library))
-    del library
+        index = writer.engine._learner.workspace()
+        segments.add(id(index.segments[0].tokens.tokens))
+        indexes.append(weakref.ref(index))
+    del index
     assert "Orvennaa" in writer.words("Ask Orv$0")
     gc.collect()
-    assert len(segments) == 1 and not any(library() for library in libraries)
+    assert len(segments) == 1 and not any(index() for index in indexes)
 
 
 def test_long_unsaved_tabs_are_indexed_in_the_background(tmp_path):
@@ -180,7 +180,7 @@ def test_a_left_out_row_does_not_follow_the_row_above(lexicon):
 
 def test_a_closed_document_is_freed_without_a_collection(lexicon):
     document = Document("We like Orvenna.", Syntax.MARKDOWN, lexicon)
-    library = weakref.ref(document.cursor_at(Place(0, 3), SegmentedIndex()).learned.document)
-    assert library()
+    index = weakref.ref(document.cursor_at(Place(0, 3), SegmentedIndex()).learned.document)
+    assert index()
     del document
-    assert not library()
+    assert not index()

@@ -43,11 +43,11 @@ def test_english_has_no_elisions_and_no_new_compounds(writer, text, unwanted):
 
 
 @pytest.mark.parametrize("text", [POLISH + "Teraz on odejmuje", FINNISH + "Sitten kastelimme"])
-def test_a_right_word_that_the_model_lacks_is_not_mended(writer, text):
+def test_a_right_word_that_the_model_lacks_is_not_corrected(writer, text):
     assert writer.engine.correct_last_word(*writer.open(text + " $0")) is None
 
 
-def test_a_typo_is_mended_without_a_dictionary(writer):
+def test_a_typo_is_corrected_without_a_dictionary(writer):
     assert writer.engine.correct_last_word(*writer.open(GERMAN + "Die Entwciklung $0")).word == "Entwicklung"
 
 

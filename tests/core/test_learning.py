@@ -1,3 +1,5 @@
+"""Learning from the open document, and the settings that limit what is offered."""
+
 import pytest
 from support import Writer, end_of
 

@@ -25,7 +25,7 @@ from nextword_lsp.text.tokens import BOUNDARY, CODE_MARK, ITEM, split_chunk
 
 
 def look_at(text, syntax=Syntax.MARKDOWN):
-    """The prose above the cursor's line, that line, and the cursor's column and split."""
+    """Returns the prose above the cursor's line, that line, and the cursor's column and split."""
     *above, start = LINE_END.split(text.partition("$0")[0])
     line = start + LINE_END.split(text.partition("$0")[2])[0]
     state, lines = initial_state(syntax), []
@@ -47,7 +47,7 @@ def cursor(text, syntax=Syntax.MARKDOWN):
 
 
 def context(text, syntax=Syntax.MARKDOWN):
-    """The tokens from the start of the cursor's block to the cursor, or None if no word can be offered."""
+    """Returns the tokens from the start of the block to the cursor, or None if no word can be offered."""
     above, _, _, found = look_at(text, syntax)
     if not cursor(text, syntax):
         return None
@@ -412,9 +412,23 @@ def test_commit_messages_are_silent_in_comments_and_the_diff():
     assert context("# ------------------------ >8 ---\nthe oth$0", Syntax.COMMIT) is None
 
 
-PIECES = ["a ", "word", "Password", "\n", "\n\n", "- ", "1. ", "> ", "  ", "\t", "import ", "<b>", "\ufeff"]
-PIECES += [*'`$[]()<>{}|:#@^!\\%*_"=.', "```", "---", "$$", "<!--", "{note}", "\ud800", "密码", "](", "^["]
-texts = st.lists(st.sampled_from(PIECES), max_size=20).map("".join)
+FRAGMENTS = [
+    "a ",
+    "word",
+    "Password",
+    "\n",
+    "\n\n",
+    "- ",
+    "1. ",
+    "> ",
+    "  ",
+    "\t",
+    "import ",
+    "<b>",
+    "\ufeff",
+]
+FRAGMENTS += [*'`$[]()<>{}|:#@^!\\%*_"=.', "```", "---", "$$", "<!--", "{note}", "\ud800", "密码", "](", "^["]
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=20).map("".join)
 
 
 @given(text=texts, syntax=st.sampled_from(Syntax))
@@ -486,7 +500,7 @@ def test_what_is_never_closed_or_only_ruled_off_is_prose(text):
     assert "Ysmerelda" in extract_prose(text, Syntax.MARKDOWN)
 
 
-PIECES = [
+FRAGMENTS = [
     "a %% b",
     "c %%",
     "",
@@ -499,7 +513,7 @@ PIECES = [
     "the password",
     "is x",
 ]
-SOME_LINES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8)
+SOME_LINES = st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=8)
 
 
 @example(["a %% b", "", "c", "d"], [(3, 3, ["c %%"])])

@@ -29,7 +29,7 @@ HERBS = "".join(FIELD.format(herb) for herb in ["yarrow", "comfrey", "feverfew",
 
 @pytest.fixture
 def opened(monkeypatch):
-    """The names of the model files that are opened, in their order."""
+    """Records the names of the model files that are opened, in their order."""
     names, model = [], linked.Model
     monkeypatch.setattr(linked, "Model", lambda path, **more: names.append(path.stem) or model(path, **more))
     return names
@@ -37,7 +37,7 @@ def opened(monkeypatch):
 
 @pytest.fixture(scope="module")
 def own(tmp_path_factory):
-    """A folder with two models of one's own."""
+    """Returns a folder with two models that the writer has built."""
     folder = tmp_path_factory.mktemp("own")
     for name, text in {"herbs": HERBS * 20, "invented": invented_text(3000)}.items():
         (folder / "text.txt").write_text(text, "utf-8")
@@ -47,11 +47,11 @@ def own(tmp_path_factory):
 
 @pytest.fixture
 def herbs(own, tmp_path):
-    """A copy that may be changed."""
+    """Returns a copy that the test may change."""
     return shutil.copy(own / "herbs.sqlite", tmp_path)
 
 
-def test_a_language_is_opened_at_its_first_sign_and_only_once(opened):
+def test_a_language_is_opened_at_the_first_hint_and_only_once(opened):
     writer = Writer()
     assert writer.words(ENGLISH + "Thank you very $0")[0] == "much"
     assert (opened, writer.last_status.languages) == (["en"], ("English",))
@@ -181,7 +181,7 @@ def test_ones_own_models_join_the_shipped_ones(own):
     assert writer.last_status.model == f"{own / 'herbs.sqlite'}, {own / 'invented.sqlite'}"
 
 
-def test_ones_own_model_has_a_say_where_it_fits(herbs, writer):
+def test_ones_own_model_has_weight_where_it_fits(herbs, writer):
     joined = Writer(modelPath=herbs)
     assert joined.words("A decoction of mullein and comfrey is st$0")[0] in ("steeped", "strained")
     assert joined.words(ENGLISH + "I think that we st$0")[0] in writer.words("I think that we st$0")
@@ -260,7 +260,7 @@ def test_python_follows_the_language_unless_a_model_is_named(herbs):
         Predictor(herbs + ".gone")
 
 
-def test_a_model_of_a_few_lines_is_heard_where_it_fits(build):
+def test_a_model_of_a_few_lines_has_weight_where_it_fits(build):
     model = build("".join(f"Thank you very kindly on day {day}.\n\n" for day in range(30)))
     writer = Writer(modelPath=str(model))
     assert "kindly" in writer.words("Thank you very $0")

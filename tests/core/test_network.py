@@ -1,4 +1,4 @@
-"""The network as a source of evidence. A tiny one with a favourite piece stands in for the real one."""
+"""The network as a source of evidence. A tiny one with a favourite token stands in for the real one."""
 
 import json
 from functools import partial
@@ -21,7 +21,7 @@ PATIENT = 60_000
 
 @pytest.fixture(scope="module")
 def likes(tmp_path_factory):
-    """The folder of a network that expects a word that starts with this."""
+    """Gives a function that returns the folder of a network whose favourite token is its argument."""
     folders = {}
 
     def folder(start):
@@ -38,7 +38,7 @@ def start(**section):
 
 @pytest.fixture
 def asked(monkeypatch):
-    """The texts that the network is asked about, each with the seconds that it may be waited for."""
+    """Records the texts that the network is asked about, each with the seconds that it may be waited for."""
     questions, ask = [], Network.next_subwords
     monkeypatch.setattr(
         Network, "next_subwords", lambda self, *given: questions.append(given) or ask(self, *given)
@@ -78,7 +78,7 @@ def test_it_judges_a_drafted_phrase_in_one_pass(likes, monkeypatch):
     "text",
     ["Ich glaube, das ist nicht so $0", "Jag tror att det inte är så $0"],
 )
-def test_it_has_no_say_outside_english(likes, asked, writer, text):
+def test_it_is_not_used_outside_english(likes, asked, writer, text):
     guided = start(neuralPath=likes("z"))
     assert guided.offers(text) == writer.offers(text) != [] and guided.ghost(text) == writer.ghost(text)
     assert not asked
@@ -105,7 +105,7 @@ def test_it_puts_candidates_forward(likes, writer):
 
 
 def expect(monkeypatch, subwords):
-    """After a text that ends in one of the keys, the network is sure of that key's piece."""
+    """After a text that ends in one of the keys, the network is sure of that key's token."""
     ask = Network.next_subwords
 
     def next_subwords(self, text, wait):
@@ -119,13 +119,13 @@ def expect(monkeypatch, subwords):
 
 
 @pytest.mark.parametrize(("second", "word"), [("e", "zebra"), ("i", "zipper")])
-def test_the_second_piece_tells_apart_words_with_the_same_first(likes, monkeypatch, second, word):
+def test_the_second_subword_tells_apart_words_with_the_same_first(likes, monkeypatch, second, word):
     expect(monkeypatch, {"saw a z": second})
     assert start(neuralPath=likes("z")).words("One zebra, one zipper.\n\nWe saw a z$0")[0] == word
 
 
 @pytest.mark.parametrize(("second", "word"), [("m", "them"), (" a", "the")])
-def test_the_second_piece_tells_whether_a_word_ends(likes, monkeypatch, second, word):
+def test_the_second_subword_tells_whether_a_word_ends(likes, monkeypatch, second, word):
     expect(monkeypatch, {"We saw": " the", "We saw the": second})
     assert start(neuralPath=likes("z")).words("Ask them, and thank them.\n\nWe saw t$0")[0] == word
 
@@ -147,7 +147,7 @@ def test_every_rule_still_holds(likes):
 
 
 def test_a_word_gets_the_probability_of_its_other_spelling(likes, monkeypatch):
-    """The model has only "eons", which starts with another piece."""
+    """The model has only "eons", which starts with another subword token."""
     expect(monkeypatch, {"the a": "e"})
     guided = start(neuralPath=likes("a"), spelling="british")
     assert guided.offers("It took the aeo$0")[0][::3] == ("aeons", "network")

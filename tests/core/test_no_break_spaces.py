@@ -1,3 +1,5 @@
+"""No-break spaces survive in verbatim matches."""
+
 import pytest
 
 

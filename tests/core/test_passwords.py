@@ -1,3 +1,5 @@
+"""Telling a password or a key from its shape alone."""
+
 import pytest
 
 from nextword_lsp.text.masking.passwords import is_secret

@@ -1,3 +1,5 @@
+"""Properties that hold for any text and any edits, checked with Hypothesis."""
+
 import unicodedata
 
 import pytest
@@ -10,7 +12,7 @@ from nextword_lsp.text.buffer import Buffer
 from nextword_lsp.text.markdown.blocks import Syntax
 from nextword_lsp.text.tokens import is_word, normalize
 
-PIECES = [
+FRAGMENTS = [
     *[
         "the ",
         "of ",
@@ -46,7 +48,7 @@ PIECES = [
     ],
     *["$", "[", "](", ")", "<!--", "-->", "---\n", "|", "password: ", "\0", "\ud800"],
 ]
-texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
 edits = st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), texts), max_size=6)
 
 

@@ -1,3 +1,5 @@
+"""The ranker's confidences, and the loading of its file."""
+
 import numpy as np
 import pytest
 from fixture_ranker import WEIGHTS, FixtureRanker

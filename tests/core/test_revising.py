@@ -85,14 +85,14 @@ def test_one_word_is_not_parted(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "mended"),
+    ("text", "corrected"),
     [("The gover$0ment fell.", "The government fell."), ("We reci$0eve it.", "We receive it.")],
 )
-def test_a_misspelled_word_is_mended_whole(writer, text, mended):
-    assert writer.picked(text)[0] == mended
+def test_a_misspelled_word_is_corrected_whole(writer, text, corrected):
+    assert writer.picked(text)[0] == corrected
 
 
-def test_a_word_that_is_selected_from_right_to_left_is_mended(writer):
+def test_a_word_that_is_selected_from_right_to_left_is_corrected(writer):
     assert writer.picked("It is $0definately true.")[0] == "It is definitely true."
 
 

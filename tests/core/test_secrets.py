@@ -1,4 +1,4 @@
-"""What labels hide. In these texts "quorvex" is a secret and "Ysmerelda" is ordinary prose."""
+"""The masking of labelled secrets. In these texts "quorvex" is a secret and "Ysmerelda" is ordinary prose."""
 
 import unicodedata
 
@@ -152,7 +152,7 @@ def test_every_listed_noun_is_found():
         "## Education and credentials\n\n- Ysmerelda College",
     ],
 )
-def test_what_is_strange_is_hidden_where_a_secret_is_spoken_of(text):
+def test_uncommon_words_are_hidden_in_a_sentence_about_a_secret(text):
     check(text)
     check(unicodedata.normalize("NFD", text.replace("\n", "\r\n")))
 
@@ -220,7 +220,7 @@ def test_what_is_left(text, kept):
         "Then we run `login --password ",
     ],
 )
-def test_a_labels_own_value_is_hidden_though_it_is_not_strange(label, value):
+def test_a_labels_own_value_is_hidden_though_it_is_not_uncommon(label, value):
     prose = extract_prose(f"{label}{value}\n\n# Friends\n\nYsmerelda", Syntax.MARKDOWN)
     assert "Ysmerelda" in prose and not any(word in prose for word in value.replace(",", "").split())
 
@@ -488,7 +488,7 @@ def test_no_term_is_completed_in_hidden_text(text):
 @pytest.mark.parametrize(
     "text", ["The key to it is zorbul$0", "The key to it is `a zorbul$0`", "Our code 123$0"]
 )
-def test_a_half_typed_word_is_not_strange(text):
+def test_a_half_typed_word_is_not_uncommon(text):
     found = split(text)
     assert not found.is_hidden and found.verbatim_before == text.partition("$0")[0]
 

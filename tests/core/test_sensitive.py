@@ -1,3 +1,5 @@
+"""The guards against harmful phrases and generalizations about groups."""
+
 import unicodedata
 
 import pytest

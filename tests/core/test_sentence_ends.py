@@ -1,3 +1,5 @@
+"""Where a sentence ends."""
+
 import pytest
 
 from nextword_lsp.text.sentences import last_sentence_start

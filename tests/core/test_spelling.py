@@ -1,3 +1,5 @@
+"""How offered words are written: capitals, apostrophes and accents."""
+
 import pytest
 
 
@@ -84,7 +86,7 @@ def test_the_typed_word_is_not_offered_back(writer):
         ("We saw Quillfeather. Quillfeather waved. Then Quilfea$0", "Quillfeather"),
     ],
 )
-def test_one_slip_is_forgiven_in_the_list_but_not_in_ghost_text(writer, text, word):
+def test_one_typo_is_forgiven_in_the_list_but_not_in_ghost_text(writer, text, word):
     assert writer.words(text)[0] == word
     assert writer.ghost(text) == ""
 

@@ -1,3 +1,5 @@
+"""The tokenizer, and the word at the cursor."""
+
 import unicodedata
 from array import array
 

@@ -1,3 +1,5 @@
+"""Following the writer's variety of a language, such as British spelling."""
+
 import pytest
 from support import Writer
 

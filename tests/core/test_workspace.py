@@ -1,3 +1,5 @@
+"""Learning from the workspace's files, and following their changes."""
+
 import os
 from pathlib import Path
 from threading import Event
@@ -46,7 +48,7 @@ def test_what_is_not_read(tmp_path, name):
     assert knows(writer, "Zellix") and not knows(writer)
 
 
-def test_the_repository_above_the_folder_has_its_say(tmp_path):
+def test_the_ignore_rules_of_a_repository_above_the_folder_apply(tmp_path):
     (tmp_path / ".git").mkdir()
     write(tmp_path / ".gitignore", "private.md")
     write(tmp_path / "docs" / "private.md")
@@ -134,7 +136,7 @@ def test_a_file_past_the_limit_is_skipped(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("copies", "letters"), [(1, 3), (2, 1), (3, 0)])
-def test_a_strange_word_from_one_other_place_needs_three_letters(tmp_path, copies, letters):
+def test_a_rare_word_from_one_other_place_needs_three_letters(tmp_path, copies, letters):
     for copy in range(copies):
         write(tmp_path / f"{copy}.md", "Home network purplemonkeydishwasher")
     writer = Writer(tmp_path, ghostConfidence=0)

@@ -1,3 +1,5 @@
+"""How much of a draft is worth showing at a typing speed."""
+
 import pytest
 
 from nextword_lsp.complete.proposers import Step

@@ -12,7 +12,7 @@ from nextword_lsp.neural.run.runtime import Runtime
 from nextword_lsp.neural.run.subwords import Splitter
 from nextword_lsp.neural.run.window import Window
 
-# From LlamaForCausalLM in transformers 5.27.1 and PyTorch 2.13.0, in float32, on the opening piece and
+# From LlamaForCausalLM in transformers 5.27.1 and PyTorch 2.13.0, in float32, on the opening token and
 # the 453 that tokenizer.json makes of the passage.
 REFERENCE_PERPLEXITY = 15.726
 TOLERANCE = 0.02  # for rounding to 8 bits

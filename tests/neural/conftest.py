@@ -4,5 +4,5 @@ from checkpoint import make_network
 
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
-    """Its window is 256 pieces. With one layer, a window that has slid equals one that is read anew."""
+    """A network with a window of 256 tokens. It has one layer, so sliding the window loses nothing."""
     return make_network(tmp_path_factory.mktemp("neural") / "tiny", num_hidden_layers=1)

@@ -1,3 +1,5 @@
+"""The network's forward pass and its context window, in this process."""
+
 import json
 import random
 import shutil
@@ -55,7 +57,7 @@ def word_ends(text):
 
 @pytest.fixture
 def reads(monkeypatch):
-    """For each pass, the pieces that it read and all that its window then held."""
+    """Records, for each forward pass, the tokens that it read and all that its window then held."""
     passes, read = [], Cache.read
 
     def spy(cache, subwords, *arguments):
@@ -106,7 +108,7 @@ def test_after_any_edit_it_answers_from_enough_of_the_text(tiny, reads):
 
 
 @pytest.mark.parametrize("text", [TEXT, "the same few words over and over " * 50])
-def test_typing_reads_each_piece_once_while_the_window_slides_and_the_start_moves(tiny, reads, text):
+def test_typing_reads_each_subword_once_while_the_window_slides_and_the_start_moves(tiny, reads, text):
     inference = Inference(tiny)
     for end in word_ends(text):
         start = max(0, end // 150 * 150 - 180)
@@ -183,7 +185,7 @@ def test_a_long_text_is_read_once(tiny, reads):
     assert count(reads) <= len(split(tiny.with_suffix(".checkpoint"), text))
 
 
-def test_first_pieces(tiny):
+def test_the_first_subword_of_each_word(tiny):
     strings = [" the", " theme", " The", "the", " this", " zoo"]
     expected = [" the", " the", " T", "t", " th", " z"]
     first, second, letters = Inference(tiny).first_subwords(strings).T.tolist()
@@ -192,7 +194,7 @@ def test_first_pieces(tiny):
 
 
 def test_a_number_starts_with_a_bare_space_where_digits_are_split_off(tiny, tmp_path):
-    """As in SmolLM2, which also has a piece for a line break with a space."""
+    """This tokenizer is like SmolLM2's, which also has a token for a line break with a space."""
     tokenizer = json.loads((tiny / TOKENIZER).read_bytes())
     steps = [{"type": "Digits", "individual_digits": True}, tokenizer["pre_tokenizer"]]
     tokenizer["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
@@ -253,7 +255,7 @@ def test_weights_are_saved_packed_for_processes_to_share(tiny):
 
 
 def test_weights_that_were_never_packed_give_the_same_answers(tiny, tmp_path, monkeypatch):
-    """As the first networks of format 1 were installed."""
+    """The first networks of format 1 were installed without packing."""
     monkeypatch.setattr(
         convert, "write_packed", partial(shutil.copytree, copy_function=shutil.copy, dirs_exist_ok=True)
     )

@@ -1,3 +1,5 @@
+"""Installing and removing a network from a local checkpoint."""
+
 import json
 import re
 import shutil
@@ -116,7 +118,7 @@ def test_a_folder_that_holds_anything_else_is_left_alone(nextword, source, tmp_p
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_a_slip_in_a_path_is_not_taken_for_a_name_on_the_hub(nextword, source, tmp_path, monkeypatch):
+def test_a_typo_in_a_path_is_not_taken_for_a_name_on_the_hub(nextword, source, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "neither a folder nor a name" in nextword("neural", "install", "source/typo", status=1)
 

@@ -60,7 +60,7 @@ class Editor:
         return [item.label for item in await self.items()]
 
     def ghost(self, trigger=types.InlineCompletionTriggerKind.Automatic, request_id=None):
-        """The request is sent at once."""
+        """Sends the request at once, and returns a future for its answer."""
         context = types.InlineCompletionContext(trigger)
         document = types.TextDocumentIdentifier(self.uri)
         params = types.InlineCompletionParams(context=context, text_document=document, position=self.cursor)

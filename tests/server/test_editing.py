@@ -10,7 +10,7 @@ def span(editor, before, text):
 
 
 async def asked(editor):
-    """The edits so far, with their versions. They come before the answer to a later request."""
+    """Returns the edits so far, with their versions. A later request is awaited so that all have arrived."""
     await editor.items()
     return [(edit.text_document.version, *edit.edits) for edit in editor.edits]
 

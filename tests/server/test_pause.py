@@ -1,4 +1,4 @@
-"""What is worth showing only to a writer who has stopped is held back until they have."""
+"""Ghost text that is worth showing only in a pause is held back until the writer pauses."""
 
 import asyncio
 import time
@@ -27,7 +27,7 @@ async def shown(request):
 
 
 async def has_come(editor, request):
-    """By the answer to a later request."""
+    """Returns whether a request has been answered by the time that a later one is."""
     await editor.items()
     await asyncio.sleep(0)
     return request.done()

@@ -1,3 +1,5 @@
+"""The list, ghost text and settings, through a real server process."""
+
 import pytest
 from lsprotocol import types
 
@@ -44,7 +46,7 @@ async def test_ghost_text_that_is_asked_for_comes_however_unsure(start):
     assert item.insert_text == " much"
 
 
-async def test_only_an_explicit_request_mends_the_word_just_finished(start):
+async def test_only_an_explicit_request_corrects_the_word_just_finished(start):
     editor = await start(ghostConfidence=1)
     editor.open("🎉 It is not nessasary $0")
     word = types.Range(types.Position(0, editor.width("🎉 It is not ")), editor.cursor)

@@ -1,3 +1,5 @@
+"""Parsing the settings, and the messages for wrong ones."""
+
 from pathlib import Path
 
 import pytest

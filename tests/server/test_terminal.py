@@ -77,7 +77,7 @@ def test_alt_types_no_letter_and_no_key_loses_the_text(prompt, keys, text):
 
 @pytest.fixture
 def ghosts(monkeypatch):
-    """By occasion. Those that are kept come under "kept"."""
+    """Replaces the engine's ghost text by a dictionary keyed by occasion. Kept text is put under "kept"."""
     ghosts = {}
     monkeypatch.setattr(Engine, "ghost_text", lambda _, name, place, occasion: ghosts.get(occasion, ""))
     monkeypatch.setattr(Engine, "keep_ghost", lambda _, name, place, text: ghosts.update(kept=text))
@@ -113,7 +113,7 @@ def test_the_whole_text_is_printed_at_the_end(keyboard, capsys):
 
 
 @pytest.mark.parametrize("space", ["", " "])
-def test_tab_mends_the_word_just_typed(prompt, space):
+def test_tab_corrects_the_word_just_typed(prompt, space):
     press, _ = prompt(ghost_confidence=1)
     assert press(f"It is not nessasary{space}{TAB}") == f"It is not necessary{space}"
 

@@ -48,7 +48,7 @@ def names(folder):
 
 @contextmanager
 def running(program, *arguments, **options):
-    """From the first line that it prints."""
+    """Starts a program, and yields its process once it has printed a line."""
     command = [sys.executable, "-c", program, *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as process:
         try:

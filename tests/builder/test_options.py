@@ -1,3 +1,5 @@
+"""The options of `nextword build`, and what each does to the model."""
+
 import json
 import random
 from collections import Counter

@@ -1,4 +1,4 @@
-"""What a word's first key found serves its other letters, and no longer than it is true."""
+"""The work of a word's first key is cached for its other letters, and dropped as soon as it is stale."""
 
 import pytest
 from support import Writer, eventually
@@ -9,7 +9,7 @@ from nextword_lsp.text.buffer import Place
 
 pytestmark = pytest.mark.both_speeds
 
-HABIT = "The quarterly statement goes to the finance committee."
+FREQUENT_LINE = "The quarterly statement goes to the finance committee."
 
 
 @pytest.fixture
@@ -34,17 +34,19 @@ def test_one_prediction_serves_each_letter_of_a_word(writer, calls):
 
 
 def test_what_follows_a_word_is_drafted_once(with_notes, calls):
-    writer, searches = with_notes(*[HABIT] * 6), calls(proposers, "find_verbatim_matches")
+    writer, searches = with_notes(*[FREQUENT_LINE] * 6), calls(proposers, "find_verbatim_matches")
     (name, place), counts = writer.open("The qua$0"), []
     for end in range(len("The qua"), len("The quarterly")):
-        assert writer.engine.ghost_text(name, place, Occasion.PAUSED) == HABIT[end:]  # which does not stay
+        assert (
+            writer.engine.ghost_text(name, place, Occasion.PAUSED) == FREQUENT_LINE[end:]
+        )  # which does not stay
         counts.append(len(searches))
-        place = writer.type(name, place, HABIT[end])
+        place = writer.type(name, place, FREQUENT_LINE[end])
     assert counts[0] > 0 and set(counts) == {counts[0]}
 
 
 def test_a_setting_counts_at_once(with_notes):
-    writer = with_notes(*[HABIT] * 6)
+    writer = with_notes(*[FREQUENT_LINE] * 6)
     where = writer.open("The quar$0")
     assert writer.engine.ghost_text(*where).endswith("committee.")
     writer.configure(blockedWords=["finance"])
@@ -52,7 +54,7 @@ def test_a_setting_counts_at_once(with_notes):
 
 
 def test_a_change_elsewhere_counts_at_once():
-    writer, above = Writer(), (HABIT + "\n\n") * 6
+    writer, above = Writer(), (FREQUENT_LINE + "\n\n") * 6
     assert writer.ghost(above + "The quar$0").endswith("finance committee.")
     assert writer.ghost(above.replace("finance", "audit") + "The quar$0").endswith("audit committee.")
     assert writer.ghost(above.replace("finance", "audit") + "The quar$0 audit").endswith("goes to the")
@@ -77,7 +79,7 @@ def test_a_change_in_the_next_row_counts_at_once(source):
 
 
 def test_a_ghost_that_is_showing_goes_with_its_source_files(with_notes, tmp_path):
-    writer = with_notes(*[HABIT] * 6)
+    writer = with_notes(*[FREQUENT_LINE] * 6)
     name, place = writer.open("The quar$0")
     assert writer.engine.ghost_text(name, place).endswith("committee.")
     place = writer.type(name, place, "t")
