@@ -1,4 +1,9 @@
-"""Decides what the words of a text count as: themselves, another spelling, or no word at all."""
+"""Cleans the vocabulary of English text: each word counts as itself, as another spelling, or as unknown.
+
+`vocabulary.py` calls a `Reviewer` with statistics on every word before it chooses the vocabulary.
+`review_words` is the default one, and `languages/words.py` has the one for the other shipped languages.
+"Source" means an input file throughout.
+"""
 
 import lzma
 from collections.abc import Callable, Iterator, Mapping
@@ -12,109 +17,131 @@ from nextword_lsp.languages.varieties import Variety
 from nextword_lsp.text.tokens import UNKNOWN, is_term
 
 _UNWANTED = Path(__file__).parent / "unwanted.txt"
-_MOST_UNLISTED_SHARE = 0.1  # terse English has few common words, but its words are in the dictionary
-_NAME_SHARE = 0.2  # a word that is in lower case less often than this is a name
+# A text is English if the dictionary lacks less than this share of its words. Language detection alone can
+# miss terse English, which has few function words.
+_MAX_UNLISTED_SHARE = 0.1
+# A word that is in lower case less often than this is a name.
+_NAME_LOWER_SHARE = 0.2
+# Typos are looked for only among the variants of this many commonest words.
 _COMMON_WORDS = 5000
-_SLIPS_ARE_RARER = 200
-_DOUBTFUL_ARE_RARER = 20
-_SHORTEST_WITH_SLIPS = 5
-_SHORTEST_WITH_GAPS = 7  # a shorter word less one letter is too often another word
+# A variant is a typo only if the right word is this many times as common.
+_TYPO_RARITY = 200
+# The same ratio for a listed misspelling that may also be a rare word or a name.
+_DOUBTFUL_MISSPELLING_RARITY = 20
+# Lengths in letters. A short word with one letter deleted is too often another word.
+_SHORTEST_WITH_TYPOS = 5
+_SHORTEST_WITH_DELETIONS = 7
 _LONGEST_ACRONYM = 6
-# In a small corpus, one source's jargon is the user's own. In a large one, it is a stray.
-_WORDS_FOR_EACH_SOURCE = 10_000_000
-_MOST_SOURCES_NEEDED = 3
+# In a small corpus, the jargon of a single file is the user's own. In a large one it is noise, so a word that
+# the dictionary lacks must occur in one more file for each this many words of text.
+_WORDS_PER_REQUIRED_SOURCE = 10_000_000
+_MAX_REQUIRED_SOURCES = 3
 
 
-class Uses(NamedTuple):
-    """How the text uses one word."""
+class WordStats(NamedTuple):
+    """How the text uses one case-folded word."""
 
-    times: float
-    lower_share: float
-    sources: int
-    spelling: str  # its usual form with capitals, or without if it has none
+    times: float  # its number of occurrences
+    lower_share: float  # how often it is in lower case, where its position does not call for a capital
+    sources: int  # how many input files have it
+    spelling: str  # its usual capitalized form, or the lower-case one if it is hardly ever capitalized
 
     @property
     def is_name(self) -> bool:
+        """Whether it is nearly always capitalized, and is not an identifier such as "TIMEOUT"."""
         is_constant = self.spelling.isupper() and len(self.spelling) > _LONGEST_ACRONYM
-        return self.lower_share < _NAME_SHARE and self.spelling[0].isupper() and not is_constant
+        return self.lower_share < _NAME_LOWER_SHARE and self.spelling[0].isupper() and not is_constant
 
 
 class Review(NamedTuple):
-    """What is made of the words of a text."""
+    """A reviewer's decisions about the words of a text."""
 
     language: str | None
-    replacements: Mapping[str, str]  # what to count in place of a folded word, or of one form of it
-    frequencies: Mapping[str, float]  # of spelled words in the language at large; the text may lack them
+    # What to count in place of a case-folded word, or of one exact form of it.
+    replacements: Mapping[str, str]
+    # Word frequencies from outside the text, by spelling. These words are added even if the text lacks them.
+    frequencies: Mapping[str, float]
 
 
-Reviewer = Callable[[Mapping[str, Uses]], Review]
+Reviewer = Callable[[Mapping[str, WordStats]], Review]
 
-_UNUSED = Uses(0, 1, 0, " ")
+_UNSEEN = WordStats(0, 1, 0, " ")
 
 
-def review_words(words: Mapping[str, Uses]) -> Review:
-    """Only English is cleaned."""
-    total = sum(uses.times for uses in words.values())
+def review_words(words: Mapping[str, WordStats]) -> Review:
+    """Detects the language and, if it is English, decides which words to replace.
+
+    Misspellings count as their corrections, and British and American spellings as one word. Typos, noise and
+    the words of `unwanted.txt` count as unknown.
+    """
+    total = sum(stats.times for stats in words.values())
     dictionary = set(lzma.decompress(english.DICTIONARY.read_bytes()).decode().split())
-    unlisted = {word: uses for word, uses in words.items() if word.removesuffix("'s") not in dictionary}
-    is_listed = sum(uses.times for uses in unlisted.values()) < _MOST_UNLISTED_SHARE * total
-    language = ENGLISH if is_listed else detect_language({word: uses.times for word, uses in words.items()})
+    unlisted = {word: stats for word, stats in words.items() if word.removesuffix("'s") not in dictionary}
+    is_mostly_listed = sum(stats.times for stats in unlisted.values()) < _MAX_UNLISTED_SHARE * total
+    language = (
+        ENGLISH if is_mostly_listed else detect_language({word: stats.times for word, stats in words.items()})
+    )
     if language != ENGLISH:
         return Review(language, {}, {})
-    sources_needed = min(total // _WORDS_FOR_EACH_SOURCE, _MOST_SOURCES_NEEDED)
-    strays = [word for word, uses in unlisted.items() if _is_stray(word, uses, sources_needed)]
-    slips = [slip for slip in find_slips(words) if slip in unlisted and not words[slip].is_name]
-    replacements = dict.fromkeys([*strays, *slips], UNKNOWN)
+    required_sources = min(total // _WORDS_PER_REQUIRED_SOURCE, _MAX_REQUIRED_SOURCES)
+    noise = [word for word, stats in unlisted.items() if _is_noise(word, stats, required_sources)]
+    typos = [typo for typo in find_typos(words) if typo in unlisted and not words[typo].is_name]
+    replacements = dict.fromkeys([*noise, *typos], UNKNOWN)
     replacements.update(_find_corrections(words))
     pooled = _pool_varieties(words)
     replacements = {word: pooled.get(meant, meant) for word, meant in replacements.items()} | pooled
     return Review(ENGLISH, replacements | dict.fromkeys(_find_unwanted(words), UNKNOWN), {})
 
 
-def _is_stray(word: str, uses: Uses, sources_needed: float) -> bool:
+def _is_noise(word: str, stats: WordStats, required_sources: float) -> bool:
+    """Returns whether a word that the dictionary lacks is not worth a place in the vocabulary."""
     if not is_term(word):
-        return uses.sources < sources_needed and not uses.is_name
-    is_file_or_host = "." in word and uses.lower_share > 0.5
-    return is_file_or_host or uses.times < 2 or uses.sources < sources_needed
+        return stats.sources < required_sources and not stats.is_name
+    is_file_or_host = "." in word and stats.lower_share > 0.5
+    return is_file_or_host or stats.times < 2 or stats.sources < required_sources
 
 
-def find_slips(words: Mapping[str, Uses]) -> Iterator[str]:
-    """Common words with letters swapped, doubled or left out. Other slips too often make real words."""
+def find_typos(words: Mapping[str, WordStats]) -> Iterator[str]:
+    """Yields the rare words that are a common word with a letter transposed, doubled or deleted.
+
+    Other edits are not tried, because they too often give real words.
+    """
     for meant in sorted(words, key=lambda word: -words[word].times)[:_COMMON_WORDS]:
-        if len(meant) < _SHORTEST_WITH_SLIPS or not meant.isalpha():
+        if len(meant) < _SHORTEST_WITH_TYPOS or not meant.isalpha():
             continue
         for at in range(1, len(meant) - 1):
             head, first, second, tail = meant[:at], meant[at], meant[at + 1], meant[at + 2 :]
-            slips = [head + second + first + tail, head + first + second * 2 + tail]
-            if first == second or len(meant) >= _SHORTEST_WITH_GAPS:
-                slips.append(head + second + tail)
-            for slip in slips:
-                if slip in words and words[slip].times * _SLIPS_ARE_RARER < words[meant].times:
-                    yield slip
+            typos = [head + second + first + tail, head + first + second * 2 + tail]
+            if first == second or len(meant) >= _SHORTEST_WITH_DELETIONS:
+                typos.append(head + second + tail)
+            for typo in typos:
+                if typo in words and words[typo].times * _TYPO_RARITY < words[meant].times:
+                    yield typo
 
 
-def _find_corrections(words: Mapping[str, Uses]) -> Iterator[tuple[str, str]]:
-    for word, uses in words.items():
+def _find_corrections(words: Mapping[str, WordStats]) -> Iterator[tuple[str, str]]:
+    """Yields each listed misspelling in the text with the word to count in its place."""
+    for word, stats in words.items():
         stem = word.removesuffix("'s")
         if not (misspelling := english.find_misspelling(stem)):
             continue
-        meant = max(misspelling.meant, key=lambda meant: words.get(meant, _UNUSED).times)
-        of_meant = words.get(meant, _UNUSED)
-        is_far_rarer = uses.times * _DOUBTFUL_ARE_RARER < of_meant.times
+        meant = max(misspelling.meant, key=lambda meant: words.get(meant, _UNSEEN).times)
+        meant_stats = words.get(meant, _UNSEEN)
+        is_far_rarer = stats.times * _DOUBTFUL_MISSPELLING_RARITY < meant_stats.times
         # "Tennant" is a name, but "Febuary" is a misspelled one.
-        if uses.is_name and not (of_meant.is_name and is_far_rarer):
+        if stats.is_name and not (meant_stats.is_name and is_far_rarer):
             continue
         if misspelling.is_certain or is_far_rarer:
             yield word, UNKNOWN if " " in meant else meant + word[len(stem) :]
 
 
-def _pool_varieties(words: Mapping[str, Uses]) -> dict[str, str]:
-    """The spellings of the variety that the text uses less, each with the other's."""
+def _pool_varieties(words: Mapping[str, WordStats]) -> dict[str, str]:
+    """Maps the spellings of the text's less used variety to the other's: "colour" to "color"."""
     pairs = {word: variant for word, variant in english.variants().items() if variant.other and word in words}
-    times = dict.fromkeys(Variety, 0.0)
+    totals = dict.fromkeys(Variety, 0.0)
     for word, variant in pairs.items():
-        times[variant.variety] += words[word].times
-    commoner = max(times, key=times.__getitem__)
+        totals[variant.variety] += words[word].times
+    commoner = max(totals, key=totals.__getitem__)
     return {
         word + ending: variant.other + ending
         for word, variant in pairs.items()
@@ -123,6 +150,6 @@ def _pool_varieties(words: Mapping[str, Uses]) -> dict[str, str]:
     }
 
 
-def _find_unwanted(words: Mapping[str, Uses]) -> Iterator[str]:
+def _find_unwanted(words: Mapping[str, WordStats]) -> Iterator[str]:
     for line in _UNWANTED.read_text("utf-8").splitlines():
         yield from (word for word in line.partition("#")[0].split() if word in words)

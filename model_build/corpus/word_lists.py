@@ -1,4 +1,8 @@
-"""Makes the English word lists in nextword_lsp/data/english, whose README gives the command."""
+"""A script that makes the English word lists in `nextword_lsp/data/english`, whose README has the command.
+
+From SCOWL and codespell it makes the dictionary, the known misspellings, and the pairs of American and
+British spellings.
+"""
 
 import lzma
 import re
@@ -11,11 +15,11 @@ from pathlib import Path
 from nextword_lsp.languages.english import DICTIONARY, DOUBTFUL, MISSPELLINGS, NO_PAIR, VARIETIES
 
 # SCOWL gives each word a size, from 10 for the commonest to 95 for the most obscure.
-_USUAL = 60
-_RARE = 70
+_USUAL_SIZE = 60
+_RARE_SIZE = 70
 _SHORTEST_MISSPELLING = 3
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
-# A pattern for American letters, and the British letters that may stand for them.
+# Each rule is a regular expression for American letters, a colon, and the British letters in their place.
 _RESPELLINGS = """
     z:s or:our (?<=[bcghtv])er(?!f):re (?<=[bcghtv])er(?=ed|ing):r l:ll ll:l e(?=..):ae e(?=..):oe
     ea$:oea ns:nc og:ogue og(?=ed|ing):ogu dgm:dgem ol:oul sk:sc ow:ough gray:grey inum:inium tif:tef
@@ -23,7 +27,7 @@ _RESPELLINGS = """
     ab(?=l|il):eab alty:ality air:aero gram:gramme check:cheque tire:tyre actic:actis curb:kerb
     draft:draught story:storey"""
 
-Sizes = dict[str, int]
+Sizes = dict[str, int]  # from each word to its SCOWL size
 
 
 def main(scowl: Path, codespell: Path) -> None:
@@ -32,14 +36,17 @@ def main(scowl: Path, codespell: Path) -> None:
     misspellings = sorted(_find_misspellings(codespell / "dictionary.txt", words))
     _write(MISSPELLINGS, ["# misspelling\tcorrections", *misspellings])
     _write(VARIETIES, sorted(_find_varieties(lists)))
-    rare = [word for word, size in _merge(lists, ".*").items() if size <= _RARE and not word.endswith("'s")]
+    rare = [
+        word for word, size in _merge(lists, ".*").items() if size <= _RARE_SIZE and not word.endswith("'s")
+    ]
     known = sorted(set(map(str.lower, rare)))
-    # A small window, because whoever reads the file needs that much memory.
+    # Decompression takes as much memory as the LZMA dictionary, so that is kept small.
     filters = [{"id": lzma.FILTER_LZMA2, "dict_size": 2**16}]
     DICTIONARY.write_bytes(lzma.compress("\n".join(known).encode(), filters=filters))
 
 
 def _read_scowl(folder: Path) -> dict[str, Sizes]:
+    """Reads SCOWL's lists by name. A file's suffix is the size of its words: "english-words.35"."""
     lists = defaultdict[str, Sizes](dict)
     for path in folder.iterdir():
         lists[path.stem] |= dict.fromkeys(path.read_text("utf-8").split(), int(path.suffix[1:]))
@@ -47,6 +54,7 @@ def _read_scowl(folder: Path) -> dict[str, Sizes]:
 
 
 def _merge(lists: dict[str, Sizes], names: str) -> Sizes:
+    """Joins the lists whose names match a pattern. Each word keeps its smallest size."""
     merged: Sizes = {}
     for name, sizes in lists.items():
         if re.fullmatch(names, name):
@@ -56,24 +64,35 @@ def _merge(lists: dict[str, Sizes], names: str) -> Sizes:
 
 
 def _find_misspellings(path: Path, words: Sizes) -> Iterator[str]:
-    usual = {word.lower() for word, size in words.items() if size <= _USUAL}
-    rare = {word.lower() for word, size in words.items() if size <= _RARE}
+    """Yields a line for each of codespell's misspellings, and each contraction without its apostrophe.
+
+    A misspelling that is also a rare word is marked as doubtful.
+    """
+    usual = {word.lower() for word, size in words.items() if size <= _USUAL_SIZE}
+    rare = {word.lower() for word, size in words.items() if size <= _RARE_SIZE}
     listed = dict(line.split("->") for line in path.read_text("utf-8").lower().splitlines())
     listed |= {word.replace("'", ""): word for word in usual if word.endswith(("n't", "'ve", "'re"))}
     for wrong, corrections in listed.items():
         if wrong in usual or len(wrong) < _SHORTEST_MISSPELLING or not _WORD.fullmatch(wrong):
             continue
         meant = [text.strip() for text in corrections.split(",") if text.strip()]
-        # "alot" is "a lot", however near "allot" may be.
+        # A correction that only adds a space or an apostrophe wins: "alot" is "a lot", not "allot".
         meant = [text for text in meant if re.sub("[ ']", "", text) == wrong] or meant
         if meant := [text for text in meant if rare.issuperset(text.split())]:
             yield f"{wrong}\t{DOUBTFUL * (wrong in rare)}{','.join(meant)}"
 
 
 def _find_varieties(lists: dict[str, Sizes]) -> Iterator[str]:
-    """Pairs of spellings, and British ones such as "tyre" whose counterpart is a word in both varieties."""
+    """Yields a line for each pair of an American and a British spelling.
+
+    A British word such as "tyre", whose counterpart is a word in both varieties, is listed without a pair.
+    """
     shared, american, british = (
-        {word for word, size in lists[f"{name}-words"].items() if size <= _USUAL and _WORD.fullmatch(word)}
+        {
+            word
+            for word, size in lists[f"{name}-words"].items()
+            if size <= _USUAL_SIZE and _WORD.fullmatch(word)
+        }
         for name in ("english", "american", "british")
     )
     only_american, only_british = american - british - shared, british - american - shared
@@ -85,7 +104,7 @@ def _find_varieties(lists: dict[str, Sizes]) -> Iterator[str]:
 
 
 def _respell(word: str) -> Iterator[str]:
-    """The word with one British change, and then with two."""
+    """Yields the possible British spellings of a word: those with one change, and then those with two."""
     rules = [rule.split(":") for rule in _RESPELLINGS.split()]
     changes = sorted(
         (*found.span(), british) for american, british in rules for found in re.finditer(american, word)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 from wordfreq import get_frequency_dict
 
-from model_build.corpus.cleaning import Review, Uses, find_slips
+from model_build.corpus.cleaning import Review, WordStats, find_typos
 from nextword_lsp.languages.names import ENGLISH, TURKISH
 from nextword_lsp.text.casing import Capitals, apply_capitals
 from nextword_lsp.text.tokens import UNKNOWN, normalize, search_key, split_chunk
@@ -68,12 +68,12 @@ class Checker(NamedTuple):
         return spellings
 
 
-def review_language(code: str, checker: Checker, size: int, words: Mapping[str, Uses]) -> Review:
+def review_language(code: str, checker: Checker, size: int, words: Mapping[str, WordStats]) -> Review:
     """Keeps the `size` commonest words that pass the checker, or that are widely used names and terms."""
     listed = _read_list(code, checker, int(_CANDIDATES_FOR_A_WORD * size))
     in_english = get_frequency_dict(ENGLISH)
-    total = sum(uses.times for uses in words.values())
-    shares = {word: (uses.times - _CHANCE_USES) / total for word, uses in words.items()}
+    total = sum(stats.times for stats in words.values())
+    shares = {word: (stats.times - _CHANCE_USES) / total for word, stats in words.items()}
     worth = {word: shares.get(word, 0) + listed.get(word, 0) for word in {*words, *listed}}
     native = [word for word in worth if worth[word] > _LEAST_OF_ENGLISH * in_english.get(word, 0)]
     ranked = sorted(native, key=lambda word: (-worth[word], word))
@@ -81,7 +81,7 @@ def review_language(code: str, checker: Checker, size: int, words: Mapping[str, 
     spellings = checker.spell(ranked, is_turkish=code == TURKISH)
     wrong = (words.keys() & native) - spellings.keys()
     mended = _mend(wrong, [word for word in ranked[:size] if word in spellings], listed)
-    for word in wrong - mended.keys() - set(find_slips(words)):
+    for word in wrong - mended.keys() - set(find_typos(words)):
         if _is_name_or_term(words[word], listed.get(word, 0)) and f"{word}'" not in words:
             spellings[word] = word if words[word].lower_share >= 0.5 else words[word].spelling
 
@@ -91,9 +91,9 @@ def review_language(code: str, checker: Checker, size: int, words: Mapping[str, 
     return Review(code, replacements, {spellings[word]: listed.get(word) or shares[word] for word in kept})
 
 
-def _is_name_or_term(uses: Uses, frequency: float) -> bool:
-    is_widely_used = (uses.sources > 1 or frequency > 0) and uses.times * uses.sources >= _LEAST_EVIDENCE
-    return is_widely_used or (uses.is_name and frequency >= _COMMON_NAME)
+def _is_name_or_term(stats: WordStats, frequency: float) -> bool:
+    is_widely_used = (stats.sources > 1 or frequency > 0) and stats.times * stats.sources >= _LEAST_EVIDENCE
+    return is_widely_used or (stats.is_name and frequency >= _COMMON_NAME)
 
 
 def _read_list(code: str, checker: Checker, size: int) -> dict[str, float]:

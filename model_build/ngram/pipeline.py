@@ -1,4 +1,4 @@
-"""Runs the stages of a build in order."""
+"""Runs the stages of a build in order, from input files to a model file. `nextword build` calls it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
@@ -29,10 +29,12 @@ from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary
 from nextword_lsp.text.prose import extract_prose
 
-_FIT_HELD_OUT = 0.05
-_FIT_TOKENS = 5000  # from each part of the text, at most
+# Without a validation split, interpolation weights are fitted on the end of each part of the stream: on this
+# share of it, up to this many tokens.
+_HELD_OUT_SHARE = 0.05
+_HELD_OUT_TOKENS_PER_PART = 5000
 
-_Count = Callable[[Callable[[], Iterable[Blocks]], str], list[Level]]
+_CountFunction = Callable[[Callable[[], Iterable[Blocks]], str], list[Level]]
 
 
 def build_model(
@@ -42,7 +44,7 @@ def build_model(
     stage: Stages = silent_stages,
     reviewer: Reviewer = review_words,
 ) -> list[Passage]:
-    """Returns a sample of the test documents, if the options split any off."""
+    """Builds a model, and returns a sample of the test documents if the options split any off."""
     selection, memory = Selection(sources, options), Memory(options.memory, options.max_size)
     with replacing(output, MODEL, input_paths(sources, options), options.force) as draft:
         parts = selection.training_parts(memory, stage("Reading"))
@@ -52,66 +54,75 @@ def build_model(
         min_counts = options.min_counts(len(stream))
         numbering = choose_vocabulary(stream, options, min_counts[0], reviewer)
         vocabulary = numbering.vocabulary
-        words, tokens = describe_text(stream, numbering)
-        stream.forms.clear()  # frees memory for the counts
+        word_coverage, token_coverage = describe_text(stream, numbering)
+        stream.forms.clear()  # This frees memory for the counts.
 
         def texts() -> Iterator[Blocks]:
             for source, forms in stream:
                 yield Blocks(numbering.words[forms], numbering.capitals[forms], selection.weights[source])
 
         def count(texts: Callable[[], Iterable[Blocks]], title: str) -> list[Level]:
-            keep_singles = [least == 1 for least in min_counts]
-            return count_ngrams(texts, len(vocabulary), keep_singles, memory, draft.parent, stage(title))
+            keep_singletons = [min_count == 1 for min_count in min_counts]
+            return count_ngrams(texts, len(vocabulary), keep_singletons, memory, draft.parent, stage(title))
 
-        validation, fitted = selection.validation.documents(), None
+        validation, interpolation_weights = selection.validation.documents(), None
         if options.smoothing == "interpolated" and not validation:
-            fitted = _fit_on_a_twentieth(texts, count)
+            interpolation_weights = _fit_on_held_out_blocks(texts, count)
         levels = count(texts, "Counting")
         if options.smoothing == "interpolated" and validation:
-            fitted = fit_weights(levels, _encode(validation, vocabulary))
+            interpolation_weights = fit_weights(levels, _encode(validation, vocabulary))
 
         advance = stage("Smoothing")
-        info = _describe(options, min_counts) | {"language": numbering.language}
-        info["corpus"] = describe_corpus(selection, numbering, levels, words, tokens)
+        info = _describe_options(options, min_counts) | {"language": numbering.language}
+        info["corpus"] = describe_corpus(selection, numbering, levels, word_coverage, token_coverage)
         advance(0.2)
-        estimates = estimate(levels, options, fitted, numbering.frequencies)
+        estimates = estimate(levels, options, interpolation_weights, numbering.frequencies)
         pruner = Pruner(levels, estimates, min_counts, options.smoothing == "stupid")
         write_model(draft, pruner, vocabulary, info, options.max_size, stage("Writing"))
     return selection.test.documents()
 
 
-def _fit_on_a_twentieth(texts: Callable[[], Iterable[Blocks]], count: _Count) -> Floats:
-    """Without a validation split, some text is held out to fit on, and counted afterwards."""
+def _fit_on_held_out_blocks(texts: Callable[[], Iterable[Blocks]], count: _CountFunction) -> Floats:
+    """Fits the interpolation weights when there is no validation split.
 
-    def cut(text: Blocks) -> int:
+    The end of each part is held out, and the rest is counted for the fit. The model itself is then counted
+    from all of the text.
+    """
+
+    def split_point(text: Blocks) -> int:
+        """Returns the last boundary before the held-out share, or the end if that would leave nothing."""
         boundaries = np.flatnonzero(
-            text.words[: int((1 - _FIT_HELD_OUT) * len(text.words)) + 1] == BOUNDARY_ID
+            text.words[: int((1 - _HELD_OUT_SHARE) * len(text.words)) + 1] == BOUNDARY_ID
         )
         return int(boundaries[-1]) or len(text.words)
 
-    def rest() -> Iterator[Blocks]:
+    def training_texts() -> Iterator[Blocks]:
         for text in texts():
-            end = cut(text) + 1
+            end = split_point(text) + 1
             yield Blocks(text.words[:end], text.capitals[:end], text.weight)
 
     held_out = np.concatenate(
-        [[BOUNDARY_ID], *(text.words[cut(text) + 1 :][:_FIT_TOKENS] for text in texts())]
+        [
+            [BOUNDARY_ID],
+            *(text.words[split_point(text) + 1 :][:_HELD_OUT_TOKENS_PER_PART] for text in texts()),
+        ]
     )
-    return fit_weights(count(rest, "Fitting weights"), held_out)
+    return fit_weights(count(training_texts, "Fitting weights"), held_out)
 
 
 def _encode(documents: Iterable[Passage], vocabulary: Vocabulary) -> Ints:
     return number_prose(vocabulary, " ".join(extract_prose(*document) for document in documents))
 
 
-def _describe(options: Options, min_counts: Sequence[int]) -> dict[str, Any]:
+def _describe_options(options: Options, min_counts: Sequence[int]) -> dict[str, Any]:
+    """Returns the entries of the model's `info` table that record how it was built."""
     settings = asdict(options) | {
         "min_count": min_counts,
         "vocabulary": options.vocabulary_size(),
         "weights": [(click.format_filename(pattern), weight) for pattern, weight in options.weights],
         "blocklist": options.blocklist and click.format_filename(options.blocklist.name),
     }
-    del settings["memory"], settings["force"]  # they do not change the result
+    del settings["memory"], settings["force"]  # They do not change the model.
     return {
         "order": settings.pop("order"),
         "smoothing": settings.pop("smoothing"),

@@ -1,7 +1,7 @@
-"""Sorts more pairs of 64-bit keys than memory holds.
+"""An external sample sort of pairs of 64-bit keys, for the windows of `count.py`, which may exceed memory.
 
-Runs of them are sorted by the first key and written to a file. A sample of the keys then divides their
-range into batches, and each batch is gathered from all the runs and sorted by both keys.
+Runs of pairs are sorted by the first key and written to a file. Splitters, drawn from a sample of the keys,
+then divide the key range into batches. Each batch is gathered from all the runs and sorted by both keys.
 """
 
 from collections.abc import Generator, Iterable, Iterator
@@ -13,35 +13,40 @@ import numpy as np
 
 from nextword_lsp.model.format import Ints
 
-Pairs = tuple[Ints, Ints]
+Pairs = tuple[Ints, Ints]  # the first keys and the second keys
 
 _PAIR_BYTES = 16
-_BATCHES_IN_A_RUN = 4
-_SAMPLES_IN_A_BATCH = 256
+_BATCHES_PER_RUN = 4
+_SAMPLES_PER_BATCH = 256
 
 
 def sort_pairs(batches: Iterable[Pairs], size: int, shift: int, path: Path) -> Generator[Pairs, None, None]:
-    """Batches of about `size`. First keys that differ only in their last `shift` bits share a batch."""
+    """Yields all the pairs in order, in batches of about `size`, with `path` as a temporary file.
+
+    Pairs whose first keys differ only in their lowest `shift` bits always come in the same batch.
+    """
     with path.open("w+b") as file:
-        starts, samples = [0], []
-        for first, second in _join_small(batches, _BATCHES_IN_A_RUN * size):
+        run_starts, samples = [0], []
+        for first, second in _join_into_runs(batches, _BATCHES_PER_RUN * size):
             order = first.argsort()
             file.write(np.column_stack([first[order], second[order]]).data)
-            starts.append(starts[-1] + len(order))
-            samples.append(first[order[:: size // _SAMPLES_IN_A_BATCH + 1]] >> shift << shift)
-        least_keys = np.unique(np.sort(np.concatenate(samples))[::_SAMPLES_IN_A_BATCH])
+            run_starts.append(run_starts[-1] + len(order))
+            samples.append(first[order[:: size // _SAMPLES_PER_BATCH + 1]] >> shift << shift)
+        splitters = np.unique(np.sort(np.concatenate(samples))[::_SAMPLES_PER_BATCH])
+        # For each run, the position in the file at which each batch starts, and then the run's end.
         cuts = [
-            np.append(start + _read(file, [(start, end)])[0].searchsorted(least_keys), end)
-            for start, end in pairwise(starts)
+            np.append(start + _read(file, [(start, end)])[0].searchsorted(splitters), end)
+            for start, end in pairwise(run_starts)
         ]
         for begins, ends in pairwise(np.transpose(cuts)):
             yield _sort(*_read(file, zip(begins.tolist(), ends.tolist(), strict=True)))
     path.unlink()
 
 
-def _read(file: BinaryIO, stretches: Iterable[tuple[int, int]]) -> Pairs:
+def _read(file: BinaryIO, ranges: Iterable[tuple[int, int]]) -> Pairs:
+    """Reads ranges of pairs from the file, and concatenates them."""
     data = bytearray()
-    for start, end in stretches:
+    for start, end in ranges:
         file.seek(start * _PAIR_BYTES)
         data += file.read((end - start) * _PAIR_BYTES)
     keys = np.frombuffer(data, np.uint64)
@@ -49,7 +54,10 @@ def _read(file: BinaryIO, stretches: Iterable[tuple[int, int]]) -> Pairs:
 
 
 def _sort(first: Ints, second: Ints) -> Pairs:
-    """The ranks of both keys fit in one number, which sorts three times as fast as `np.lexsort`."""
+    """Sorts pairs by the first key and then by the second.
+
+    The ranks of both keys fit in one integer, and sorting those is three times as fast as `np.lexsort`.
+    """
     by_second = second.argsort()
     first = first[by_second]
     by_first = first.argsort()
@@ -59,13 +67,14 @@ def _sort(first: Ints, second: Ints) -> Pairs:
     return first, second[by_second[ranks & 0xFFFFFFFF]]
 
 
-def _join_small(batches: Iterable[Pairs], size: int) -> Iterator[Ints]:
-    waiting, length = [], 0
+def _join_into_runs(batches: Iterable[Pairs], size: int) -> Iterator[Ints]:
+    """Concatenates batches until each run has at least `size` pairs. The last may have fewer."""
+    pending, length = [], 0
     for batch in batches:
-        waiting.append(batch)
+        pending.append(batch)
         length += len(batch[0])
         if length >= size:
-            yield np.concatenate(waiting, axis=1)
-            waiting, length = [], 0
-    if waiting:
-        yield np.concatenate(waiting, axis=1)
+            yield np.concatenate(pending, axis=1)
+            pending, length = [], 0
+    if pending:
+        yield np.concatenate(pending, axis=1)

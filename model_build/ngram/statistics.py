@@ -1,4 +1,4 @@
-"""The facts about a corpus that a model carries for its report."""
+"""Computes the corpus statistics that a model stores in its `info` table, for `nextword inspect`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,37 +23,42 @@ _CURVE_POINTS = 30
 
 
 def describe_text(stream: Stream, numbering: Numbering) -> tuple[Facts, Facts]:
-    """The coverage of all the words as they were written, and of the tokens as the model knows them."""
-    uses = np.zeros(len(stream.forms), np.int64)
+    """Returns two coverage summaries: of the words as written, and of the model's tokens.
+
+    The first includes the words that the vocabulary left out, so it must be computed while the stream still
+    has its forms.
+    """
+    form_counts = np.zeros(len(stream.forms), np.int64)
     for _, forms in stream:
-        np.add.at(uses, forms[1:], 1)
+        np.add.at(form_counts, forms[1:], 1)
     is_word = stream.word_forms()
     word_counts = Counter[str]()
-    for form, count in zip(stream.forms, (uses * is_word).tolist(), strict=True):
+    for form, count in zip(stream.forms, (form_counts * is_word).tolist(), strict=True):
         word_counts[fold(form)] += count
     words = _coverage(np.fromiter(word_counts.values(), np.int64))
-    words["unknown"] = int(uses[is_word & (numbering.words == UNKNOWN_ID)].sum())
-    return words, _coverage(np.bincount(numbering.words, uses).astype(np.int64))
+    words["unknown"] = int(form_counts[is_word & (numbering.words == UNKNOWN_ID)].sum())
+    return words, _coverage(np.bincount(numbering.words, form_counts).astype(np.int64))
 
 
 def describe_corpus(
     selection: Selection, numbering: Numbering, levels: Sequence[Level], words: Facts, tokens: Facts
 ) -> Facts:
-    orders = [tokens, *(_coverage(level.counts, level.singles) for level in levels[1:])]
-    is_shown = np.ones(1, bool)  # whether an n-gram has only words that may be offered
+    """Returns the `corpus` entry of a model's info. `words` and `tokens` are from `describe_text`."""
+    orders = [tokens, *(_coverage(level.counts, level.singletons) for level in levels[1:])]
+    is_offered = np.ones(1, bool)  # whether an n-gram has only words that may be offered
     for at, level in enumerate(levels):
-        is_shown = is_shown[level.parents] & ~numbering.vocabulary.hidden[level.words]
-        orders[at]["top"] = _top(levels[: at + 1], is_shown, numbering.vocabulary)
+        is_offered = is_offered[level.parents] & ~numbering.vocabulary.hidden[level.words]
+        orders[at]["top"] = _top_ngrams(levels[: at + 1], is_offered, numbering.vocabulary)
     return {
-        "inputs": _inputs(selection, numbering),
+        "inputs": _describe_inputs(selection, numbering),
         "distinct_words": words["distinct"],
         "words": words,
         "orders": orders,
     }
 
 
-def _inputs(selection: Selection, numbering: Numbering) -> list[list[Any]]:
-    """Name, documents, lines and words."""
+def _describe_inputs(selection: Selection, numbering: Numbering) -> list[list[Any]]:
+    """Returns a row of name, documents, lines and words for the largest files, and one for the rest."""
     rows: list[list[Any]] = [
         [source.name, selection.documents[at], selection.lines[at], numbering.words_per_source.get(at, 0)]
         for at, source in enumerate(selection.sources)
@@ -66,11 +71,14 @@ def _inputs(selection: Selection, numbering: Numbering) -> list[list[Any]]:
     return listed
 
 
-def _coverage(counts: Ints, singles: int = 0) -> Facts:
-    """`singles` are further items that were seen once."""
+def _coverage(counts: Ints, singletons: int = 0) -> Facts:
+    """Summarizes a frequency distribution: how many of the commonest items cover how much of the text.
+
+    `singletons` is the number of further items that occur once and are not in `counts`.
+    """
     times_seen, items = np.unique(counts[counts > 0], return_counts=True)
     times_seen = np.concatenate([times_seen[::-1], [1]])
-    items = np.concatenate([items[::-1], [singles]])
+    items = np.concatenate([items[::-1], [singletons]])
     ranks = np.concatenate([[0], items.cumsum()])
     covered = np.concatenate([[0], (times_seen * items).cumsum()])
     total = int(covered[-1])
@@ -88,13 +96,14 @@ def _coverage(counts: Ints, singles: int = 0) -> Facts:
         "total": total,
         "cover_50": needed_for(50),
         "cover_90": needed_for(90),
-        # Rank, count at that rank, and the share of the text that the items up to it cover.
+        # Each point is a rank, the count at that rank, and the share of the text covered up to it.
         "curve": list(zip(points.tolist(), seen_at_points.tolist(), shares.tolist(), strict=True)),
     }
 
 
-def _top(levels: Sequence[Level], is_shown: Flags, vocabulary: Vocabulary) -> list[tuple[str, int]]:
-    counts = levels[-1].counts * is_shown
+def _top_ngrams(levels: Sequence[Level], is_offered: Flags, vocabulary: Vocabulary) -> list[tuple[str, int]]:
+    """Returns the commonest n-grams of the last level, as text, with their counts."""
+    counts = levels[-1].counts * is_offered
     wanted = _TOP_NGRAMS if len(levels) > 1 else _TOP_WORDS
     least = np.partition(counts, -wanted)[-wanted] if len(counts) > wanted else 1
     rows = np.flatnonzero(counts >= max(least, 1))
@@ -103,6 +112,7 @@ def _top(levels: Sequence[Level], is_shown: Flags, vocabulary: Vocabulary) -> li
 
 
 def _spell(levels: Sequence[Level], row: int, vocabulary: Vocabulary) -> str:
+    """Returns the text of an n-gram of the last level, by following its parents up the trie."""
     words = []
     for level in reversed(levels):
         spell = vocabulary.spelling if level.capitals[row] else vocabulary.usual_form

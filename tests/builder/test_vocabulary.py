@@ -71,7 +71,7 @@ def test_terms_stay_if_used_twice(build):
 
 
 def test_one_sources_jargon_leaves_a_large_corpus(build, monkeypatch):
-    monkeypatch.setattr(cleaning, "_WORDS_FOR_EACH_SOURCE", 15)
+    monkeypatch.setattr(cleaning, "_WORDS_PER_REQUIRED_SOURCE", 15)
     words = build(
         ENGLISH + "Ask Zorblin for the returndata of the webhook in the mizzle.", "It is a webhook."
     )
