@@ -1,4 +1,8 @@
-"""Windows locks an open file. A model is read from a copy there, so that it can be rebuilt or deleted."""
+"""Makes temporary copies of model files, for `reader.py` to open on Windows.
+
+Windows locks a file while it is open. Reading from a copy lets the writer rebuild or delete a model while the
+server runs.
+"""
 
 import shutil
 import tempfile
@@ -9,7 +13,10 @@ from pathlib import Path
 
 @contextmanager
 def copying(path: Path) -> Iterator[Path]:
-    """The copy must be opened within the block. From then on, its lock is what keeps it."""
+    """Yields the path of a new copy, which the caller must open before the block ends.
+
+    After the block, only the lock on the open file keeps `delete_unused_copies` from deleting it.
+    """
     _folder().mkdir(exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=_folder(), delete=False) as copy:
         with path.open("rb") as original:
@@ -19,9 +26,9 @@ def copying(path: Path) -> Iterator[Path]:
 
 
 def delete_unused_copies() -> None:
-    """Those that a killed process has left go too."""
+    """Deletes every copy that no process has open, including those left by a process that was killed."""
     for copy in _folder().glob("*"):
-        with suppress(OSError):  # it is in use
+        with suppress(OSError):  # The copy is in use.
             copy.unlink()
 
 

@@ -1,4 +1,7 @@
-"""The model file, for the builder and the reader alike. docs/format.md describes it."""
+"""The layout and the encodings of the model file, shared by the builder and the reader.
+
+A model is an SQLite file that holds an n-gram trie in compressed pages. docs/format.md describes it.
+"""
 
 import zlib
 from collections.abc import Sequence
@@ -15,7 +18,9 @@ APPLICATION_ID = int.from_bytes(b"NXTW")
 VERSION = 1
 HIGHEST_ORDER = 6
 LARGEST_VOCABULARY = 250_000
+# Probabilities are quantized: p is stored as the whole number of "steps" nearest to -ln(p) * STEPS_PER_NAT.
 STEPS_PER_NAT = 1024
+# The most bytes that one row may decompress to, so that a damaged file cannot exhaust memory.
 _LARGEST_BLOB = 64 << 20
 
 SCHEMA: dict[str, dict[str, type]] = {
@@ -26,18 +31,24 @@ SCHEMA: dict[str, dict[str, type]] = {
 
 
 class Page(NamedTuple):
-    """A run of contexts and the n-grams that extend them, as columns."""
+    """Consecutive contexts of the trie and the n-grams that extend them, stored as columns of integers."""
 
-    first_node: Ints  # one value: the node of the page's first n-gram
-    fanouts: Ints  # per context
+    # A single value: the trie node of the page's first n-gram.
+    first_node: Ints
+    # These have a value for each context: the number of n-grams that extend it, and its backoff weight in
+    # steps.
+    fanouts: Ints
     backoffs: Ints
-    word_gaps: Ints  # per n-gram; a context's first word is whole
+    # The rest have a value for each n-gram. Word ids are delta-encoded within each context, scores are
+    # probabilities in steps, and `capitals` is 1 if the last word was mostly capitalized.
+    word_gaps: Ints
     scores: Ints
     counts: Ints
     capitals: Ints
 
 
 def to_steps(probabilities: Floats) -> Ints:
+    """Quantizes probabilities for storage. `from_steps` is the inverse."""
     steps: Ints = np.rint(np.log(probabilities) * -STEPS_PER_NAT).astype(np.int32)
     return steps
 
@@ -48,9 +59,11 @@ def from_steps(steps: Ints) -> Floats:
 
 
 def pack_columns(columns: Sequence[Ints]) -> bytes:
+    """Compresses integer columns into one blob, after a header with their number and their lengths."""
     header = [len(columns), *map(len, columns)]
     values = np.concatenate([header, *columns]).astype("<i4")
-    # All the low bytes, then all the second bytes, and so on: most of those are zero.
+    # This is a byte shuffle: all the low bytes come first, then all the second bytes, and so on. The high
+    # bytes are mostly zero, so they compress well together.
     return zlib.compress(values.view(np.uint8).reshape(-1, 4).T.tobytes(), 4)
 
 

@@ -1,4 +1,9 @@
-"""Read-only queries on a model file."""
+"""Opens an n-gram model file, and looks up backoff probabilities in it.
+
+Only the vocabulary and the unigrams are held in memory. The page of a longer context is read and decompressed
+on demand, and recent contexts are cached. A model may come from anyone, so what is read is validated, and any
+damage is reported as a `ModelError`.
+"""
 
 import json
 import os
@@ -32,12 +37,20 @@ from nextword_lsp.model.format import (
 )
 from nextword_lsp.model.vocabulary import BOUNDARY_ID, Vocabulary, place_in
 
-_DAMAGE = (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
-_FOREIGN = "the file is not a nextword model"
+_DAMAGE_ERRORS = (
+    sqlite3.Error,
+    zlib.error,
+    ValueError,
+    LookupError,
+    TypeError,
+    ArithmeticError,
+    RecursionError,
+)
+_NOT_A_MODEL = "the file is not a nextword model"
 _LOCKS_OPEN_FILES = os.name == "nt"
 _CACHED_CONTEXTS = 100
-_SQLITE_CACHE_KB = 256  # little, because what is worth keeping is kept unpacked
-# Past these, a score would round to zero in 32 bits, and so would the backoff weights multiplied together.
+_SQLITE_CACHE_KB = 256  # This is small because `Model` caches the contexts itself, already decompressed.
+# Beyond these limits, a probability or a product of backoff weights would underflow a 32-bit float.
 _MOST_SCORE_STEPS = 80 * STEPS_PER_NAT
 _MOST_BACKOFF_STEPS = 20 * STEPS_PER_NAT
 
@@ -50,18 +63,19 @@ class ModelError(Exception):
         self.path, self._cause, self._kind = path, cause, kind
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ModelError, (self.path, self._cause, self._kind)  # so that it can leave a child process
+        """Makes the error picklable, so that a child process can pass it to its parent."""
+        return ModelError, (self.path, self._cause, self._kind)
 
 
 class Followers(NamedTuple):
-    """The words seen after one context, in the order of their numbers."""
+    """The words that were seen after one context, as parallel arrays sorted by word id."""
 
     words: Ints
     probabilities: Floats
     counts: Ints
-    capitals: Flags
-    backoff: float  # what the next lower order is scaled by, for every other word
-    first_node: int
+    capitals: Flags  # Whether each word was mostly capitalized after this context.
+    backoff: float  # Any other word gets this weight times its probability after the next shorter context.
+    first_node: int  # The trie node of the n-gram that ends in the first of the words.
 
 
 class Match(NamedTuple):
@@ -74,14 +88,17 @@ class Match(NamedTuple):
 
 
 class Model:
+    """An open model file: a backoff n-gram language model, stored as a trie."""
+
     def __init__(self, path: Path, may_be_replaced: bool = True) -> None:
+        """`may_be_replaced` says that the file may be rebuilt while it is open, so it must not be locked."""
         self.path = path
         self._open(path)
         try:
             with self.reporting_damage():
                 self._load(may_be_replaced)
         except ModelError:
-            self.close()  # or the error would keep the file locked on Windows
+            self.close()  # Otherwise the traceback would keep the file open, and so locked on Windows.
             raise
         # A cache of the bound method would form a reference cycle, and keep a closed model in memory.
         self._followers = lru_cache(_CACHED_CONTEXTS)(partial(Model._find_followers, weakref.proxy(self)))
@@ -90,7 +107,7 @@ class Model:
         self._close_database()
 
     def match(self, context: Sequence[int]) -> list[Followers]:
-        """The followers of the last word, of the last two, and so on while the model has any."""
+        """Returns the followers of the context's last token, of its last two, and so on while any exist."""
         found = []
         for length in range(1, min(self.order - 1, len(context)) + 1):
             if not (followers := self._followers(tuple(context[-length:]))):
@@ -101,9 +118,10 @@ class Model:
         return found
 
     def look_up(self, matched: Sequence[Followers], word: int) -> Match:
-        """One token's backoff score, given the result of `match`, with the n-gram that it comes from."""
+        """Returns a word's backoff probability and the n-gram behind it, given the result of `match`."""
         scale, order, followers, at = 1.0, 1, self.unigrams, word
         for length in range(len(matched), 0, -1):
+            # Viewed as unsigned, a negative number is very large, so one comparison checks both bounds.
             if (place := place_in(matched[length - 1].words, word)) is not None:
                 order, followers, at = length + 1, matched[length - 1], place
                 break
@@ -112,13 +130,15 @@ class Model:
         return Match(order, probability, int(followers.counts[at]), bool(followers.capitals[at]))
 
     def pages(self) -> Iterator[Page]:
+        """Yields every page of the trie, for tools that export or inspect the whole model."""
         with self.reporting_damage():
             for number in range(len(self._page_starts) - 1):
                 yield self._read_page(number)
 
     def _open(self, path: Path) -> None:
         self._database = connect(path)
-        self._close_database = weakref.finalize(self, _disconnect, self._database)  # at the latest, at exit
+        # The finalizer also runs when the model is garbage-collected, or at exit.
+        self._close_database = weakref.finalize(self, _disconnect, self._database)
 
     def _load(self, may_be_replaced: bool) -> None:
         self.version = self._check_identity()
@@ -146,6 +166,7 @@ class Model:
             raise ModelError(self.path, f"the file cannot be copied for reading ({error})") from error
 
     def _find_followers(self, context: tuple[int, ...]) -> Followers | None:
+        """Walks down the trie to a context. Call it through `_followers`, which caches it."""
         parent = self._followers(context[:-1]) if len(context) > 1 else self.unigrams
         if not parent or (at := place_in(parent.words, context[-1])) is None:
             return None
@@ -153,6 +174,7 @@ class Model:
             return self._read_node(parent.first_node + at)
 
     def _read_node(self, node: int) -> Followers | None:
+        """Returns the children of a trie node, or None if it is a leaf."""
         number = bisect_right(self._page_starts, node) - 1
         page, at = self._read_page(number), node - self._page_starts[number]
         if not (fanout := int(page.fanouts[at])):
@@ -194,13 +216,14 @@ class Model:
         return self._database.execute(f"select key, value from {table}").fetchall()
 
     def _check_identity(self) -> int:
+        """Checks that the file is a model that is safe to query, and returns its format version."""
         [application] = self._database.execute("pragma application_id").fetchone()
         [version] = self._database.execute("pragma user_version").fetchone()
         if application != APPLICATION_ID:
-            raise ModelError(self.path, _FOREIGN)
+            raise ModelError(self.path, _NOT_A_MODEL)
         if version > VERSION:
             raise ModelError(self.path, f"the file needs a newer nextword (its format is {version})")
-        # A view or a computed column would run the file's own SQL.
+        # Querying a view or a computed column would run SQL that the file supplies.
         kinds = self._database.execute("select name, type, rootpage > 0 from sqlite_master").fetchall()
         for table in SCHEMA:
             if (table, "table", 1) not in kinds:
@@ -218,13 +241,14 @@ def reporting_damage(path: Path) -> Iterator[None]:
     """Turns whatever a damaged file causes into a `ModelError`."""
     try:
         yield
-    except _DAMAGE as error:
+    except _DAMAGE_ERRORS as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-            raise ModelError(path, _FOREIGN) from error
+            raise ModelError(path, _NOT_A_MODEL) from error
         raise ModelError(path, f"the file is damaged ({error})") from error
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    """Opens a model file read-only, or raises a `ModelError` that says why it cannot."""
     try:
         if not path.exists():
             raise ModelError(path, "there is no such file")
@@ -232,9 +256,9 @@ def connect(path: Path) -> sqlite3.Connection:
             raise ModelError(path, "the path is a folder")
         if not path.is_file():
             raise ModelError(path, "the path is not a regular file")
-        # With its separators escaped too, SQLite does not take a network path's server for a URI's host.
+        # Separators are escaped too, or SQLite would read the server of a network path as the URI's host.
         name = quote(os.fsencode(path.absolute()), safe="")
-        # No mmap: with it, a file that is truncated while in use kills the process.
+        # Memory mapping stays off, because a mapped file that is truncated kills the process.
         return sqlite3.connect(f"file:{name}?mode=ro&immutable=1", uri=True, check_same_thread=False)
     except (OSError, ValueError, sqlite3.Error) as error:
         raise ModelError(path, f"the file cannot be read ({error})") from error
