@@ -1,4 +1,8 @@
-"""Gets the settings and the workspace folders from the editor, in whichever way it offers them."""
+"""Gets the settings and the workspace folders from the editor, for the handlers in `server.py`.
+
+Editors supply settings in three ways: as `initializationOptions`, pushed in `didChangeConfiguration`, or in
+reply to a `workspace/configuration` request. This module accepts all three.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,42 +18,51 @@ _SECTION = "nextword"
 
 
 class Configuration:
-    """What the editor says later is laid over its `initializationOptions`."""
+    """The editor's current settings and folders. Later settings override the `initializationOptions`."""
 
     def __init__(
         self, server: LanguageServer, params: types.InitializeParams, apply: Callable[[], None]
     ) -> None:
+        """`apply` is called whenever the settings may have changed."""
         self._server, self._apply = server, apply
         self.initial = _section(params.initialization_options) or {}
-        self._later: Mapping[str, Any] = {}
+        self._updates: Mapping[str, Any] = {}
         self._root = None if params.workspace_folders else server.workspace.root_uri
-        self._can = params.capabilities.workspace or types.WorkspaceClientCapabilities()
-        self.is_settled = not self._can.configuration  # until then, it may yet forbid reading the workspace
+        self._capabilities = params.capabilities.workspace or types.WorkspaceClientCapabilities()
+        # This is False while the first reply to `workspace/configuration` is awaited. That reply may forbid
+        # reading the workspace, so no file is read before it.
+        self.is_settled = not self._capabilities.configuration
 
     def section(self) -> Mapping[str, Any]:
-        return {**self.initial, **self._later}
+        """Returns the `nextword` section of the settings, not yet validated."""
+        return {**self.initial, **self._updates}
 
     def folders(self) -> list[Path]:
-        """Their real paths."""
+        """Returns the paths of the workspace folders, with symbolic links resolved."""
         return [path for uri in self.folder_uris() if (path := to_path(uri))]
 
     def folder_uris(self) -> list[str]:
         return [uri for uri in (*self._server.workspace.folders, self._root) if uri]
 
     def start(self) -> None:
-        if self._can.did_change_configuration and self._can.did_change_configuration.dynamic_registration:
-            wanted = types.Registration(
+        """Registers for changes to the settings, and fetches them for the first time."""
+        if (
+            self._capabilities.did_change_configuration
+            and self._capabilities.did_change_configuration.dynamic_registration
+        ):
+            registration = types.Registration(
                 "settings", types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": _SECTION}
             )
-            self._server.client_register_capability(types.RegistrationParams([wanted]))
+            self._server.client_register_capability(types.RegistrationParams([registration]))
         self.changed(None)
 
     def changed(self, pushed: object) -> None:
-        if self._can.configuration:
-            # Such an editor often sends an empty notice, which says nothing of the settings.
+        """Handles `didChangeConfiguration`. `pushed` is the notification's settings."""
+        if self._capabilities.configuration:
+            # An editor that can be asked often pushes an empty object, which must not clear the settings.
             self._receive(pushed or None)
-            asked = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
-            answer = self._server.workspace_configuration(asked, self._receive_answer)
+            params = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
+            answer = self._server.workspace_configuration(params, self._receive_answer)
             answer.add_done_callback(lambda _: self._settle())
         else:
             self._receive(pushed)
@@ -61,7 +74,7 @@ class Configuration:
 
     def _receive(self, settings: object) -> None:
         if (section := _section(settings)) is not None:
-            self._later = section
+            self._updates = section
 
     def _settle(self) -> None:
         self.is_settled = True
@@ -69,7 +82,11 @@ class Configuration:
 
 
 def _section(settings: object) -> Mapping[str, Any] | None:
-    """Editors send the section itself, or an object of sections, which may all be those of other tools."""
+    """Finds our section in what the editor sent, or returns None if it is not there.
+
+    Some editors send the section itself. Others send an object of sections, which may all belong to other
+    tools.
+    """
     if not isinstance(settings, dict):
         return None
     if _SECTION in settings:

@@ -1,4 +1,8 @@
-"""Between the protocol's JSON and our types."""
+"""Converts between the protocol's JSON and the engine's types.
+
+The `to_` functions parse what the editor sends, and raise an error if it is malformed. The `from_` functions
+build the JSON of a reply.
+"""
 
 import os
 from collections.abc import Sequence
@@ -16,10 +20,12 @@ from nextword_lsp.text.markdown.blocks import Syntax
 
 T = TypeVar("T")
 
+# A document with any other language id is read as Markdown.
 _SYNTAXES = {
     **dict.fromkeys(("plaintext", "text", "txt"), Syntax.PLAIN),
     **dict.fromkeys(("git-commit", "gitcommit", "scminput"), Syntax.COMMIT),
 }
+# For each of LSP's position encodings, the function that measures a string in its code units.
 WIDTHS: dict[str, Width] = {
     "utf-8": lambda text: len(text.encode("utf-8", "surrogatepass")),
     "utf-16": lambda text: len(text.encode("utf-16-le", "surrogatepass")) // 2,
@@ -31,11 +37,11 @@ _TEXT_ITEM = types.CompletionItemKind.Text.value
 
 
 class CursorRequest(NamedTuple):
-    """A request for the list or for ghost text."""
+    """A request for the completion list or for ghost text."""
 
     uri: str
     place: Place
-    trigger: object  # a CompletionTriggerKind, an InlineCompletionTriggerKind, or None
+    trigger: object  # A CompletionTriggerKind, an InlineCompletionTriggerKind, or None.
 
 
 def to_cursor_request(params: Json) -> CursorRequest:
@@ -48,6 +54,7 @@ def to_uri(params: Json) -> str:
 
 
 def to_change(change: Json) -> Change:
+    """A change without a range replaces the whole document."""
     span, text = change.get("range"), checked(change["text"], str)
     if span is None:
         return None, text
@@ -72,6 +79,7 @@ def to_syntax(language: str) -> Syntax:
 
 
 def to_path(uri: str) -> Path | None:
+    """Returns the file's path with symbolic links resolved, or None if the URI has no usable path."""
     try:
         path = to_fs_path(uri)
         return Path(os.path.realpath(path)) if path else None
@@ -84,12 +92,13 @@ def from_place(place: Place) -> Json:
 
 
 def from_offers(offers: Sequence[Offer], cursor: Place, width: Width) -> Json:
+    """Builds a `CompletionList` that keeps the order of the offers."""
     items = [
         {
             "label": offer.word,
             "kind": _TEXT_ITEM,
             "detail": offer.source,
-            # Editors would otherwise sort by the alphabet, or by how well each word matches.
+            # Editors would otherwise sort alphabetically, or by how well each word matches.
             "sortText": f"{rank:02}",
             "filterText": offer.replaced or offer.word,
             "textEdit": {
@@ -102,9 +111,9 @@ def from_offers(offers: Sequence[Offer], cursor: Place, width: Width) -> Json:
     return {**EMPTY_LIST, "items": items}
 
 
-def number_items(listed: Json, has_label_details: bool) -> None:
-    """Shows beside each item the number that picks it."""
-    for number, item in enumerate(listed["items"], 1):
+def number_items(completion_list: Json, has_label_details: bool) -> None:
+    """Shows beside each item the digit that the writer can type to pick it."""
+    for number, item in enumerate(completion_list["items"], 1):
         if has_label_details:
             item["labelDetails"] = {"description": str(number)}
         else:
@@ -117,7 +126,7 @@ def from_ghost(ghost: str, cursor: Place) -> Json:
 
 
 def from_correction(offer: Offer, cursor: Place, width: Width) -> Json:
-    """As an inline item, for the editors that can show one that replaces text."""
+    """Builds an inline completion that replaces the word before the cursor. Not every editor can show one."""
     return {"insertText": offer.inserted, "range": _range_around(cursor, width(offer.replaced), 0)}
 
 

@@ -1,4 +1,7 @@
-"""Sends the edits of the `editing` package to the editor, and lets the editor report a pick."""
+"""Sends the editor the edits that the `editing` package decides on, such as autocorrect's.
+
+It also attaches a command to completion items, through which the editor reports that one was picked.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -13,20 +16,20 @@ from nextword_lsp.text.buffer import Place
 
 PICKED = "nextword.picked"
 REPLACED = "nextword/replaced"
-# Our plugins refuse an edit with this reason if no key made the change before it. Only the editor can tell
-# Backspace from the trimming of a space on saving.
+# Our plugins reject an edit with this reason if the change that prompted it was not a keystroke. Only the
+# editor can tell a Backspace from a trailing space that was trimmed on saving.
 _NOT_TYPING = "not typing"
 
 
-def can_apply_edits(can: types.ClientCapabilities) -> bool:
-    """An edit without a version might meet text that has been typed since, so versions are required."""
+def can_apply_edits(capabilities: types.ClientCapabilities) -> bool:
+    """Whether the editor supports versioned edits. An unversioned one could land on text typed since."""
     names = ("workspace.apply_edit", "workspace.workspace_edit.document_changes")
-    return all(get_capability(can, name) for name in names)
+    return all(get_capability(capabilities, name) for name in names)
 
 
-def add_pick_commands(listed: Json, items: Sequence[Item], uri: str) -> None:
-    """An editor runs an item's command after it has inserted the item."""
-    for entry, (offer, end) in zip(listed["items"], items, strict=True):
+def add_pick_commands(completion_list: Json, items: Sequence[Item], uri: str) -> None:
+    """Attaches the `PICKED` command, which an editor runs after it has inserted the item."""
+    for entry, (offer, end) in zip(completion_list["items"], items, strict=True):
         if end:
             arguments = [uri, convert.from_place(end), offer.inserted]
             entry["command"] = {"title": "Picked", "command": PICKED, "arguments": arguments}
@@ -35,7 +38,10 @@ def add_pick_commands(listed: Json, items: Sequence[Item], uri: str) -> None:
 def ask_for_edits(
     server: LanguageServer, uri: str, version: int, revision: Revision, give_up: Callable[[], None]
 ) -> None:
-    """The next change shows whether they were applied, so the reply matters only if it says to give up."""
+    """Sends a `workspace/applyEdit` request, and calls `give_up` if the writer turns out not to be typing.
+
+    The reply is otherwise ignored, because the next `didChange` shows whether the edits were applied.
+    """
     if not (edits := [*revision.spaces, *revision.words]):
         return
 
@@ -46,13 +52,13 @@ def ask_for_edits(
     document = types.OptionalVersionedTextDocumentIdentifier(uri, version)
     text_edits = [types.TextEdit(_to_range(start, end), text) for start, end, text in edits]
     edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, text_edits)])
-    # Our plugins give a replaced word an undo step of its own, and a space none.
+    # Our plugins read the label: a replaced word gets its own undo step, and a change of spacing does not.
     label = "Autocorrect" if revision.words else "Spacing"
     server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, label), on_reply)
 
 
 def report_replaced(server: LanguageServer, uri: str, version: int, revision: Revision) -> None:
-    """Our plugins mark a replaced word for a moment."""
+    """Tells our plugins which words were replaced, so that they can highlight them briefly."""
     for start, end in revision.replaced:
         span = {"start": convert.from_place(start), "end": convert.from_place(end)}
         server.protocol.notify(REPLACED, {"textDocument": {"uri": uri, "version": version}, "range": span})

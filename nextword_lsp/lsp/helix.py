@@ -1,6 +1,7 @@
-"""What Helix needs to show the next words straight after a pick, which ends in a letter and not in a space.
+"""Workarounds that make Helix show the next words straight after the writer picks one.
 
-In VS Code and Neovim, our plugins see to that.
+A picked word ends in a letter, so it does not trigger a new list as a space would. In VS Code and Neovim our
+plugins request that list, but Helix has no plugin.
 """
 
 import re
@@ -9,9 +10,9 @@ from lsprotocol import types
 
 from nextword_lsp.lsp.inbox import Json
 
-_END_OF_CYRILLIC = 0x500  # Latin and Greek come before it in Unicode
+_END_OF_CYRILLIC = 0x500  # A code point. The Latin and Greek letters come before it too.
 _LAST_WORD = re.compile(r"\w*\Z")
-_REACH = 100  # characters
+_LONGEST_WORD = 100  # In characters.
 
 
 def is_helix(client: types.ClientInfo | None) -> bool:
@@ -19,13 +20,16 @@ def is_helix(client: types.ClientInfo | None) -> bool:
 
 
 def letter_triggers() -> list[str]:
-    """Helix asks for a list after a pick only if the pick ends in a trigger character."""
+    """Returns letters to register as trigger characters, since Helix only asks again after one of those."""
     return list(filter(str.isalpha, map(chr, range(_END_OF_CYRILLIC))))
 
 
-def let_through_filter(listed: Json, before: str) -> None:
-    """Helix hides the items that do not match the word before the cursor, whatever they replace."""
-    word = _LAST_WORD.findall(before[-_REACH:])[0]
-    for item in listed["items"]:
+def let_through_filter(completion_list: Json, before: str) -> None:
+    """Prefixes the `filterText` of each next-word item with the word before the cursor.
+
+    Helix hides any item that does not match that word, even if the item does not replace it.
+    """
+    word = _LAST_WORD.findall(before[-_LONGEST_WORD:])[0]
+    for item in completion_list["items"]:
         if (text := item["textEdit"]["newText"]).startswith(" "):
             item["filterText"] = word + text

@@ -1,4 +1,4 @@
-"""What the server tells the editor unasked: messages, progress and its status."""
+"""Sends what the server tells the editor of its own accord: warnings, progress and its status."""
 
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -12,18 +12,25 @@ from pygls.lsp.server import LanguageServer
 from nextword_lsp.engine import Status
 
 STATUS = "nextword/status"
-_REPLY_SECONDS = 5
-_PERCENT_A_STEP = 5  # each step is a message
+_REPLY_SECONDS = 5  # How long to wait for the editor to create a progress bar.
+_PERCENT_PER_REPORT = 5  # Progress is rounded down to this, which limits the number of messages.
 
 
 class Messenger:
+    """Turns the engine's reports into LSP notifications. It is called from several threads.
+
+    `shows_progress` and `shows_status` say what the editor can display. The status is a notification of our
+    own, which our plugins ask for.
+    """
+
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self.shows_progress = self.shows_status = False
-        self._noticed: set[str] = set()
+        self._shown_notices: set[str] = set()
         self._tokens = count()
-        self._bars: dict[int, tuple[str | None, int]] = {}  # by thread: the token, and the percentage shown
-        self._sent: dict[str, object] = {}
+        # Maps a thread's id to its progress bar: the bar's token, and the percentage last shown.
+        self._bars: dict[int, tuple[str | None, int]] = {}
+        self._last_status: dict[str, object] = {}
         self._engine_status, self._settings_problem = Status("", "", False), ""
         self._lock = Lock()
 
@@ -33,8 +40,9 @@ class Messenger:
         )
 
     def notice(self, message: str) -> None:
-        if message not in self._noticed:
-            self._noticed.add(message)
+        """Shows a warning, unless the same one has been shown before."""
+        if message not in self._shown_notices:
+            self._shown_notices.add(message)
             self.warn(message)
 
     def status(self, status: Status) -> None:
@@ -42,19 +50,22 @@ class Messenger:
         self._send_status()
 
     def settings_problem(self, problem: str) -> None:
-        """A new one gets a message. It is also the status's error while the engine has none."""
+        """Warns of a new problem in the settings. The status shows it too, unless the engine has an error."""
         if problem and problem != self._settings_problem:
             self.warn(problem)
         self._settings_problem = problem
         self._send_status()
 
     def progress(self, share: float | None) -> None:
-        """Only for background threads: it waits for a reply, which the main one has to read."""
+        """Reports how much of this thread's job is done, from 0 to 1, or None when the job has ended.
+
+        Call it only from a background thread: it waits for a reply that the main thread has to read.
+        """
         bars, thread = self._server.work_done_progress, get_ident()
         if thread not in self._bars:
-            self._bars[thread] = self._begin(), 0
+            self._bars[thread] = self._begin_progress(), 0
         token, shown = self._bars[thread]
-        percentage = int((share or 0) * 100) // _PERCENT_A_STEP * _PERCENT_A_STEP
+        percentage = int((share or 0) * 100) // _PERCENT_PER_REPORT * _PERCENT_PER_REPORT
         if share is None:
             del self._bars[thread]
             if token:
@@ -74,16 +85,17 @@ class Messenger:
                 "languages": list(self._engine_status.languages),
                 "summary": self._engine_status.summary,
             }
-            if self.shows_status and status != self._sent:
-                self._sent = status
+            if self.shows_status and status != self._last_status:
+                self._last_status = status
                 self._server.protocol.notify(STATUS, status)
 
-    def _begin(self) -> str | None:
+    def _begin_progress(self) -> str | None:
+        """Creates a progress bar and returns its token, or None if the editor does not provide one."""
         if self.shows_progress:
             token, bars = f"nextword-{next(self._tokens)}", self._server.work_done_progress
-            with suppress(TimeoutError, JsonRpcException, CancelledError):  # a shutdown cancels the request
-                wanted = types.WorkDoneProgressCreateParams(token)
-                self._server.window_work_done_progress_create(wanted).result(_REPLY_SECONDS)
+            with suppress(TimeoutError, JsonRpcException, CancelledError):  # A shutdown cancels the request.
+                params = types.WorkDoneProgressCreateParams(token)
+                self._server.window_work_done_progress_create(params).result(_REPLY_SECONDS)
                 bars.begin(token, types.WorkDoneProgressBegin("nextword: reading your text", percentage=0))
                 return token
         return None

@@ -1,4 +1,4 @@
-"""Sets up the server's process: small, quick to answer, and never logging the writer's text."""
+"""Sets up the server's process for low latency and low memory, and keeps the writer's text out of its log."""
 
 import ctypes
 import gc
@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-# How long a request may wait for the background thread. Windows counts this in whole milliseconds, and at
-# zero the two threads would do little but take turns.
+# Python's thread switch interval, which is how long a request may wait for the background thread to release
+# the GIL. Windows rounds it to whole milliseconds, and at zero the threads would do little but switch.
 _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
-# Collections pause typing, and opening a long document makes many objects that are not garbage.
+# The garbage collector's threshold, in allocations. It is high because a collection delays a keystroke, and
+# opening a long document creates many objects that are not garbage.
 _OBJECTS_PER_COLLECTION = 100_000
-_M_ARENA_MAX = -8  # from glibc's malloc.h
+_M_ARENA_MAX = -8  # A parameter of `mallopt`, from glibc's malloc.h.
 
 
 @contextmanager
@@ -29,19 +30,20 @@ def setting_up() -> Iterator[None]:
 
 
 def _share_one_heap() -> None:
-    """glibc gives each thread its own, so that requests could not reuse what the background thread frees."""
+    """Limits glibc to one malloc arena, so that requests can reuse what the background thread frees."""
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
         libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def _log_without_text() -> None:
-    logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # it logs whole messages
+    logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # pygls logs whole messages.
     handler = logging.StreamHandler()
     handler.setFormatter(_TextlessFormatter())
     logging.basicConfig(handlers=[handler])
 
 
 class _TextlessFormatter(logging.Formatter):
+    """A log formatter that leaves out an exception's message, which may quote the document."""
+
     def formatException(self, ei: Any) -> str:
-        """An exception's message may quote the document, so only its type and place are kept."""
         return "".join([*traceback.format_tb(ei[2]), ei[0].__name__])

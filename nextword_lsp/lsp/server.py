@@ -1,4 +1,8 @@
-"""The language server's handlers. They translate, and leave the work to the engine."""
+"""The language server's entry point, `run_server`, and its handlers.
+
+`transport.py` calls a handler for each message. The handler translates it, and leaves the work to the
+`Engine` (suggestions) or the `Assistant` (edits to what was typed).
+"""
 
 import time
 from functools import partial
@@ -34,13 +38,16 @@ _NETWORK_POLL_SECONDS = 0.02
 
 
 class Handlers:
+    """The handlers of one session with an editor. Most of their state is created by `initialize`."""
+
     def __init__(self, server: QuietServer) -> None:
         self._server, self._messenger = server, Messenger(server)
-        self._names: dict[str, str] = {}  # by URI
-        self._versions: dict[str, object] = {}  # by URI
+        self._names: dict[str, str] = {}  # Maps an open document's URI to the engine's name for it.
+        self._versions: dict[str, object] = {}  # Maps an open document's URI to its latest version.
         self._folder_uris: set[str] = set()
-        self._is_watching = False
-        self._edited_at: float | None = None  # since the last request for ghost text
+        self._is_watching = False  # Whether the editor reports changes to files. If not, we have to rescan.
+        # The time of the last edit, or None if there has been none since the last request for ghost text.
+        self._edited_at: float | None = None
 
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
@@ -55,11 +62,14 @@ class Handlers:
         window, initial = params.capabilities.window, self._configuration.initial
         self._messenger.shows_progress = bool(window and window.work_done_progress)
         self._messenger.shows_status = initial.get("status") is True
-        # A trigger character takes Enter in most editors, so it is only for those who ask.
+        # In most editors Enter accepts an item while the list is open. So a space opens the list only in list
+        # mode, which the writer has to choose.
         letters = helix.letter_triggers() if self._is_helix else []
         triggers = [" ", *letters] if initial.get("mode") == "list" else None
         options = types.CompletionOptions(trigger_characters=triggers)
-        self._server.answer(types.TEXT_DOCUMENT_COMPLETION, self.complete, convert.EMPTY_LIST, options)
+        self._server.on_cursor_request(
+            types.TEXT_DOCUMENT_COMPLETION, self.complete, convert.EMPTY_LIST, options
+        )
 
     def initialized(self, params: types.InitializedParams) -> None:
         self._is_watching = watch_files(self._server)
@@ -87,7 +97,7 @@ class Handlers:
         text, syntax = convert.checked(document["text"], str), convert.to_syntax(document["languageId"])
         if uri not in self._names:
             name = str(convert.to_path(uri) or uri)
-            # A file that is open under two names has two buffers.
+            # A file that is open under two URIs, as through a link, gets a separate buffer for each.
             self._names[uri] = uri if name in self._names.values() else name
         self._versions[uri] = document.get("version")
         self._assistant.forget(self._names[uri])
@@ -98,11 +108,12 @@ class Handlers:
             self._edited_at = time.monotonic()
             changes = [convert.to_change(change) for change in params["contentChanges"]]
             self._versions[uri] = params["textDocument"].get("version")
-            self._revise(uri, self._assistant.edit(name, changes))
+            self._send_revision(uri, self._assistant.edit(name, changes))
 
     def picked(self, uri: str, end: Json, inserted: str) -> None:
+        """Handles the command that an editor runs after it inserts a completion item."""
         if name := self._names.get(uri):
-            self._revise(uri, self._assistant.picked(name, convert.to_place(end), inserted))
+            self._send_revision(uri, self._assistant.picked(name, convert.to_place(end), inserted))
 
     def closed(self, params: Json) -> None:
         if name := self._names.pop(uri := convert.to_uri(params), None):
@@ -113,21 +124,25 @@ class Handlers:
                 self._engine.rescan()
 
     def complete(self, request: convert.CursorRequest) -> Json:
+        """Answers `textDocument/completion` with the list of words."""
         if not (name := self._names.get(request.uri)):
             return convert.EMPTY_LIST
         place = self._engine.buffer(name).clamp(request.place)
         items = self._assistant.list_words(name, place, is_automatic=request.trigger == _TYPED_TRIGGER)
         self._after_request()
-        listed = convert.from_offers([item.offer for item in items], place, self._width)
-        add_pick_commands(listed, items, request.uri)
+        completion_list = convert.from_offers([item.offer for item in items], place, self._width)
+        add_pick_commands(completion_list, items, request.uri)
         if self._engine.settings.mode == "list":
-            convert.number_items(listed, self._has_label_details)
+            convert.number_items(completion_list, self._has_label_details)
         if self._is_helix:
-            helix.let_through_filter(listed, self._engine.buffer(name).row_before(place))
-        return listed
+            helix.let_through_filter(completion_list, self._engine.buffer(name).row_before(place))
+        return completion_list
 
     def complete_inline(self, request: convert.CursorRequest) -> list[Json] | Later:
-        """Never None: Neovim would keep showing the previous text."""
+        """Answers `textDocument/inlineCompletion` with ghost text.
+
+        No suggestion is an empty list and never None, since Neovim would then keep showing the previous one.
+        """
         if not (name := self._names.get(request.uri)):
             return []
         engine, place = self._engine, request.place
@@ -139,23 +154,29 @@ class Handlers:
         pause = engine.settings.ghost_pause / 1000 if occasion is Occasion.TYPING else 0
         if not pause:
             ghost = engine.ghost_text(name, place, occasion)
-            return self._show(name, place, ghost) if ghost else []
-        last_key = edited_at or time.monotonic()  # without an edit, it moved the cursor
+            return self._show_ghost(name, place, ghost) if ghost else []
+        last_key = edited_at or time.monotonic()  # Without an edit, the last key moved the cursor.
         return self._complete_before_pause(name, place, last_key + pause)
 
     def explain(self, params: Json) -> str:
+        """Answers `nextword/explain` with the reasons for the suggestions at a position."""
         request = convert.to_cursor_request(params)
         name = self._names.get(request.uri)
         return self._engine.explain(name, request.place) if name else "nextword does not serve this document."
 
     def check(self, params: Json) -> str:
+        """Answers `nextword/check`, with which a plugin validates the value of a setting."""
         return check_entry(params["setting"], params["value"], self._configuration.folders())
 
     def _complete_before_pause(self, name: str, place: Place, pause_ends: float) -> list[Json] | Later:
-        """With no ghost text yet, the answer is held for the network or for the pause. A key drops it."""
+        """Returns ghost text now if there is any. Otherwise it defers the reply, if waiting could help.
+
+        More text may come when the neural network finishes, or when the writer has paused for long enough.
+        The transport drops a deferred reply at the next keystroke.
+        """
         engine = self._engine
         if ghost := engine.ghost_text(name, place, Occasion.TYPING):
-            return self._show(name, place, ghost)
+            return self._show_ghost(name, place, ghost)
         if engine.is_network_pending and (retry := time.monotonic() + _NETWORK_POLL_SECONDS) < pause_ends:
             return Later(retry, partial(self._complete_before_pause, name, place, pause_ends))
         if engine.ghost_text(name, place, Occasion.PAUSED) or engine.is_network_pending:
@@ -163,18 +184,18 @@ class Handlers:
         return []
 
     def _complete_after_pause(self, name: str, place: Place) -> list[Json]:
-        """The engine is asked again, since the network has had time."""
+        """Asks the engine again, since the network may have finished during the pause."""
         if not (ghost := self._engine.ghost_text(name, place, Occasion.PAUSED)):
             return []
         self._engine.keep_ghost(name, place, ghost)
-        return self._show(name, place, ghost)
+        return self._show_ghost(name, place, ghost)
 
-    def _show(self, name: str, place: Place, ghost: str) -> list[Json]:
+    def _show_ghost(self, name: str, place: Place, ghost: str) -> list[Json]:
         place = self._engine.buffer(name).clamp(place)
         self._assistant.show_ghost(name, place, ghost)
         return [convert.from_ghost(ghost, place)]
 
-    def _revise(self, uri: str, revision: Revision) -> None:
+    def _send_revision(self, uri: str, revision: Revision) -> None:
         if any(revision):
             version = convert.checked(self._versions[uri], int)
             ask_for_edits(
@@ -187,7 +208,7 @@ class Handlers:
         configuration = self._configuration
         settings, problem = parse_settings(configuration.section())
         folders = configuration.folders()
-        # An editor may report a file under the folder's real name, or under the link that it opened.
+        # An editor may report a file under its folder's real path, or under the link that it opened.
         self._folder_uris = {*configuration.folder_uris(), *(folder.as_uri() for folder in folders)}
         self._engine.configure(settings, folders, may_read=configuration.is_settled)
         self._assistant.configure()
@@ -199,24 +220,25 @@ class Handlers:
 
 
 def run_server() -> None:
+    """Serves one editor on standard input and output, until it disconnects."""
     server = QuietServer("nextword", __version__)
     handlers = Handlers(server)
-    server.on(types.INITIALIZE, handlers.initialize)
-    server.on(types.INITIALIZED, handlers.initialized)
-    server.on(types.WORKSPACE_DID_CHANGE_CONFIGURATION, handlers.settings_changed)
-    server.on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, handlers.folders_changed)
-    server.listen(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, handlers.files_changed)
-    server.listen(types.TEXT_DOCUMENT_DID_SAVE, handlers.rescan)
+    server.on_typed(types.INITIALIZE, handlers.initialize)
+    server.on_typed(types.INITIALIZED, handlers.initialized)
+    server.on_typed(types.WORKSPACE_DID_CHANGE_CONFIGURATION, handlers.settings_changed)
+    server.on_typed(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, handlers.folders_changed)
+    server.on_notification(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, handlers.files_changed)
+    server.on_notification(types.TEXT_DOCUMENT_DID_SAVE, handlers.rescan)
     for method, options in FILE_EVENTS.items():
-        server.listen(method, handlers.rescan, options)
-    server.listen(types.TEXT_DOCUMENT_DID_OPEN, handlers.opened)
-    server.listen(types.TEXT_DOCUMENT_DID_CHANGE, handlers.changed)
-    server.listen(types.TEXT_DOCUMENT_DID_CLOSE, handlers.closed)
+        server.on_notification(method, handlers.rescan, options)
+    server.on_notification(types.TEXT_DOCUMENT_DID_OPEN, handlers.opened)
+    server.on_notification(types.TEXT_DOCUMENT_DID_CHANGE, handlers.changed)
+    server.on_notification(types.TEXT_DOCUMENT_DID_CLOSE, handlers.closed)
     inline = types.InlineCompletionOptions()
-    server.answer(types.TEXT_DOCUMENT_INLINE_COMPLETION, handlers.complete_inline, [], inline)
-    server.offer_command(PICKED, handlers.picked)
-    server.respond("nextword/explain", handlers.explain)
-    server.respond("nextword/check", handlers.check)
+    server.on_cursor_request(types.TEXT_DOCUMENT_INLINE_COMPLETION, handlers.complete_inline, [], inline)
+    server.on_command(PICKED, handlers.picked)
+    server.on_request("nextword/explain", handlers.explain)
+    server.on_request("nextword/check", handlers.check)
     try:
         server.serve()
     finally:

@@ -1,7 +1,8 @@
-"""Runs pygls on standard input and output.
+"""The server's main loop: takes each message from the `Inbox`, dispatches it, and writes the reply.
 
-pygls has the life cycle and all that is rare. The messages of a keystroke go to their handlers as plain
-JSON, because making and unmaking its typed objects takes longer than finding a word.
+pygls handles the life cycle and the infrequent messages. The messages of a keystroke bypass it and reach
+their handlers as plain JSON, because converting to and from its typed objects takes longer than predicting a
+word.
 """
 
 import json
@@ -28,86 +29,102 @@ _log = logging.getLogger(__name__)
 
 
 class Later(NamedTuple):
-    """What a handler returns to be asked again at a time of `time.monotonic`, if nothing overtakes it."""
+    """What a handler returns to defer its reply.
+
+    `answer` is called at `due`, a time of `time.monotonic`, unless a newer message supersedes the request.
+    """
 
     due: float
     answer: Callable[[], object]
 
 
-class _Held(NamedTuple):
+class _Deferred(NamedTuple):
+    """The one request whose reply is being deferred."""
+
     request: Json
     uri: str
     later: Later
 
 
 class _CursorHandler(NamedTuple):
+    """The handler of a request at a cursor, and the result to send if the request is out of date."""
+
     answer: Callable[[CursorRequest], object]
-    nothing: object
+    empty_result: object
 
 
-class _RefusalError(Exception):
+class _RequestError(Exception):
+    """Raised to reply with a JSON-RPC error."""
+
     def __init__(self, code: int, message: str) -> None:
         self.fields = {"code": code, "message": message}
 
 
 class QuietServer(LanguageServer):
+    """A pygls server with a blocking main loop, which logs its errors instead of showing pop-ups."""
+
     def __init__(self, name: str, version: str) -> None:
         super().__init__(name, version)
-        self._listeners: dict[str, Callable[[Json], None]] = {types.CANCEL_REQUEST: lambda params: None}
+        self._notification_handlers: dict[str, Callable[[Json], None]] = {
+            types.CANCEL_REQUEST: lambda params: None
+        }
         self._cursor_handlers: dict[str, _CursorHandler] = {}
-        self._responders: dict[str, Callable[[Json], object]] = {}
+        self._request_handlers: dict[str, Callable[[Json], object]] = {}
         self._commands: dict[str, Callable[..., None]] = {}
-        self._held: _Held | None = None
+        self._deferred: _Deferred | None = None
         self.is_initialized = self._is_shut_down = False
 
-    def on(self, method: str, handler: Handler, options: object = None) -> None:
-        """Runs `handler` with typed parameters, after whatever pygls does itself."""
+    def on_typed(self, method: str, handler: Handler, options: object = None) -> None:
+        """Registers a handler that gets pygls's typed parameters, after pygls's own handler has run."""
         self.feature(method, options)(lambda params: handler(params))
 
-    def listen(self, method: str, handler: Callable[[Json], None], options: object = None) -> None:
-        """Runs `handler` with a notification's JSON, in place of pygls, which would copy each document."""
-        self.on(method, handler, options)  # for the capabilities
-        self._listeners[method] = handler
+    def on_notification(self, method: str, handler: Callable[[Json], None], options: object = None) -> None:
+        """Registers a handler of plain JSON. It replaces pygls's own, which would copy each document."""
+        self.on_typed(method, handler, options)  # This only makes pygls announce the capability.
+        self._notification_handlers[method] = handler
 
-    def answer(
-        self, method: str, handler: Callable[[CursorRequest], object], nothing: object, options: object
+    def on_cursor_request(
+        self, method: str, handler: Callable[[CursorRequest], object], empty_result: object, options: object
     ) -> None:
-        """Replies with the JSON that `handler` returns, or with `nothing` if the text has changed since."""
-        self.on(method, handler, options)
-        self._cursor_handlers[method] = _CursorHandler(handler, nothing)
+        """Registers a handler that returns JSON or `Later`.
 
-    def respond(self, method: str, handler: Callable[[Json], object]) -> None:
-        """For a request of our own, whose parameters and result are plain JSON."""
-        self._responders[method] = handler
+        If an edit to the document is already queued, the handler is skipped and the reply is `empty_result`.
+        """
+        self.on_typed(method, handler, options)
+        self._cursor_handlers[method] = _CursorHandler(handler, empty_result)
 
-    def offer_command(self, name: str, handler: Callable[..., None]) -> None:
-        """Runs `handler` with the command's JSON arguments, before the next message is read."""
+    def on_request(self, method: str, handler: Callable[[Json], object]) -> None:
+        """Registers a handler for a request whose parameters and result are plain JSON."""
+        self._request_handlers[method] = handler
+
+    def on_command(self, name: str, handler: Callable[..., None]) -> None:
+        """Registers a command's handler, which gets its JSON arguments before the next message is handled."""
         self._commands[name] = handler
-        self.command(name)(lambda: None)  # for the capabilities
-        self.respond(types.WORKSPACE_EXECUTE_COMMAND, self._run_command)
+        self.command(name)(lambda: None)  # This only makes pygls announce the command.
+        self.on_request(types.WORKSPACE_EXECUTE_COMMAND, self._run_command)
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        """By default this is a pop-up on every keystroke."""
+        """Logs the error. By default pygls shows a pop-up, which could recur on every keystroke."""
         _log.error("A message could not be handled", exc_info=error)
 
     def serve(self) -> None:
-        """A blocking loop, which answers three times as fast as pygls's asyncio one."""
+        """Handles messages until the editor disconnects. This loop answers three times as fast as pygls's."""
         self._inbox, self._output = _take_standard_streams()
         self.protocol.set_writer(StdoutWriter(self._output))
-        with suppress(ConnectionError):  # the editor has gone
+        with suppress(ConnectionError):  # The editor has closed the pipe.
             while taken := self._inbox.take():
-                if self._held:
-                    self._drop_if_overtaken(self._held, *taken)
+                if self._deferred:
+                    self._drop_if_superseded(self._deferred, *taken)
                 self._handle(taken[0], self._dispatch)
-                while (held := self._held) and self._inbox.stays_empty_until(held.later.due):
-                    self._held = None
-                    self._handle(held.request, partial(self._release, held))
+                while (deferred := self._deferred) and self._inbox.stays_empty_until(deferred.later.due):
+                    self._deferred = None
+                    self._handle(deferred.request, partial(self._resume, deferred))
 
     def _handle(self, message: Json, handler: Callable[[Json], None]) -> None:
         try:
             handler(message)
-        except _RefusalError as refusal:
-            self._reply(message, "error", refusal.fields)
+        except _RequestError as error:
+            self._reply(message, "error", error.fields)
         except Exception as error:
             self.report_server_error(error, None)
             self._reply(message, "error", _FAILED)
@@ -115,13 +132,13 @@ class QuietServer(LanguageServer):
     def _dispatch(self, message: Json) -> None:
         method = message.get("method")
         if method == types.INITIALIZE or self._is_shut_down or not self.is_initialized:
-            self._check_stage(method)
-        if method in self._listeners:
-            self._listeners[method](message["params"])
+            self._check_life_cycle(method)
+        if method in self._notification_handlers:
+            self._notification_handlers[method](message["params"])
         elif method in self._cursor_handlers:
             self._answer(message, self._cursor_handlers[method])
-        elif method in self._responders:
-            self._reply(message, "result", self._responders[method](message["params"]))
+        elif method in self._request_handlers:
+            self._reply(message, "result", self._request_handlers[method](message["params"]))
         else:
             self.protocol.handle_message(_parse(self.protocol.structure_message, message))
             self.is_initialized |= method == types.INITIALIZE
@@ -129,50 +146,52 @@ class QuietServer(LanguageServer):
 
     def _run_command(self, params: Json) -> None:
         if not (handler := self._commands.get(params["command"])):
-            raise _RefusalError(types.ErrorCodes.InvalidParams, "There is no such command")
+            raise _RequestError(types.ErrorCodes.InvalidParams, "There is no such command")
         handler(*params.get("arguments") or ())
 
-    def _check_stage(self, method: object) -> None:
+    def _check_life_cycle(self, method: object) -> None:
+        """Raises the error that LSP specifies for a message before `initialize` or after `shutdown`."""
         if method in (None, types.EXIT):
             return
         if self._is_shut_down:
-            raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server has been shut down")
+            raise _RequestError(types.ErrorCodes.InvalidRequest, "The server has been shut down")
         if self.is_initialized:
-            raise _RefusalError(types.ErrorCodes.InvalidRequest, "The server is already initialized")
+            raise _RequestError(types.ErrorCodes.InvalidRequest, "The server is already initialized")
         if method != types.INITIALIZE:
-            raise _RefusalError(types.ErrorCodes.ServerNotInitialized, "The server is not initialized")
+            raise _RequestError(types.ErrorCodes.ServerNotInitialized, "The server is not initialized")
 
     def _answer(self, request: Json, cursor_handler: _CursorHandler) -> None:
-        asked = _parse(to_cursor_request, request.get("params"))
+        cursor_request = _parse(to_cursor_request, request.get("params"))
         outdated = self._inbox.outdated()
         if ("request", request["id"]) in outdated:
             self._reply(request, "error", _CANCELLED)
-        elif ("document", asked.uri) in outdated:
-            # LSP rules out the error ContentModified for an edit that is merely waiting.
-            self._reply(request, "result", cursor_handler.nothing)
+        elif ("document", cursor_request.uri) in outdated:
+            # LSP says not to use the error ContentModified for an edit that is still in the queue.
+            self._reply(request, "result", cursor_handler.empty_result)
         else:
-            self._reply_or_hold(request, asked.uri, cursor_handler.answer(asked))
+            self._reply_or_defer(request, cursor_request.uri, cursor_handler.answer(cursor_request))
 
-    def _reply_or_hold(self, request: Json, uri: str, answer: object) -> None:
+    def _reply_or_defer(self, request: Json, uri: str, answer: object) -> None:
         if isinstance(answer, Later):
-            self._held = _Held(request, uri, answer)
+            self._deferred = _Deferred(request, uri, answer)
         else:
             self._reply(request, "result", answer)
 
-    def _drop_if_overtaken(self, held: _Held, message: Json, outdated: Subject | None) -> None:
-        request, method = held.request, held.request["method"]
+    def _drop_if_superseded(self, deferred: _Deferred, message: Json, outdated: Subject | None) -> None:
+        """Ends the deferred request if `message` cancels it, edits its document, repeats it or shuts down."""
+        request, method = deferred.request, deferred.request["method"]
         if outdated == ("request", request["id"]):
-            self._held = None
+            self._deferred = None
             self._reply(request, "error", _CANCELLED)
-        elif outdated == ("document", held.uri) or message.get("method") in (method, types.SHUTDOWN):
-            self._held = None
-            self._reply(request, "result", self._cursor_handlers[method].nothing)
+        elif outdated == ("document", deferred.uri) or message.get("method") in (method, types.SHUTDOWN):
+            self._deferred = None
+            self._reply(request, "result", self._cursor_handlers[method].empty_result)
 
-    def _release(self, held: _Held, request: Json) -> None:
-        self._reply_or_hold(request, held.uri, held.later.answer())
+    def _resume(self, deferred: _Deferred, request: Json) -> None:
+        self._reply_or_defer(request, deferred.uri, deferred.later.answer())
 
     def _reply(self, message: Json, kind: str, value: object) -> None:
-        """Only a request gets one."""
+        """Writes a response whose `kind` is "result" or "error". Only a request gets one."""
         if "id" in message and "method" in message:
             body = _to_json({"jsonrpc": "2.0", "id": message["id"], kind: value}).encode()
             self._output.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
@@ -184,18 +203,18 @@ def _parse(parser: Handler, value: object) -> Any:
         return parser(value)
     except Exception:
         _log.exception("A message is malformed")
-        raise _RefusalError(types.ErrorCodes.InvalidParams, "The parameters are malformed") from None
+        raise _RequestError(types.ErrorCodes.InvalidParams, "The parameters are malformed") from None
 
 
 def _take_standard_streams() -> tuple[Inbox, BinaryIO]:
-    """Moves the editor's pipes to where no library or child process finds them.
+    """Moves the editor's pipes to new descriptors, and points standard input and output at the null device.
 
-    A stray print would break the protocol. On Windows, a library that so much as looks at standard input as
-    it loads would hang until the editor's next message.
+    Otherwise a stray print in a library or a child process would corrupt the protocol. On Windows, a library
+    that inspects standard input as it loads would also hang until the editor's next message.
     """
     reading, writing = os.dup(0), os.dup(1)
     with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), 0)
         os.dup2(nowhere.fileno(), 1)
-    # Buffered, so that messages from two threads never interleave.
+    # A buffered writer takes a lock, so messages from two threads never interleave.
     return Inbox(reading), os.fdopen(writing, "wb")
