@@ -1,7 +1,10 @@
-"""The one tokenizer, shared by the builder and the server.
+"""The word tokenizer. The builder and the server share it, so that training and serving cannot differ.
 
-Prose is cut at white space into chunks, and each chunk is tokenized on its own. Real text repeats
-its chunks, so `Encoder` spends one dictionary look-up on most words.
+Its input is the prose from `prose.py`. That is split at white space into chunks, and each chunk is tokenized
+on its own. Chunks recur in real text, so `Encoder` caches them, and most words cost one dictionary lookup.
+
+A token is a word, a punctuation mark or a class. Every number becomes NUMBER, and anything that looks like
+code, an address or a password becomes CODE.
 """
 
 import unicodedata
@@ -13,8 +16,8 @@ import regex
 
 from nextword_lsp.text.masking.passwords import is_secret
 
-# Tokens that are context only. Counts ignore case, so ITEM counts as BOUNDARY: the difference
-# only tells which capitals to expect next.
+# These special tokens serve only as context. BOUNDARY starts a block, and ITEM a list item or a table cell.
+# N-gram counts ignore case, so the two count as one token, and differ only in the capitals to expect next.
 BOUNDARY = "<s>"
 ITEM = "<S>"
 UNKNOWN = "<unk>"
@@ -26,21 +29,24 @@ SENTENCE_ENDS = frozenset(".!?।؟։።。！？")
 OPENERS = frozenset({OPENING_QUOTE, "(", "¿", "¡"})
 JOINERS = frozenset("-—/")
 
-# How the Markdown scanner writes the first three into prose.
+# The control characters that stand for BOUNDARY, ITEM and CODE in prose.
 BOUNDARY_MARK = "\x02"
 ITEM_MARK = "\x03"
 CODE_MARK = "\x01"
 
+# These lengths are in characters. Anything longer becomes CODE.
 LONGEST_WORD = 40
 _LONGEST_CHUNK = 300
+_LONGEST_ALL_CAPITALS = 20  # A longer run of capitals is more often a key than a word.
+_LONGEST_HYPHENATED_TERM = 4  # A longer term between hyphens may be part of a key, unless it is an acronym.
+
 _CACHED_CHUNKS = 200_000
-_LONGEST_SHOUT = 20  # a longer run of capitals is more often a key than a word
-_LONGEST_HYPHENATED_TERM = 4  # unless it is an acronym: a longer one may be part of a key
 
 _LETTERS = r"\p{L}[\p{L}\p{M}\u00ad\u200c\u200d׳]*+"
-# What stands inside a word: an apostrophe, the Catalan middle dot, and the mark of a Hebrew short form.
+# The marks that can stand inside a word: the apostrophe, the Catalan middle dot and the Hebrew gershayim.
 _INNER_MARK = r"""(?: ['·״] | (?<=\p{Hebrew}) " (?=\p{Hebrew}{1,3}+\b) )"""
 _WORD = regex.compile(rf"{_LETTERS} (?: {_INNER_MARK} {_LETTERS} )*+", regex.VERBOSE)
+# A term is a word with digits or symbols in it.
 _TERM = regex.compile(
     r"""(?: \p{L}[\p{L}\d]{0,15}+ (?: \. (?!\p{Lu}\p{Ll}) \p{L}[\p{L}\d]{0,7}+ )?   # IPv6, Node.js
           | \p{L}{1,4}+ \d?+ \.\d{1,4}+   # H.264, PM2.5
@@ -49,7 +55,9 @@ _TERM = regex.compile(
     regex.VERBOSE,
 )
 _PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d׳]*+"
-_PIECE = regex.compile(
+# Finds the tokens in a chunk. A "run" is letters and digits joined by punctuation, which `_split_run` divides
+# further. Characters that nothing here matches, such as asterisks and emoji, are dropped.
+_TOKEN = regex.compile(
     rf"""(?<code> [a-zA-Z][\w+.-]*+:// (?:\S*[\w/])? | (?:mailto|data|tel):\S+
                 | (?<![\p{{L}}\p{{N}}]) (?: [@\#] | (?:~|\.\.?)?[/\\](?=\w) | ^(?:[:.]|--?)(?=\p{{L}}) )
                   (?:[\w./\\@:-]*\w)? )
@@ -60,21 +68,26 @@ _PIECE = regex.compile(
        | \.\.+ | --+ | [!?]++ | [-—–….,;:()&%/|¿¡।؟،։።\x01-\x03]""",
     regex.VERBOSE,
 )
-# Chinese and Japanese have no spaces, so a run of their letters, or one of their stops, is a token.
+# Chinese and Japanese have no spaces, so a whole run of their letters is one token, as is each of their
+# marks.
 _UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}ー]++|[。！？、，；：（）「」『』])")
-# French, Italian and Catalan words that lose their vowel before another. D'Arcy is a name.
+# Matches the elisions of French, Italian and Catalan, such as the "l'" of "l'eau", but not a name like
+# D'Arcy.
 _ELIDED = regex.compile(
     r"""(?! D'\p{Lu}\p{Ll} ) (?i: (?: [dljmnst] | qu | un | (?:a|da|de|ne|su|que)ll | quest ) '
                                   (?= [aeiouhàâäéèêëìîïòóôöùúûüœæ] | (?-i:Y) ) )""",
     regex.VERBOSE,
 )
 _JOINER = regex.compile(r"([-/])")
-_FOLDER = regex.compile("(?:app|assets|bin|dist|docs?|etc|img|lib|opt|pkg|src|static|tests|tmp|usr|var)/")
+_COMMON_FOLDER = regex.compile(
+    "(?:app|assets|bin|dist|docs?|etc|img|lib|opt|pkg|src|static|tests|tmp|usr|var)/"
+)
 _NUMERAL = regex.compile(r"[\p{N}.,:/]+\p{L}{0,2}")
 _TURKISH_LETTER = regex.compile("[ıİğĞ]")
-_ACCENT = regex.compile(r"(?<=\p{Latin}|\p{Greek}|е)\p{M}+")
-_PLAIN = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None, "\ufeff": None, "\u200b": None})
+_ACCENT = regex.compile(r"(?<=\p{Latin}|\p{Greek}|е)\p{M}+")  # The last letter is Cyrillic, for ё.
+_LOOK_ALIKES = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None, "\ufeff": None, "\u200b": None})
 _STROKED = str.maketrans("øłđħıς", "oldhiσ")
+# The tokens of the symbols that do not stand for themselves, by their first two characters.
 _SYMBOLS = {
     BOUNDARY_MARK: BOUNDARY,
     ITEM_MARK: ITEM,
@@ -87,64 +100,67 @@ _SYMBOLS = {
 
 
 class Encoder(dict[str, str]):
-    """Turns prose into packed 32-bit token numbers, which `number` hands out."""
+    """Turns prose into token ids, packed as 32-bit integers. The dictionary is its cache of chunks."""
 
     def __init__(self, number: Callable[[str], int], room: int = _CACHED_CHUNKS // 20) -> None:
-        """The cache starts with room for so many chunks, and grows with the text that passes through it."""
-        self._number, self._room = number, room
+        """`number` gives a token's id. `room` is the cache's capacity in chunks, which grows with use."""
+        self._number, self._capacity = number, room
 
     def encode(self, prose: str) -> bytes:
-        # The bytes are kept as Latin-1 strings, because those join much faster.
+        # The cache holds the bytes as Latin-1 strings, because strings join much faster than bytes do.
         return "".join(map(self.__getitem__, prose.split())).encode("latin-1")
 
     def __missing__(self, chunk: str) -> str:
         packed = array("I", map(self._number, split_chunk(chunk))).tobytes().decode("latin-1")
-        if len(self) >= self._room:
-            oldest = list(islice(self.items(), self._room // 2))  # the common ones are among them
+        if len(self) >= self._capacity:
+            oldest = list(islice(self.items(), self._capacity // 2))  # Frequent chunks tend to be seen early.
             self.clear()
             self.update(oldest)
-            self._room = max(self._room, min(self._room * 5 // 4, _CACHED_CHUNKS))
+            self._capacity = max(self._capacity, min(self._capacity * 5 // 4, _CACHED_CHUNKS))
         if len(chunk) <= _LONGEST_CHUNK:
             self[chunk] = packed
         return packed
 
 
 def split_chunk(chunk: str) -> list[str]:
-    """The tokens in a run of characters without white space. Words keep their case."""
+    """Returns the tokens of a run of characters without white space. Words keep their case."""
     if chunk.isascii():
+        # These are fast paths for the commonest chunks: a word or a hyphenated pair, and perhaps one mark.
         word = chunk[:-1] if chunk[-1] in ".,;:!?)" else chunk
-        if _is_plain(word.removesuffix("'s")):
+        if _is_plain_word(word.removesuffix("'s")):
             return [word, *chunk[len(word) :]]
         first, hyphen, second = word.partition("-")
-        if hyphen and _is_plain(first) and _is_plain(second):
+        if hyphen and _is_plain_word(first) and _is_plain_word(second):
             return [first, hyphen, second, *chunk[len(word) :]]
         return _split_spaced(chunk)
     tokens = []
-    for at, stretch in enumerate(_UNSPACED.split(normalize(chunk))):
+    for at, part in enumerate(_UNSPACED.split(normalize(chunk))):
         is_unspaced = at % 2 == 1
         if is_unspaced:
-            tokens.append(stretch if len(stretch) <= LONGEST_WORD else CODE)
-        elif _is_plain(stretch):
-            tokens.append(stretch)
-        elif stretch:
-            tokens += _split_spaced(stretch)
+            tokens.append(part if len(part) <= LONGEST_WORD else CODE)
+        elif _is_plain_word(part):
+            tokens.append(part)
+        elif part:
+            tokens += _split_spaced(part)
     return tokens
 
 
-def _is_plain(word: str) -> bool:
+def _is_plain_word(word: str) -> bool:
+    """Whether the text is only letters, in lower case, capitalized or all in capitals."""
     if not word.isalpha():
         return False
     if word.islower() or word.istitle():
         return len(word) <= LONGEST_WORD
-    return word.isupper() and len(word) < _LONGEST_SHOUT
+    return word.isupper() and len(word) < _LONGEST_ALL_CAPITALS
 
 
 def _split_spaced(chunk: str) -> list[str]:
+    """Tokenizes a chunk in any script that puts spaces between its words."""
     if len(chunk) > _LONGEST_CHUNK or is_secret(chunk):
         return [CODE]
     tokens: list[str] = []
-    for piece in _PIECE.finditer(chunk):
-        text, kind = piece[0], piece.lastgroup
+    for found in _TOKEN.finditer(chunk):
+        text, kind = found[0], found.lastgroup
         if kind == "run":
             tokens += _split_run(text)
         elif kind == "code":
@@ -162,8 +178,11 @@ def _split_spaced(chunk: str) -> list[str]:
 
 
 def _split_run(run: str) -> list[str]:
-    """Hyphens and slashes split words, unless any part looks like code: then all of it may be a key."""
-    if _is_plain(run):
+    """Splits a run at hyphens and slashes. If any part looks like code, the whole run becomes CODE.
+
+    The other parts may then belong to a key, so they must not be learned as words.
+    """
+    if _is_plain_word(run):
         return [run]
     if _NUMERAL.fullmatch(run):
         return [NUMBER]
@@ -174,7 +193,7 @@ def _split_run(run: str) -> list[str]:
         if "'" in part and (elided := _ELIDED.match(part)):
             tokens.append(elided[0])
             part = part[elided.end() :]
-        if part in JOINERS or _is_plain(part) or _is_prose_word(part, is_alone=len(parts) == 1):
+        if part in JOINERS or _is_plain_word(part) or _is_prose_word(part, is_alone=len(parts) == 1):
             tokens.append(part)
         elif _NUMERAL.fullmatch(part):
             tokens.append(NUMBER)
@@ -184,14 +203,14 @@ def _split_run(run: str) -> list[str]:
 
 
 def _is_path(run: str) -> bool:
-    """Unlike "read/write" and "HTML/CSS/JS"."""
+    """Tells a file path from alternatives such as "read/write" and "HTML/CSS/JS"."""
     parts = run.split("/")
     is_deep = len(parts) > 2 and not run.isupper()
-    return is_deep or "." in run or "" in parts or _FOLDER.match(run) is not None
+    return is_deep or "." in run or "" in parts or _COMMON_FOLDER.match(run) is not None
 
 
 def _is_prose_word(part: str, is_alone: bool) -> bool:
-    if len(part) > LONGEST_WORD or (len(part) >= _LONGEST_SHOUT and part.isupper()):
+    if len(part) > LONGEST_WORD or (len(part) >= _LONGEST_ALL_CAPITALS and part.isupper()):
         return False
     if part.isalpha() or _WORD.fullmatch(part):
         return True
@@ -202,7 +221,7 @@ def _is_prose_word(part: str, is_alone: bool) -> bool:
 
 
 def is_word(token: str) -> bool:
-    """Whether a token may be offered. Terms are words too."""
+    """Whether a token is a word or a term, and so may be suggested."""
     return token.isalpha() or _WORD.fullmatch(token) is not None or _TERM.fullmatch(token) is not None
 
 
@@ -212,7 +231,7 @@ def is_term(folded: str) -> bool:
 
 
 def is_unspaced(token: str) -> bool:
-    """Whether a token is Chinese or Japanese, so that no space stands on either side of it."""
+    """Whether a token is Chinese or Japanese, and so is written without spaces around it."""
     return not token.isascii() and _UNSPACED.fullmatch(token) is not None
 
 
@@ -222,12 +241,12 @@ def joins_next(token: str) -> bool:
 
 
 def normalize(text: str) -> str:
-    """One form for text that looks the same: composed accents and straight apostrophes."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+    """Gives text that looks the same one form: NFC, with straight apostrophes and no invisible characters."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_LOOK_ALIKES))
 
 
 def fold(token: str) -> str:
-    """What a token is counted as."""
+    """Case-folds a token into the form that is counted. "I" folds to "ı" in a word that looks Turkish."""
     if token.isascii():
         return token.lower()
     if "I" in token and len(token) <= LONGEST_WORD and _TURKISH_LETTER.search(token):
@@ -236,7 +255,10 @@ def fold(token: str) -> str:
 
 
 def search_key(text: str) -> str:
-    """What words are sorted and found by: no case, and no accents that a keyboard may lack."""
+    """Returns the key that words are sorted and looked up by, without case or accents.
+
+    A writer can then find "café" by typing "cafe".
+    """
     if text.isascii():
         return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFD", fold(text)))

@@ -1,4 +1,7 @@
-"""What is being typed at a cursor, if it is a word of prose."""
+"""Finds the word that is being typed at a cursor, for `learning/cursor.py` and the completer.
+
+It asks the tokenizer where the word starts, so that a suggestion is always a token that the models can hold.
+"""
 
 import regex
 
@@ -17,23 +20,34 @@ from nextword_lsp.text.tokens import (
 
 _ENDS_IN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u00ad\u200b-\u200d\ufeff׳]")
 _INNER_MARKS = "'’·״"
-_CLOSERS = "]}"  # of a footnote, a citation or an attribute, which leave nothing in the prose
-# Stands in for the rest of the word, to see what the tokenizer will make of it. A vowel allows elision.
+# These close a footnote, a citation or an attribute. Those leave nothing in the prose, but need a space
+# after.
+_CLOSERS = "]}"
+# This stands in for the rest of the word, to see how the tokenizer will split it. It is a vowel so that an
+# elision such as "l'" is recognized.
 _NEXT_LETTER = "a"
-_MOST_CHARACTERS_A_LETTER = 4  # when accents or Korean syllables are decomposed
-# Matches at the start of the text after a word, if the word is not over there.
+_MOST_CODE_POINTS_PER_LETTER = 4  # When accented letters or Korean syllables are decomposed.
+# Matches at the start of the text after a cursor if the cursor is inside a word.
 WORD_GOES_ON = regex.compile(r"(?V1)['’·״]?[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]")
+# Matches a letter, a digit or a CODE_MARK.
 ANY_TEXT = regex.compile(r"[\p{L}\p{N}\x01]")
 _REST_OF_WORD = regex.compile(r"(?:['’]?[\p{L}\p{M}]++)++")
-_LONGEST_ADDRESS = 300  # characters
-_OPEN_CHUNK = regex.compile(r"(?r)[^\s`)\]>*\"”,]+\Z")  # a closing mark would have ended the address
+_LONGEST_ADDRESS = 300  # In characters.
+# Searches backwards from the end of the text, as far as a space or a mark that would have ended an address.
+_LAST_CHUNK = regex.compile(r"(?r)[^\s`)\]>*\"”,]+\Z")
 _ADDRESS_MARK = regex.compile(r"[/@]|\.\w")
 
 
 def find_word_start(row: str, prose: str) -> tuple[str, tuple[str, ...], str, str, bool] | None:
-    """Both texts end at the cursor. None if no word can stand there, and else the fields of a `Cursor`:
+    """Splits the text before a cursor around the word being typed. Returns None if no word can stand there.
 
-    lead, joined, typed, written and needs_space.
+    `row` is the text as written and `prose` is its prose. Both end at the cursor. The result holds these
+    fields of a `Cursor`:
+
+    - `lead` is the prose up to the last white space.
+    - `joined` has the tokens between that space and the word, such as an opening bracket.
+    - `typed` is the word so far, normalized, and `written` is the same as it stands in the row.
+    - `needs_space` says whether a suggestion must start with a space.
     """
     chunk = "" if prose[-1].isspace() else prose.rsplit(None, 1)[-1]
     if not (start := _find_start(chunk, row[-1:] or " ")):
@@ -46,18 +60,18 @@ def find_word_start(row: str, prose: str) -> tuple[str, tuple[str, ...], str, st
 
 def ends_in_address(before: str) -> bool:
     """Whether the text ends inside a web address, an e-mail address or a path."""
-    chunk = _OPEN_CHUNK.search(before, max(0, len(before) - _LONGEST_ADDRESS))
+    chunk = _LAST_CHUNK.search(before, max(0, len(before) - _LONGEST_ADDRESS))
     return bool(chunk and CODE in split_chunk(chunk[0] + _NEXT_LETTER) and _ADDRESS_MARK.search(chunk[0]))
 
 
 def rest_of_word(after: str) -> str:
-    """What is left of the word that a cursor is inside, given the text after the cursor."""
-    found = _REST_OF_WORD.match(after, endpos=_MOST_CHARACTERS_A_LETTER * LONGEST_WORD)
+    """Returns the rest of the word that a cursor is inside, given the text after the cursor."""
+    found = _REST_OF_WORD.match(after, endpos=_MOST_CODE_POINTS_PER_LETTER * LONGEST_WORD)
     return found[0] if found else ""
 
 
 def _find_start(chunk: str, last_character: str) -> tuple[list[str], str, bool] | None:
-    """The chunk's tokens before the word, the word so far, and whether it needs a space before it."""
+    """Returns the chunk's tokens before the word, the word so far, and whether a space must precede it."""
     if not chunk:
         return [], "", last_character in _CLOSERS
     tokens = split_chunk(chunk)
@@ -68,7 +82,8 @@ def _find_start(chunk: str, last_character: str) -> tuple[list[str], str, bool] 
             return None
     *joined, word = split_chunk(chunk + _NEXT_LETTER) or [CODE]
     if word == _NEXT_LETTER and (not joined or joined[-1] in (BOUNDARY, ITEM) or joins_next(joined[-1])):
-        # Which language follows Chinese or Japanese is known only from its first letter.
+        # Straight after Chinese or Japanese, the next word's script is unknown until its first letter is
+        # typed.
         return None if joined and is_unspaced(joined[-1]) else (joined, "", last_character in _CLOSERS)
     if last_character in _INNER_MARKS and word != _NEXT_LETTER and is_word(word):
         return joined, word.removesuffix(_NEXT_LETTER), False
@@ -78,10 +93,10 @@ def _find_start(chunk: str, last_character: str) -> tuple[list[str], str, bool] 
 
 
 def _as_written(typed: str, row: str) -> str | None:
-    """The characters before the cursor that make `typed`. None if markup stands among them."""
+    """Returns the end of the row that normalizes to `typed`, or None if markup interrupts the word."""
     if row.endswith(typed):
         return typed
-    for length in range(1, min(len(row), _MOST_CHARACTERS_A_LETTER * len(typed)) + 1):
+    for length in range(1, min(len(row), _MOST_CODE_POINTS_PER_LETTER * len(typed)) + 1):
         written = row[-length:]
         if normalize(written) == typed:
             return written

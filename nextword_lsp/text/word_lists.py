@@ -1,4 +1,7 @@
-"""Reads the lists in `data/privacy`. Its README describes their format."""
+"""Reads the word lists in `data/privacy`, which masking and the filter of sensitive phrases use.
+
+The README in that folder describes their format.
+"""
 
 import re
 from importlib.resources import files
@@ -16,11 +19,11 @@ def read_list(name: str) -> list[str]:
 
 
 def parse_list(text: str) -> list[str]:
-    """The comma-separated entries of a list, after brace expansion."""
+    """Returns the comma-separated entries of a list, with "kill{|s}" expanded to "kill" and "kills"."""
     entries = re.sub(r"(?m)^#.*", "", text).split(",")
-    return [" ".join(form.split()) for entry in entries if entry.strip() for form in _forms(entry)]
+    return [" ".join(form.split()) for entry in entries if entry.strip() for form in _expand_braces(entry)]
 
 
-def _forms(entry: str) -> list[str]:
+def _expand_braces(entry: str) -> list[str]:
     choices = [re.split(r"\s*\|", part) for part in _BRACES.split(entry)]
     return ["".join(chosen) for chosen in product(*choices)]

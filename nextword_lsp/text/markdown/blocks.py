@@ -1,7 +1,10 @@
-"""Markdown's block structure, one line at a time.
+"""The scanner's first phase: finds Markdown's block structure, one line at a time.
 
-All that a line needs to know of the lines above it is a small `Block` value, so an edit is
-re-read only until that value is what it was before.
+It follows CommonMark's strategy. A line first continues the open container blocks (block quotes and list
+items), then opens new ones, and what remains of it is a leaf block from the table in `leaves.py`.
+
+The state between lines is a small immutable `Block`. After an edit, lines need to be read again only until
+that state is what it was before.
 """
 
 import re
@@ -14,49 +17,56 @@ from nextword_lsp.text.markdown.patterns import compiled, with_name
 
 
 class Syntax(StrEnum):
+    """The kind of document: Markdown, plain text, or a Git commit message."""
+
     MARKDOWN = "markdown"
     PLAIN = "plain"
     COMMIT = "commit"
 
 
 class Container(NamedTuple):
-    """A block that holds other blocks."""
+    """An open container block: a block quote, a list item, an admonition or a fenced directive."""
 
-    indent: int = 0  # of the lines in a list item or an admonition
-    marker: str = ""  # ">" for a quotation, or the fence around a directive
+    indent: int = 0  # The indentation that a line needs to stay in a list item or an admonition.
+    marker: str = ""  # ">" for a block quote, or the fence that opened a directive.
 
 
 class Block(NamedTuple):
+    """The state of the block structure between two lines."""
+
     syntax: Syntax
-    above: Kind = Kind.TOP  # the last line's kind, or BLANK if that makes no difference to the next
+    above: Kind = Kind.TOP  # The last line's kind, or BLANK if its kind does not affect the next line.
     containers: tuple[Container, ...] = ()
-    raw: Raw | None = None
-    in_element: bool = False  # indentation below an opening tag is layout, not code
+    raw: Raw | None = None  # The open block without prose, such as fenced code, if there is one.
+    in_element: bool = False  # Below an opening HTML tag, indentation is layout and does not make code.
 
 
 class Line(NamedTuple):
+    """A line's place in the block structure."""
+
     kind: Kind
-    start: int | None  # where the prose begins, if the line has any
+    start: int | None  # The offset at which its content begins, or None if it cannot hold prose.
     after: Block
-    level: int = 0  # of a heading
+    level: int = 0  # The level of a heading, and otherwise 0.
 
     @property
     def depth(self) -> int:
-        """How many list items and tables the line stands in."""
+        """The number of list items and tables that the line is nested in."""
         items = sum(container.indent > 0 for container in self.after.containers)
         return items + (self.kind is Kind.ROW)
 
 
-_QUOTATION = Container(marker=">")
-_TAB = 4  # also the indentation that makes code
+_BLOCK_QUOTE = Container(marker=">")
+_TAB = 4  # In columns. It is also the indentation that makes a code block.
 _DEEPEST_NESTING = 32
-_REMEMBERED = (Kind.ROW, Kind.DIRECTIVE)
-_SCISSORS = "# ------------------------ >8"
+_AFFECTS_NEXT_LINE = (Kind.ROW, Kind.DIRECTIVE)
+_SCISSORS = "# ------------------------ >8"  # `git commit --verbose` puts the diff below this line.
 _LIST_MARKER = re.compile(r"(?:[-+*:•]|(?P<number>\d{1,9})[.)]|(?P<note>\[\^[^\]\s]++\]:))(?P<gap>[ \t]+|$)")
-_TASK = re.compile(r"\[[^\]\[^@]\](?: +|$)|\[[ xX]?$")
+_CHECKBOX = re.compile(r"\[[^\]\[^@]\](?: +|$)|\[[ xX]?$")
 _BARE_FENCE = re.compile(r"(`{3,}+|~{3,}+) *$")
 _TAGS_WITHOUT_PROSE = "img|br|hr|input|link|meta|pre|script|style|textarea|svg|math"
 _OPENING_TAG = re.compile(rf"<(?!(?:{_TAGS_WITHOUT_PROSE})\b)[a-zA-Z][\w.-]*+(?=[ >]|$)(?!.*(?:</|/>))")
+# Matches the markers before a line's first word, unless that word could start an MDX or Logseq block.
 _SIMPLE_MARGIN = re.compile(
     r"""[-*+>#.\d \t"“'_]{0,40}+ (?: \[\[? (?=\w\w) (?!TOC|.*\]:) )?
         (?<!\#\+) (?! import\ | export\ | [\w.-]++:: ) (?=[^\W\d_])""",
@@ -69,19 +79,22 @@ _LEAVES_BY_START = {
 
 
 def read_line(text: str, block: Block) -> Line:
-    """`text` has no line ending."""
+    """Returns the place in the block structure of a line, which is given without its line ending."""
     margin = simple_margin(text, block)
-    return _read(text, block) if margin is None else _read_common(margin + "a", block)
+    return _read(text, block) if margin is None else _read_cached(margin + "a", block)
 
 
 def simple_margin(text: str, block: Block) -> str | None:
-    """Most lines are a few markers and then words, and which words makes no difference to their place."""
+    """Returns the markers before a line's first word if they alone decide its place, and otherwise None.
+
+    Most lines are a few markers and then words, so the result of reading them can be cached by this margin.
+    """
     margin = not block.raw and "|" not in text and _SIMPLE_MARGIN.match(text)
     return margin[0] if margin else None
 
 
 def skip_margin(text: str, block: Block) -> int | None:
-    """Where the content starts, if the line stays in all the containers of the line above."""
+    """Returns where the content starts, or None if the line leaves a container of the line above."""
     spaced = text.expandtabs(_TAB)
     kept, at = _continue_containers(spaced, block.containers)
     return _offset_of(text, _skip_spaces(spaced, at)) if kept == block.containers else None
@@ -96,10 +109,11 @@ def _read(text: str, block: Block) -> Line:
     return line._replace(start=_offset_of(text, line.start)) if line.start else line
 
 
-_read_common = lru_cache(maxsize=1024)(_read)
+_read_cached = lru_cache(maxsize=1024)(_read)
 
 
 def _offset_of(text: str, column: int) -> int:
+    """Converts a column of the text with its tabs expanded to an offset in the text as written."""
     offset = reached = 0
     while reached < column:
         reached += _TAB - reached % _TAB if text[offset] == "\t" else 1
@@ -123,14 +137,14 @@ def _read_markdown(text: str, block: Block) -> Line:
 
 
 def _continue_containers(text: str, containers: tuple[Container, ...]) -> tuple[tuple[Container, ...], int]:
-    """The containers that the line stays in, and where their markers end."""
+    """Returns the containers that the line stays in, and the offset at which their markers end."""
     at = 0
     for count, container in enumerate(containers):
         start = _skip_spaces(text, at)
-        if container == _QUOTATION:
+        if container == _BLOCK_QUOTE:
             if not text.startswith(">", start):
                 return containers[:count], at
-            at = _after_quotation_mark(text, start)
+            at = _after_quote_marker(text, start)
         elif start - at >= container.indent or start == len(text):
             at = min(start, at + container.indent)
         else:
@@ -138,23 +152,24 @@ def _continue_containers(text: str, containers: tuple[Container, ...]) -> tuple[
     return containers, at
 
 
-def _after_quotation_mark(text: str, start: int) -> int:
+def _after_quote_marker(text: str, start: int) -> int:
     return start + (2 if text.startswith("> ", start) else 1)
 
 
 def _read_raw(text: str, at: int, block: Block, raw: Raw, kept: tuple[Container, ...]) -> Line | None:
-    """None if the raw block ended above this line."""
+    """Reads a line in an open raw block. Returns None if the block ended above this line."""
     left = block.containers[len(kept) :]
     start = min(_skip_spaces(text, at), at + raw.indent) if raw.indent else at
-    # A closer counts even if it is not indented as its list item asks. It would open a new block otherwise.
-    if _QUOTATION not in left and (closer := compiled(raw.closer).match(text, start)):
+    # A closer counts even if it is indented less than its list item, where it would otherwise open a new
+    # block.
+    if _BLOCK_QUOTE not in left and (closer := compiled(raw.closer).match(text, start)):
         if text[closer.end() :].strip():
             return Line(Kind.PARAGRAPH, closer.end(), block._replace(raw=None, above=Kind.PARAGRAPH))
         return Line(raw.kind, None, block._replace(raw=None))
-    if left or (raw.holds and not compiled(raw.holds).match(text, at)):
+    if left or (raw.body_line and not compiled(raw.body_line).match(text, at)):
         return None
-    if not text and raw.holds and raw.kind is Kind.CODE:
-        return Line(Kind.BLANK, 0, block)  # prose may well start here
+    if not text and raw.body_line and raw.kind is Kind.CODE:
+        return Line(Kind.BLANK, 0, block)  # The writer may be about to start prose here.
     return Line(raw.kind, None, block)
 
 
@@ -179,7 +194,7 @@ def _read_content(text: str, at: int, block: Block, containers: tuple[Container,
         if len(containers) >= _DEEPEST_NESTING:
             break
         if text[start] == ">" and not is_deep:
-            containers, at = (*containers, _QUOTATION), _after_quotation_mark(text, start)
+            containers, at = (*containers, _BLOCK_QUOTE), _after_quote_marker(text, start)
         elif item := _open_item(text, at, start, above):
             containers, at, kind = (*containers, item[0]), item[1], Kind.ITEM
         else:
@@ -194,19 +209,20 @@ def _read_content(text: str, at: int, block: Block, containers: tuple[Container,
 
 
 def _open_item(text: str, at: int, start: int, above: Kind) -> tuple[Container, int] | None:
-    """The list item whose marker is at `start`, and where its content begins."""
+    """Returns the list item whose marker is at `start`, and where its content begins, if there is one."""
     marker = _LIST_MARKER.match(text, start)
     if not marker or (above is Kind.PARAGRAPH and marker["number"] not in (None, "1")):
-        return None  # a number that a wrap put at the start of a line is no marker
-    # After a wide gap comes indented code, but not in a definition or a footnote, which people align.
+        return None  # In a paragraph, this is a number that wrapped to the start of a line.
+    # A wide gap starts indented code, except in a definition or a footnote, whose text people often align.
     holds_code = len(marker["gap"]) > _TAB and ":" not in marker[0]
     content = marker.end() if marker["gap"] and not holds_code else marker.start("gap") + 1
     indent = _TAB if marker["note"] else content - at
-    task = _TASK.match(text, content)
+    task = _CHECKBOX.match(text, content)
     return Container(indent), task.end() if task else min(content, len(text))
 
 
 def _read_leaf(text: str, start: int, indent: int, above: Kind, inside: Block) -> Line | None:
+    """Reads the line as a directive's closing fence or as a leaf of the table. None means a paragraph."""
     if fence := _BARE_FENCE.match(text, start):
         for count, container in reversed(list(enumerate(inside.containers))):
             if container.marker and fence[1].startswith(container.marker):
@@ -223,9 +239,9 @@ def _open_leaf(leaf: Leaf, opener: re.Match[str], indent: int, after: Block) -> 
     if leaf.raw:
         raw = leaf.raw._replace(closer=with_name(leaf.raw.closer, opener), indent=indent)
         if compiled(raw.closer).match(opener.string, opener.end()) and not _BARE_FENCE.match(opener[0]):
-            return None  # it is all on this line, so it is inline markup
+            return None  # It closes on the same line, so it is inline markup.
         after = after._replace(raw=raw)
-    if leaf.kind in _REMEMBERED:
+    if leaf.kind in _AFFECTS_NEXT_LINE:
         after = after._replace(above=leaf.kind)
     if (leaf.body_indent or leaf.is_fenced) and len(after.containers) < _DEEPEST_NESTING:
         body = Container(marker=opener["name"]) if leaf.is_fenced else Container(indent + leaf.body_indent)

@@ -1,4 +1,7 @@
-"""The markup within a line of Markdown and its dialects, as a table. `inline.py` applies it."""
+"""The table of inline markup in Markdown and its dialects, which `inline.py` matches within each line.
+
+To support new inline markup, add a row to `CONSTRUCTS`. Emphasis needs none: the tokenizer drops its marks.
+"""
 
 from typing import NamedTuple
 
@@ -6,16 +9,18 @@ from nextword_lsp.text.tokens import BOUNDARY_MARK, CODE_MARK, ITEM_MARK
 
 
 class Construct(NamedTuple):
-    starts: str  # the characters that the opener can start with
+    """A kind of inline markup: the patterns that find it, and what replaces it."""
+
+    starts: str  # The characters that the opener can start with.
     opener: str
-    closer: str = ""  # matched from the opener's end on. NAME stands for the opener's group `name`
-    prose: str | None = ""  # what stands for it in prose; None for the character that it spells
-    verbatim: str | None = CODE_MARK  # what stands for it in the line as written; None for itself
-    wraps: str = ""  # if it is left open, it goes on in the paragraph's next line if that matches this
-    is_aside: bool = False  # the sentence flows around it, and no word may touch it
-    is_term: bool = False  # the writer's own, so it is worth completing
-    crosses_blocks: bool = False  # if a later line closes it, it holds all up to there
-    is_closed: bool = False  # a later line does
+    closer: str = ""  # Matched from the end of the opener. NAME stands for the opener's group `name`.
+    prose: str | None = ""  # Its replacement in prose. None means the character that it escapes.
+    verbatim: str | None = CODE_MARK  # Its replacement in verbatim text. None keeps it as written.
+    wraps: str = ""  # If it is not closed, it continues on the paragraph's next line if that matches this.
+    is_aside: bool = False  # The sentence reads on past it, as past a footnote, and no word may touch it.
+    is_term: bool = False  # It holds a name that the writer may reuse, so its content is completed.
+    crosses_blocks: bool = False  # It can extend past its paragraph, if a later line closes it.
+    closes_later: bool = False  # Set while scanning, once `prose.look_ahead` has found that later line.
 
 
 _ANY_LINE = ".?"
@@ -26,7 +31,7 @@ _WRAPPED_TARGET = r"""\s*+ (?: [^\s()"]*+ \s*+ "[^"]*+" | [^\s()]*+ ) \s*+ \)"""
 _EXPRESSION_END = r"(?: [^{}]++ | \{[^{}]*+\} )*+ \}"
 _TAG_NAME_END = r"(?=[\s/>]|$)"
 _TAG_END = r"""(?: "[^"]*+" | (?<==)'[^']*+' | \{[^{}]*+\} | => | [^>] )*+ >"""
-# What tells a tag from "less than": it is closed, it has a value, or it is just being begun.
+# A "<" starts a tag, and is not "less than", if it is closed, has an attribute, or is still being typed.
 _IS_TAG = r"(?= [^<>]*+> | \s[^<=]{1,40}=\S | (?:\s+[\w-]*)?/?$ )"
 _BLOCK_TAGS = """p | div | h[1-6] | table | thead | tbody | tfoot | tr | caption | ul | ol | dl | blockquote
     | section | article | aside | header | footer | nav | main | figure | figcaption | details | summary
@@ -40,18 +45,22 @@ _TITLE_COMMANDS = """title | part | chapter | (?:sub)*section | (?:sub)?paragrap
 
 
 def _code(starts: str, opener: str, closer: str = "", wraps: str = "") -> Construct:
+    """Markup that the models see as one CODE token."""
     return Construct(starts, opener, closer and f".*?{closer}", CODE_MARK, wraps=wraps)
 
 
 def _comment(starts: str, opener: str, closer: str) -> Construct:
+    """Markup that is dropped from prose, and may span several blocks."""
     return Construct(starts, opener, f".*?{closer}", wraps=_ANY_LINE, is_aside=True, crosses_blocks=True)
 
 
 def _reference(starts: str, opener: str, closer: str = "") -> Construct:
+    """Markup that is dropped from prose, but may be repeated as written."""
     return Construct(starts, opener, closer, verbatim=None, is_aside=True)
 
 
 def _tag(names: str, prose: str) -> Construct:
+    """An opening or closing HTML tag with one of these names. Its attributes may wrap onto later lines."""
     attributes = r"""\s | .*[=>] | [^"]*+"\s*$ | \S*$"""
     opener = rf"</? (?i:{names}) {_TAG_NAME_END} {_IS_TAG}"
     return Construct("<", opener, _TAG_END, prose, wraps=attributes)
@@ -64,7 +73,7 @@ NOTE_START = Construct(
 )
 NOTE_END = Construct("", "", prose=")", verbatim=None, is_aside=True)
 
-# The first row that matches counts. Patterns are verbose, so a space is written "\ ".
+# The first row that matches wins. The patterns are verbose, so a space is written "\ ".
 CONSTRUCTS = (
     # Code and wiki links. A backtick in "don`t" is an apostrophe.
     Construct("`", r"(?<=[a-zA-Z]) ` (?= (?:[stmd]|re|ve|ll) \b [^`]*+ $ )", prose="'", verbatim=None),
@@ -84,7 +93,7 @@ CONSTRUCTS = (
     NOTE_START,
     Construct("^", r"(?<!\S) \^ [a-zA-Z\d-]++ $", _NEVER),
     Construct("<", r"<sup> (?: [^<]{0,30}+ | <a\ [^<]*+</a> ) </sup>", is_aside=True),
-    # LaTeX's commands that hold prose. Their closing brace means nothing to the tokenizer.
+    # LaTeX's commands that hold prose. They need no closer, because the tokenizer drops braces.
     Construct("\\", rf"\\ (?:{_TEXT_COMMANDS}) \{{", verbatim=None),
     Construct("\\", rf"\\ (?:{_TITLE_COMMANDS}) \*? \{{", prose=f" {BOUNDARY_MARK} ", verbatim=None),
     Construct("\\", r"\\ (?:href|textcolor|colorbox) \{ [^{}]*+ \}\{"),
@@ -93,7 +102,7 @@ CONSTRUCTS = (
     _comment("%", r"(?<![%\d]) %% (?!%) (?! (?<=\S%%) (?:\s|$) (?!.*?%%) )", "%%"),
     _comment("{", r"\{/\*", r"\*/\ *\}"),
     _comment("{", r"\{\#\s", r"\#\}"),
-    # CriticMarkup. The closers of additions and highlights mean nothing to the tokenizer.
+    # CriticMarkup. Additions and highlights need no closer, because the tokenizer drops its characters.
     Construct("{", r"\{ (?:\+\+|==)", verbatim=None),
     Construct("{", r"\{~~", ".*?~>", wraps=_ANY_LINE),
     _comment("{", r"\{--", r"--\}"),
@@ -108,7 +117,7 @@ CONSTRUCTS = (
     Construct("{", r"\{ [\w:-]++ \} (?=`)", verbatim=None),
     Construct("{", r"\{ (?= [:=] | \ ?[\#.][^\W\d] | \ ?[\w-]++= | -\} )", r"[^}]*+\}", is_aside=True),
     Construct("{", r"\{ (?= \S | [^{}]{1,80}+\} )", _EXPRESSION_END, CODE_MARK, wraps=r"\s{2} | [)}]"),
-    # Maths. Dollars are also prices, ratings and the shell's variables.
+    # Maths. A dollar sign may also be a price, a rating or a shell variable.
     Construct("$", r"\${3,}+", verbatim=None),
     _code("$", r"\$\$ (?= [\w\\] | \ *$ | [^$|]*+\$\$ | [^$|]{0,80}[\\=^_] )", r"\$\$", _ANY_LINE),
     Construct("$", r"\$\$", verbatim=None),

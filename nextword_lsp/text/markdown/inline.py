@@ -1,6 +1,7 @@
-"""Finds the parts of a line that are not prose: code, maths, tags, link targets and templates.
+"""The scanner's second phase: finds the spans of a line that are not prose, such as code, maths and tags.
 
-Something that is not closed yet counts too, because that is how it looks while it is typed.
+It applies the table in `constructs.py`. Markup that is not closed counts too, up to the end of the line,
+because that is how it looks while it is being typed.
 """
 
 import html
@@ -12,10 +13,12 @@ from nextword_lsp.text.markdown.patterns import compiled, with_name
 
 
 class Span(NamedTuple):
+    """The range of a line that one construct covers, including its opener and closer."""
+
     start: int
     end: int
     construct: Construct
-    is_open: bool = False  # the line ends before its closer
+    is_open: bool = False  # The line ends before the closer.
 
 
 _CONSTRUCTS_BY_START = {
@@ -25,6 +28,7 @@ _CONSTRUCTS_BY_START = {
 }
 _ANY_START = re.compile(f"[{re.escape(''.join(_CONSTRUCTS_BY_START))}]")
 _ORDINARY_BYTES = bytes(byte for byte in range(256) if chr(byte) not in _CONSTRUCTS_BY_START)
+# By its opening bracket, matches the rest of an inline footnote. Group 1 is its end, with any full stop.
 _NOTE_TEXT = {
     left[-1]: re.compile(
         rf"(?:[^{left}{right}.!?]++|[.!?](?!{right})|{left}[^{left}{right}]*+{right})*+([.!?]?{right})"
@@ -34,17 +38,17 @@ _NOTE_TEXT = {
 
 
 def may_hold_markup(text: str) -> bool:
-    """A quick test that most lines fail."""
+    """A quick test for any character that can start a construct. Most lines have none."""
     return bool(text.encode("utf-8", "replace").translate(None, _ORDINARY_BYTES))
 
 
-def find_spans(text: str, start: int, awaited: Construct | None = None) -> list[Span]:
-    """`awaited` is a construct that an earlier line left open."""
+def find_spans(text: str, start: int, open_markup: Construct | None = None) -> list[Span]:
+    """Returns the spans from `start` on, in order. `open_markup` is what an earlier line left open."""
     spans = []
-    if awaited:
-        spans.append(_close(text, start, start, awaited))
+    if open_markup:
+        spans.append(_close(text, start, start, open_markup))
         start = spans[-1].end
-    note_end = None
+    note_end = None  # The end of the inline footnote that the scan is in. Other markup may come before it.
     while found := _ANY_START.search(text, start):
         if note_end and found.end() >= note_end.end:
             if start <= note_end.start:
@@ -62,13 +66,13 @@ def find_spans(text: str, start: int, awaited: Construct | None = None) -> list[
 
 
 def prose_of(text: str, span: Span) -> str:
-    """What takes the span's place in prose."""
+    """Returns the text that replaces the span in prose."""
     construct = span.construct
     if construct.prose is None:
         spelled = html.unescape(text[span.start : span.end].removeprefix("\\"))
         return " " if spelled.isspace() else spelled
     if construct.is_aside and text[span.end : span.end + 1].isalpha() and text[span.start] != "]":
-        return construct.prose + " "  # but a link may end within a word
+        return construct.prose + " "  # An aside separates two words, but a link may end within a word.
     return construct.prose
 
 

@@ -1,4 +1,7 @@
-"""The kinds of line in Markdown and its dialects, as a table. `blocks.py` applies it."""
+"""The table of leaf blocks in Markdown and its dialects, which `blocks.py` matches each line against.
+
+To support a new kind of block, add a row to `LEAVES`.
+"""
 
 from enum import StrEnum
 from string import ascii_letters
@@ -6,59 +9,63 @@ from typing import NamedTuple
 
 
 class Kind(StrEnum):
-    TOP = "top"  # no line at all: what stands above the first one
+    """The kind of a line."""
+
+    TOP = "top"  # Not a real line: it stands above the first one.
     BLANK = "blank"
-    PARAGRAPH = "paragraph"  # its first line
-    WRAPPED = "wrapped"  # its other lines
-    ITEM = "item"
-    ROW = "row"
+    PARAGRAPH = "paragraph"  # The first line of a paragraph.
+    WRAPPED = "wrapped"  # Any later line of a paragraph.
+    ITEM = "item"  # The first line of a list item.
+    ROW = "row"  # A row of a table.
     HEADING = "heading"
-    UNDERLINE = "underline"  # makes the line above it a heading
+    UNDERLINE = "underline"  # A setext underline, which makes the line above it a heading.
     RULE = "rule"
-    TITLE = "title"  # of an admonition, a callout or a tab
-    DIRECTIVE = "directive"  # the same, but options may follow
-    MARKUP = "markup"  # says something about the prose around it
+    TITLE = "title"  # The title of an admonition, a callout or a tab.
+    DIRECTIVE = "directive"  # The opener of a MyST directive, or one of the options that may follow it.
+    MARKUP = "markup"  # A line without prose that is not code, such as a comment or a link definition.
     CODE = "code"
-    SETTING = "setting"  # front matter
+    SETTING = "setting"  # A line of front matter.
 
 
 class Raw(NamedTuple):
-    """A block without prose. Its patterns are matched at the start of each line."""
+    """A block of several lines without prose, such as fenced code. Its patterns match at a line's start."""
 
-    closer: str = "(?!)"  # NAME stands for the opener's group `name`
-    holds: str = ""  # if set, the block also ends before any line that does not match this
+    closer: str = "(?!)"  # NAME stands for the opener's group `name`. The default never matches.
+    body_line: str = ""  # If set, the block also ends before any line that does not match this.
     kind: Kind = Kind.CODE
-    indent: int = 0  # of its opener
+    indent: int = 0  # The indentation of its opener.
 
 
 class Leaf(NamedTuple):
-    """What a line can be, once its quotation marks and list markers are taken off."""
+    """A rule that recognizes a line, after its block quote and list markers have been removed."""
 
-    starts: str  # the characters that the pattern can start with
+    starts: str  # The characters that the pattern can start with.
     pattern: str
     kind: Kind
-    has_prose: bool = False  # after the pattern
-    raw: Raw | None = None  # opens this, unless the line also closes it
-    follows: tuple[Kind, ...] = ()  # if set, the line above must be of one of these kinds
-    body_indent: int = 0  # its body is indented by this much
-    is_fenced: bool = False  # its body is prose, up to a fence like the group `name`
+    has_prose: bool = False  # Whether the text after the pattern is prose.
+    raw: Raw | None = None  # The raw block that the line opens, unless the line also closes it.
+    follows: tuple[Kind, ...] = ()  # If set, the line above must be of one of these kinds.
+    body_indent: int = 0  # If set, the line opens a container whose body is indented by this much.
+    # Whether it opens a container of prose, which a fence like the group `name` ends.
+    is_fenced: bool = False
 
 
-# MyST directives that hold prose. In a code fence any other name means code, as in Quarto's ```{r}.
+# The MyST directives that hold prose. In a code fence, any other name means code, as in Quarto's ```{r}.
 _PROSE_DIRECTIVES = """admonition | attention | caution | danger | error | hint | important | note | seealso
     | tip | todo | warning | aside | margin | sidebar | topic | epigraph | highlights | pull-quote
     | blockquote | card | grid | grid-item | grid-item-card | dropdown | toggle | tab-set | tab-item
     | glossary | table | list-table | exercise | solution | proof | prf:\\w+"""
 _PROSE_DIRECTIVES_UNTITLED = """figure | figure-md | container | div | only | versionadded | versionchanged
     | versionremoved | deprecated"""
-# In a colon fence it is the other way round.
+# A colon fence holds prose unless it has one of these names.
 _CODE_DIRECTIVES = """code | code-block | code-cell | sourcecode | literalinclude | math | mermaid | graphviz
     | raw | toctree | eval-rst | csv-table | bibliography"""
 
 _OUTSIDE_PARAGRAPH = (Kind.TOP, Kind.BLANK, Kind.DIRECTIVE)
 _FENCE = r"(?P<name> `{3,}+ (?=[^`]*+$) | ~{3,}+ )"
 _FENCED = Raw(r"\ {0,3}NAME+\ *$")
-_YAML_LINE = r"""[\s\#\[\]{}"'-] | \S*+\s*+$ | [^:=,]{1,40}[:=]"""  # so a rule above prose opens nothing
+# Front matter ends at a line that does not look like YAML, so a rule above prose is not mistaken for it.
+_YAML_LINE = r"""[\s\#\[\]{}"'-] | \S*+\s*+$ | [^:=,]{1,40}[:=]"""
 _IMPORT = r"""import \s+ (?:type\s+)? (?: [{*'"] | [A-Z]\w*+$
     | [\w$]++ \s*+ (?: ,\s*[{*] | from \s* (?:['"]|$) ) )"""
 _EXPORT = r"""export \s+ (?: [{*] | default\b | (?:async\s+)? function\b | class\s+[A-Z]
@@ -72,7 +79,7 @@ def _until(closer: str) -> Raw:
     return Raw(rf".*? (?:{closer})")
 
 
-# The first row that matches counts. Patterns are verbose, so a space is written "\ ".
+# The first row that matches wins. The patterns are verbose, so a space is written "\ ".
 LEAVES = (
     # Front matter in YAML, TOML and JSON, and the options of a MyST directive
     Leaf(
@@ -129,12 +136,18 @@ LEAVES = (
         "#", rf"(?i: \#\+BEGIN_ (?! (?:{_PROSE_BLOCKS}) \b ) \w )", Kind.CODE, raw=Raw(r"\ *(?i:\#\+END_)\w*")
     ),
     Leaf("#", r"\#\+[a-zA-Z]", Kind.MARKUP),
-    Leaf(":", r":(?:LOGBOOK|PROPERTIES):\ *$", Kind.CODE, raw=Raw(r"\ *:END:", holds=r"\s*\S")),
+    Leaf(":", r":(?:LOGBOOK|PROPERTIES):\ *$", Kind.CODE, raw=Raw(r"\ *:END:", body_line=r"\s*\S")),
     Leaf(ascii_letters, r"[\w.-]++ :: (?:\ |$)", Kind.MARKUP),
     # Templater
     Leaf("<", r"<%", Kind.CODE, raw=_until("%>")),
     # MDX
-    Leaf("ie", f"{_IMPORT} | {_EXPORT}", Kind.CODE, raw=Raw(holds=r"[\s})\]]|$"), follows=_OUTSIDE_PARAGRAPH),
+    Leaf(
+        "ie",
+        f"{_IMPORT} | {_EXPORT}",
+        Kind.CODE,
+        raw=Raw(body_line=r"[\s})\]]|$"),
+        follows=_OUTSIDE_PARAGRAPH,
+    ),
     # Comments
     Leaf("<", r"<!--", Kind.MARKUP, raw=_until("-->")),
     Leaf("%", r"%%(?!%)", Kind.MARKUP, raw=_until("%%")),
@@ -174,7 +187,7 @@ LEAVES = (
         "{",
         r"\{\{< \ * (?P<name>code|math|katex|chart) \ [^{}]*+ \}\} \ *$",
         Kind.CODE,
-        raw=Raw(r".*? \{\{<\ */\ *NAME\ *>\}\}", holds=r"\s*\S"),  # themes differ in whether these are closed
+        raw=Raw(r".*? \{\{<\ */\ *NAME\ *>\}\}", body_line=r"\s*\S"),  # Some themes never close these.
     ),
     Leaf("{", r"(?: \{% [^{}]*+ \} | \{\{[<%] [^{}]*+ \}\} ) \ *$", Kind.MARKUP),
 )

@@ -1,4 +1,4 @@
-"""The scanner's tables hold patterns as text, so that only those in use are ever compiled."""
+"""Compiles the patterns in the scanner's tables on first use. Most documents need only a few of them."""
 
 import re
 from functools import lru_cache
@@ -10,5 +10,5 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def with_name(closer: str, opener: re.Match[str]) -> str:
-    """The pattern `closer`, with the opener's group `name` in place of NAME."""
+    """Returns the pattern `closer`, with the text of the opener's group `name` in place of NAME."""
     return closer.replace("NAME", re.escape(opener["name"])) if "NAME" in closer else closer

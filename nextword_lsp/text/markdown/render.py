@@ -1,4 +1,8 @@
-"""Writes a line out again with its spans replaced: as prose, as written, or for finding labels."""
+"""The scanner's last step: writes a line out with its spans replaced.
+
+A line has three renderings: as prose for the tokenizer, as written for verbatim matches, and with its markup
+blanked out for the masking of secrets.
+"""
 
 import re
 
@@ -12,6 +16,7 @@ _END_OF_LABEL = re.compile(r"</(?:t[dh]|dt|h\d|summary)>", re.IGNORECASE)
 
 
 def as_prose(text: str, spans: list[Span], start: int, end: int) -> str:
+    """Returns the text from `start` to `end`, with each span replaced by what stands for it in prose."""
     parts = []
     for span in spans:
         if span.end > start and span.start < end:
@@ -22,7 +27,7 @@ def as_prose(text: str, spans: list[Span], start: int, end: int) -> str:
 
 
 def as_written(text: str, spans: list[Span], start: int, end: int) -> str:
-    """The text with one CODE_MARK for each stretch that must not be repeated."""
+    """Returns the text from `start` to `end`, with one CODE_MARK for each part that must not be repeated."""
     parts: list[str] = []
     for span in spans:
         stand_in = span.construct.verbatim
@@ -35,8 +40,12 @@ def as_written(text: str, spans: list[Span], start: int, end: int) -> str:
     return "".join([*parts, text[start:end]]) if parts else text[start:end]
 
 
-def for_labels(text: str, spans: list[Span]) -> str:
-    """The text at its own length, without the markup that could part a label or be taken for one."""
+def for_masking(text: str, spans: list[Span]) -> str:
+    """Blanks out the markup that could split a label or be mistaken for one. Offsets stay the same.
+
+    Code and addresses become a run of "x", so that they can still be a label's value. The closing tag of an
+    HTML cell or heading becomes a colon, so that its text can be a label.
+    """
     parts, start = [], 0
     for span in spans:
         written, construct = text[span.start : span.end], span.construct
@@ -52,8 +61,8 @@ def for_labels(text: str, spans: list[Span]) -> str:
     return _URL.sub(lambda url: "x" * len(url[0]), masked)
 
 
-def hide(text: str, start: int, spans: list[Span], secrets: list[tuple[int, int]]) -> list[Span]:
-    """The spans, with one more for each secret. A secret swallows the spans that it touches."""
+def with_secrets(text: str, start: int, spans: list[Span], secrets: list[tuple[int, int]]) -> list[Span]:
+    """Returns the spans with one added for each secret. A secret absorbs the spans that it overlaps."""
     if not secrets:
         return spans
     hidden = []
@@ -73,7 +82,10 @@ def hide(text: str, start: int, spans: list[Span], secrets: list[tuple[int, int]
 
 
 def without_notes(spans: list[Span], column: int) -> list[Span]:
-    """The spans, with each inline footnote that ends before the cursor made one that stands for nothing."""
+    """Returns the spans, with each inline footnote before the cursor merged into one span without prose.
+
+    The sentence around a footnote is then the context for the next word.
+    """
     kept: list[Span] = []
     opener = None
     for span in spans:

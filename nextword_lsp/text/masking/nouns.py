@@ -1,4 +1,8 @@
-"""Finds the nouns that speak of a secret, such as "password", "API_KEY" or "account"."""
+"""Finds the nouns that mention a secret, such as "password", "API_KEY" or "account".
+
+This is the first step of masking by context. The nouns come from four lists in `data/privacy`, and each list
+has its own `Mask`: the more surely a noun means a secret, the more is masked around it.
+"""
 
 import re
 import unicodedata
@@ -11,19 +15,27 @@ from nextword_lsp.text.tokens import search_key
 from nextword_lsp.text.word_lists import read_list
 
 
-class Hides(IntEnum):
+class Mask(IntEnum):
+    """How much of a range of text is masked, from least to most."""
+
     NOTHING = 0
-    NUMBERS = 1
-    UNCOMMON = 2  # words and numbers
-    VALUES = 3  # all of what is no sentence, and what is strange in a sentence
+    NUMBERS = 1  # Numbers of three digits or more.
+    UNCOMMON = 2  # Uncommon words, and numbers.
+    VALUES = 3  # As UNCOMMON if the text reads as a sentence, and otherwise as ALL.
     ALL = 4
 
 
 class Noun(NamedTuple):
+    """One occurrence of a noun in a line."""
+
     start: int
     end: int
-    hides: Hides  # below it, as a title. NOTHING for the first half of a noun, at a line's end
-    is_password: bool = False  # it can mean nothing else, whereas an API key is also a subject to write about
+    # What the noun masks below it when it is a title: ALL for "password", VALUES for an everyday word such as
+    # "key", and NUMBERS for "account". NOTHING marks a line's last word that may be the first half of a noun.
+    mask: Mask
+    # Whether it can only mean a password. "API key" cannot, since it is also a subject that people write
+    # about.
+    is_password: bool = False
 
 
 _FOREIGN = re.compile(r"[^\x00-\x7f\u2000-\u206f]")
@@ -31,10 +43,10 @@ _ASCII_LETTERS = bytes(byte | 32 if bytes([byte]).isalpha() else 32 for byte in 
 _HUMP = re.compile(r"[A-Z](?<=[a-zA-Z].)(?:[a-z]++|(?<=[a-z].)[A-Z]+(?![a-z]))")  # in "DBPass" or "bankPIN"
 _LOGIN_OPTION = re.compile(r" -(?=p\S{6}|(?:u|-user)[ =]?[^\s:]{1,40}+(?::\S| -p))")  # of a command
 _LISTS = {
-    "password-nouns": Hides.ALL,
-    "clear-nouns": Hides.ALL,
-    "vague-nouns": Hides.VALUES,
-    "number-nouns": Hides.NUMBERS,
+    "password-nouns": Mask.ALL,
+    "clear-nouns": Mask.ALL,
+    "vague-nouns": Mask.VALUES,
+    "number-nouns": Mask.NUMBERS,
 }
 _STEM = 5  # letters
 
@@ -77,7 +89,7 @@ for _noun in sorted(_NOUNS, key=len, reverse=True):
     _BY_LAST_WORD[_noun.split()[-1]] = (*_BY_LAST_WORD.get(_noun.split()[-1], ()), _noun.lstrip())
 _LAST_WORDS = frozenset(_BY_LAST_WORD)
 _FIRST_WORDS = frozenset(
-    word for noun, name in _NOUNS.items() if _LISTS[name] is Hides.ALL for word in noun.split()[:-1]
+    word for noun, name in _NOUNS.items() if _LISTS[name] is Mask.ALL for word in noun.split()[:-1]
 )
 # Those that may end a compound are searched for by their first letters.
 _ENDINGS = frozenset(noun.lstrip() for noun in _NOUNS if noun.startswith(" "))
@@ -100,9 +112,9 @@ def find_nouns(text: str) -> tuple[Noun, ...]:
     for word in last_words:
         nouns += _nouns_ending_in(word, text, letters)
     if " -" in text:
-        nouns += [Noun(*option.span(), Hides.ALL) for option in _LOGIN_OPTION.finditer(text)]
+        nouns += [Noun(*option.span(), Mask.ALL) for option in _LOGIN_OPTION.finditer(text)]
     if words and words[-1] in _FIRST_WORDS and text.rstrip()[-1].isalpha():
-        nouns.append(Noun(letters.rindex(words[-1]), len(text), Hides.NOTHING))
+        nouns.append(Noun(letters.rindex(words[-1]), len(text), Mask.NOTHING))
     return tuple(sorted(nouns)) if nouns else ()
 
 
@@ -118,7 +130,7 @@ def _nouns_ending_in(word: str, text: str, letters: str) -> Iterator[Noun]:
             if letters.endswith(noun, 0, end) and (noun in _ENDINGS or _starts_word(text, start)):
                 name = _NOUNS[f" {noun}" if noun in _ENDINGS else noun]
                 is_clear = text.startswith("PIN", start) or text.endswith("--", 0, start)
-                yield Noun(start, end, Hides.ALL if is_clear else _LISTS[name], name == "password-nouns")
+                yield Noun(start, end, Mask.ALL if is_clear else _LISTS[name], name == "password-nouns")
                 break
 
 

@@ -1,4 +1,8 @@
-"""Finds what a line must not teach: the values of labels, and what is strange where a secret is spoken of."""
+"""Finds the secrets in a line from their context. This is the entry point that `prose.py` calls.
+
+It collects findings, which are ranges with a `Mask` each, from the scopes above the line, from its nouns and
+from its table cells. It then applies each mask to get the exact ranges to hide.
+"""
 
 import re
 from bisect import bisect_right
@@ -7,33 +11,38 @@ from typing import NamedTuple
 from nextword_lsp.text.markdown.blocks import Line
 from nextword_lsp.text.markdown.leaves import Kind
 from nextword_lsp.text.masking.labels import REACH, is_sentence, possible_values, read_label
-from nextword_lsp.text.masking.nouns import Hides, Noun, find_nouns
-from nextword_lsp.text.masking.scopes import Scopes, enter_line, scopes_below, title_hides
-from nextword_lsp.text.masking.uncommon import Stretch, find_numbers, find_uncommon
+from nextword_lsp.text.masking.nouns import Mask, Noun, find_nouns
+from nextword_lsp.text.masking.scopes import Scopes, enter_line, scopes_below, title_mask
+from nextword_lsp.text.masking.uncommon import Range, find_numbers, find_uncommon
 from nextword_lsp.text.sentences import SENTENCE_END
 
-Columns = tuple[tuple[int, Hides], ...]
-Finding = tuple[int, int, Hides]  # a stretch, and what is hidden in it
+Columns = tuple[tuple[int, Mask], ...]  # The mask for each table column whose header names a secret.
+Finding = tuple[int, int, Mask]  # The start and end of a range, and the mask for it.
 
 
-class Hiding(NamedTuple):
-    """What the lines above bring to a line."""
+class MaskingState(NamedTuple):
+    """The state of masking between two lines."""
 
     scopes: Scopes = ()
-    in_paragraph: Hides = Hides.NOTHING
-    tail: str = ""  # of a sentence that speaks of a secret. It is read again before a wrapped line
+    in_paragraph: Mask = Mask.NOTHING  # The mask of the paragraph's first line, which its wrapped lines keep.
+    # The end of an unfinished sentence that mentions a secret. It is put before the next wrapped line, so
+    # that a label still applies across a line break.
+    carried_text: str = ""
     columns: Columns = ()
 
 
 class Secrets(NamedTuple):
-    values: list[Stretch]  # hidden whatever they are
-    strings: list[Stretch]  # hidden because they are strange
-    after: Hiding
+    """The ranges to hide in one line, and the state after it."""
+
+    values: list[Range]  # The values of labels and titles, which are hidden whatever they say.
+    uncommon: list[Range]  # Uncommon words and numbers near a mention of a secret.
+    after: MaskingState
 
 
-NO_HIDING = Hiding()
-_LONGEST_TAIL = 4 * REACH
-_LONGEST_LATE_HEAD = 2  # words
+NO_MASKING = MaskingState()
+_LONGEST_CARRIED_TEXT = 4 * REACH
+_LONGEST_BODY_HEADER = 2  # In words.
+# Matches inline code. `value` is set if more follows its first word, as in `login --password sunshine`.
 _CODE = re.compile(r"`++[^`\s=:]*+(?P<value>[\s=:]++[^`]++)?[^`]*+`*+")
 # A user name and a password, as in "admin / ..." or "jo@example.com / ...".
 _LOGIN_PAIR = re.compile(
@@ -48,92 +57,108 @@ def may_hold_secret(text: str) -> bool:
     return " / " in text or bool(find_nouns(text))
 
 
-def find_login_passwords(text: str) -> list[Stretch]:
-    """This needs the line as written, because `find_secrets` sees an e-mail link blanked out."""
+def find_login_passwords(text: str) -> list[Range]:
+    """Finds the password after a user name and a slash.
+
+    This takes the line as written, because the text that `find_secrets` gets has e-mail links blanked out.
+    """
     return [pair.span("password") for pair in _LOGIN_PAIR.finditer(text)]
 
 
-def find_secrets(text: str, line: Line, hiding: Hiding) -> Secrets:
-    """In `text`, markup that says nothing about labels is blanked out."""
-    hides, scopes = enter_line(hiding.scopes, text, line)
+def find_secrets(text: str, line: Line, masking: MaskingState) -> Secrets:
+    """Finds the secrets in a line, whose markup has been blanked out by `render.for_masking`."""
+    mask, scopes = enter_line(masking.scopes, text, line)
     if line.start is None or line.kind is Kind.BLANK:
-        return Secrets([], [], Hiding(scopes, columns=hiding.columns if line.kind is Kind.ROW else ()))
+        return Secrets([], [], MaskingState(scopes, columns=masking.columns if line.kind is Kind.ROW else ()))
     is_wrapped = line.kind is Kind.WRAPPED
-    if is_wrapped and not any(scope.is_awaited for scope in hiding.scopes):
-        hides = hiding.in_paragraph
-    findings = [(line.start, len(text), hides)]
-    tail, columns = "", hiding.columns if "|" in text else ()
+    if is_wrapped and not any(scope.awaits_body for scope in masking.scopes):
+        mask = masking.in_paragraph
+    findings = [(line.start, len(text), mask)]
+    carried_text, columns = "", masking.columns if "|" in text else ()
     joined = (
-        f"{hiding.tail.rstrip()} {text[line.start :]}" if is_wrapped and hiding.tail else text[line.start :]
+        f"{masking.carried_text.rstrip()} {text[line.start :]}"
+        if is_wrapped and masking.carried_text
+        else text[line.start :]
     )
     if nouns := find_nouns(joined):
-        in_joined, title, tail = _read_nouns(joined, nouns, is_one_unit=line.depth > 0 or "|" in text)
+        in_joined, title, carried_text = _read_nouns(joined, nouns, is_one_unit=line.depth > 0 or "|" in text)
         shift = len(text) - len(joined)
-        findings += [(max(line.start, start + shift), end + shift, how) for start, end, how in in_joined]
+        findings += [
+            (max(line.start, start + shift), end + shift, found_mask) for start, end, found_mask in in_joined
+        ]
         scopes = scopes_below(scopes, text, line, title, nouns)
     if "|" in text:
         in_cells, columns = _read_cells(text, line, columns)
         findings += in_cells
-    return _secrets(text, findings, Hiding(scopes, hides, tail, columns))
+    return _apply_masks(text, findings, MaskingState(scopes, mask, carried_text, columns))
 
 
-def _read_nouns(text: str, nouns: tuple[Noun, ...], is_one_unit: bool) -> tuple[list[Finding], Hides, str]:
-    """What they hide in the text and below it, and its tail. An item or a row is one unit."""
+def _read_nouns(text: str, nouns: tuple[Noun, ...], is_one_unit: bool) -> tuple[list[Finding], Mask, str]:
+    """Returns the nouns' findings, the text's mask as a title, and the text to carry to a wrapped line.
+
+    A noun affects its own sentence. `is_one_unit` treats all the text as one sentence, for a list item or a
+    row.
+    """
     stops = [] if is_one_unit else [stop.end() for stop in SENTENCE_END.finditer(text)]
     sentences = [0, *stops, len(text) + 1]
     codes = [code.span() for code in _CODE.finditer(text) if code["value"]] if "`" in text else []
     findings: set[Finding] = set()
-    title, open_noun, hidden_to = Hides.NOTHING, (-1, 0), 0
+    title, masked_to = Mask.NOTHING, 0
+    # The noun to carry over, as its priority and its negated start, so that `max` prefers the earliest. A
+    # label whose value reaches the end of the text comes first, and then any noun in an unfinished sentence.
+    open_noun = (-1, 0)
     for noun in nouns:
         at = bisect_right(sentences, noun.start, 1)
         first, last = sentences[at - 1 : at + 1]
-        if noun.hides is Hides.VALUES:
-            findings.add((first, last, Hides.NUMBERS))
-            findings.update((*place, Hides.UNCOMMON) for place in possible_values(text, noun, first, last))
+        if noun.mask is Mask.VALUES:
+            findings.add((first, last, Mask.NUMBERS))
+            findings.update((*place, Mask.UNCOMMON) for place in possible_values(text, noun, first, last))
         else:
-            findings.add((first, last, min(noun.hides, Hides.UNCOMMON)))
-        weight = noun.hides if last > len(text) else -1
+            findings.add((first, last, min(noun.mask, Mask.UNCOMMON)))
+        priority = noun.mask if last > len(text) else -1
         code = bisect_right(codes, (noun.start, 0)) - 1
-        if noun.hides is Hides.ALL and code >= 0 and noun.start < codes[code][1]:
-            findings.add((*codes[code], Hides.ALL))
-        elif hidden_to < len(text) and (label := read_label(text, noun, first)):
-            findings.add(
-                (label.start, label.end, Hides.ALL if noun.hides > Hides.NUMBERS else Hides.UNCOMMON)
-            )
-            title, hidden_to = max(title, label.below), max(hidden_to, label.end)
-            weight = Hides.ALL + noun.hides if label.end == len(text) else weight
-        open_noun = max(open_noun, (weight, -max(first, noun.start - REACH)))
-    tail = text[-open_noun[1] :] if open_noun[0] >= 0 else ""
-    if len(tail) > _LONGEST_TAIL:
-        tail = tail[: _LONGEST_TAIL - REACH] + tail[-REACH:]
-    return list(findings), title, tail
+        if noun.mask is Mask.ALL and code >= 0 and noun.start < codes[code][1]:
+            findings.add((*codes[code], Mask.ALL))
+        elif masked_to < len(text) and (label := read_label(text, noun, first)):
+            findings.add((label.start, label.end, Mask.ALL if noun.mask > Mask.NUMBERS else Mask.UNCOMMON))
+            title, masked_to = max(title, label.below), max(masked_to, label.end)
+            priority = Mask.ALL + noun.mask if label.end == len(text) else priority
+        open_noun = max(open_noun, (priority, -max(first, noun.start - REACH)))
+    carried_text = text[-open_noun[1] :] if open_noun[0] >= 0 else ""
+    if len(carried_text) > _LONGEST_CARRIED_TEXT:
+        carried_text = carried_text[: _LONGEST_CARRIED_TEXT - REACH] + carried_text[-REACH:]
+    return list(findings), title, carried_text
 
 
 def _read_cells(text: str, line: Line, columns: Columns) -> tuple[list[Finding], Columns]:
-    """A cell that is a title may head a column or a row, so it governs both."""
+    """Returns the findings in a table row, and the masks of its columns.
+
+    A cell that is a title may be the header of its column or of its row, so it masks both.
+    """
     findings: list[Finding] = []
-    headed, in_row, start = dict(columns), Hides.NOTHING, 0
+    column_masks, row_mask, start = dict(columns), Mask.NOTHING, 0
     for column, cell in enumerate(text.split("|"), 0 if text.startswith("|", line.start) else 1):
-        title = title_hides(cell)
-        if title in (Hides.NOTHING, Hides.UNCOMMON):
-            findings.append((start, start + len(cell), max(in_row, headed.get(column, Hides.NOTHING))))
-        in_row = max(in_row, min(title, Hides.VALUES))
-        # Below the table's head, a longer cell is some row's own text.
-        if title and (not columns or len(cell.split()) <= _LONGEST_LATE_HEAD):
-            headed[column] = max(title, headed.get(column, title))
+        title = title_mask(cell)
+        if title in (Mask.NOTHING, Mask.UNCOMMON):
+            findings.append((start, start + len(cell), max(row_mask, column_masks.get(column, Mask.NOTHING))))
+        row_mask = max(row_mask, min(title, Mask.VALUES))
+        # Below the header row, only a short cell can be a header. A longer one is its own row's text.
+        if title and (not columns or len(cell.split()) <= _LONGEST_BODY_HEADER):
+            column_masks[column] = max(title, column_masks.get(column, title))
         start += len(cell) + 1
-    return findings, tuple(headed.items())
+    return findings, tuple(column_masks.items())
 
 
-def _secrets(text: str, findings: list[Finding], after: Hiding) -> Secrets:
+def _apply_masks(text: str, findings: list[Finding], after: MaskingState) -> Secrets:
+    """Turns findings into the ranges to hide."""
     secrets = Secrets([], [], after)
-    for start, end, hides in findings:
+    for start, end, mask in findings:
         if start > end:
             continue
-        if hides is Hides.ALL or (hides is Hides.VALUES and not is_sentence(text[start:end])):
+        if mask is Mask.ALL or (mask is Mask.VALUES and not is_sentence(text[start:end])):
             secrets.values.append((start, end))
-        elif hides:
-            secrets.strings.extend(
-                (find_numbers if hides is Hides.NUMBERS else find_uncommon)(text, start, end)
+        elif mask:
+            secrets.uncommon.extend(
+                (find_numbers if mask is Mask.NUMBERS else find_uncommon)(text, start, end)
             )
     return secrets
