@@ -1,4 +1,7 @@
-"""The folder of an installed network."""
+"""Defines the folder of an installed network, which `install/` writes and `run/` reads.
+
+It holds an ONNX graph, its weights, the tokenizer, and a manifest with the checksums of those three.
+"""
 
 import hashlib
 import json
@@ -13,8 +16,9 @@ GRAPH = "nextword-network.onnx"
 TOKENIZER = "nextword-tokenizer.json"
 MANIFEST = "nextword-network.json"
 CONTENTS = (WEIGHTS, GRAPH, TOKENIZER)
-NO_SUBWORD = 0  # stands where a string has no more pieces. Tokenizers keep this number for a special token
-_MEND = "(`nextword neural install` makes a new one)"
+# Pads a string that has too few subword tokens. Tokenizers reserve this id for a special token.
+NO_SUBWORD = 0
+_REMEDY = "(`nextword neural install` makes a new one)"
 
 
 class InstallError(Exception):
@@ -22,17 +26,18 @@ class InstallError(Exception):
 
 
 def unusable(folder: Path, cause: str) -> ModelError:
+    """Returns the error that reports a network that cannot be used."""
     return ModelError(folder, cause, kind="network")
 
 
 @dataclass(frozen=True)
 class Manifest:
-    """What running a network needs to know, besides its graph."""
+    """The settings that are needed to run a network, besides its graph. The field names are stored."""
 
-    source: str
-    window: int  # the most pieces that it reads at once
-    opening_piece: int  # stands before every text
-    frequencies: list[float]  # radians that each pair of a key's numbers turns by, from a piece to the next
+    source: str  # The checkpoint's name, with "@" and its revision if it was downloaded.
+    window: int  # The size of the context window, in subword tokens.
+    opening_piece: int  # The beginning-of-sequence token, which comes before every text.
+    frequencies: list[float]  # Of the rotary position embedding (RoPE), in radians per token.
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -42,13 +47,16 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """Raises `ModelError` unless every file is as it was written: damaged weights would give nonsense."""
+    """Reads the manifest. Raises `ModelError` unless every file still has its checksum.
+
+    Damaged weights would usually still run, and give nonsense.
+    """
     try:
         if not (folder / MANIFEST).is_file():
-            raise unusable(folder, f"no network is installed there {_MEND}")
+            raise unusable(folder, f"no network is installed there {_REMEDY}")
         record = json.loads((folder / MANIFEST).read_bytes())
         if record["format"] != FORMAT:
-            raise unusable(folder, f"it has format {record['format']}, not {FORMAT} {_MEND}")
+            raise unusable(folder, f"it has format {record['format']}, not {FORMAT} {_REMEDY}")
         for name in CONTENTS:
             if not (folder / name).is_file() or checksum(folder / name) != record["sha256"][name]:
                 raise damaged(folder, name)
@@ -60,7 +68,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def damaged(folder: Path, name: str) -> ModelError:
-    return unusable(folder, f"its file {name} is damaged {_MEND}")
+    return unusable(folder, f"its file {name} is damaged {_REMEDY}")
 
 
 def checksum(path: Path) -> str:

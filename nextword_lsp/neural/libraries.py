@@ -1,4 +1,4 @@
-"""The optional libraries, and what to say when one does not load."""
+"""Lists the optional libraries that the network needs, and explains to the user why one does not load."""
 
 NEURAL_LIBRARIES = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers")
 

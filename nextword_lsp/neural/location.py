@@ -1,4 +1,4 @@
-"""Where the network is, when the user names no folder."""
+"""Gives the folder of the network, for when the user names none."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The command-line options that choose the network, for every command that can use it."""
+"""Defines the command-line options that choose the network, for every command that can use it."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -11,7 +11,7 @@ from nextword_lsp.neural.location import default_network
 
 
 def network_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Passes the command one argument, `network`: a folder, or None."""
+    """Adds the options to a command, which gets them as one argument, `network`: a folder, or None."""
 
     @click.option("--neural", is_flag=True, help="Use the installed network.")
     @click.option("--neural-path", type=Path, metavar="FOLDER", help="Use the network in this folder.")

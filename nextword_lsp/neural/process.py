@@ -1,4 +1,4 @@
-"""Starts our helper processes."""
+"""Starts child processes: the one that runs the network, and the one that cleans up after an installation."""
 
 import os
 import subprocess
@@ -7,15 +7,15 @@ from pathlib import Path
 
 
 def start_module(module: str, folder: Path) -> subprocess.Popen[bytes]:
-    """Runs a module with pipes for its input and output, out of reach of the terminal's Ctrl+C.
+    """Runs a module with pipes for its input and output, where the terminal's Ctrl+C does not reach it.
 
-    The module must end when its input does. If it is stopped when we die, POSIX wakes it with a hangup,
-    because it has a process group of its own within our session.
+    The module must exit when its input closes. It gets its own process group within our session, so if it is
+    suspended when we exit, POSIX sends it SIGHUP and it does not stay behind.
     """
     environment = {
         **os.environ,
         "PYTHONPATH": os.pathsep.join(sys.path),
-        "OPENBLAS_NUM_THREADS": "1",  # a pool of threads would spin while idle
+        "OPENBLAS_NUM_THREADS": "1",  # A thread pool would use the CPU while idle.
         "TOKENIZERS_PARALLELISM": "false",
     }
     return subprocess.Popen(

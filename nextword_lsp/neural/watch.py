@@ -1,4 +1,4 @@
-"""Starts and stops the network as the settings change."""
+"""Starts and stops the server's network as the settings change."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class NetworkWatch:
+    """Owns the network that the settings ask for, if any, on behalf of the engine."""
+
     def __init__(self, lexicon: Lexicon, observer: ProgressObserver, on_failure: Callable[[], None]) -> None:
         """`on_failure` is called from the network's own thread."""
         self._lexicon, self._observer, self._on_failure = lexicon, observer, on_failure
@@ -28,17 +30,21 @@ class NetworkWatch:
 
     @property
     def source(self) -> NetworkSource | None:
-        """None if the network is switched off, or has failed."""
+        """The network as a source of evidence, or None if it is switched off or has failed."""
         return self._source if self.is_in_use else None
 
     def follow(self, settings: Settings, chosen: Path | None) -> None:
-        """Without a chosen folder, the default one is used if a network is installed there."""
+        """Starts, replaces or stops the network to match the settings.
+
+        `chosen` is the folder that the writer named. Without one, the default folder is used if it exists.
+        """
         is_wanted = settings.neural and settings.learn_from != "nothing" and settings.mode != "off"
         folder = chosen or default_network()
         if not (is_wanted and (chosen or folder.exists())):
             self.close()
         elif folder != self._folder:
-            from nextword_lsp.neural.run.network import Network  # most writers never need it
+            # It is imported late, because most writers never need it.
+            from nextword_lsp.neural.run.network import Network
 
             self.close()
             self._folder, self._network = folder, Network(folder, self._report, self._observer.progress)

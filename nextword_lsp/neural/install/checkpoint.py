@@ -1,4 +1,7 @@
-"""Reads a Llama-style checkpoint: its config.json and safetensors files, and nothing that could run."""
+"""Reads and validates a Llama-style checkpoint in the Hugging Face format, for `convert.py`.
+
+It reads only JSON and safetensors files. Pickled weights and custom code, which could run, are never loaded.
+"""
 
 import json
 import math
@@ -32,23 +35,23 @@ _FIXED_SETTINGS = {
 
 @dataclass(frozen=True)
 class Shape:
-    """The architecture, as config.json gives it."""
+    """The hyperparameters of the architecture, from config.json."""
 
     layers: int
     width: int
-    inner_width: int
+    inner_width: int  # Of the feed-forward layers.
     heads: int
-    key_heads: int
+    key_heads: int  # Fewer than `heads` with grouped-query attention.
     head_width: int
     vocabulary_size: int
-    positions: int
-    opening_piece: int
-    epsilon: float
-    is_tied: bool  # the embeddings also serve as the output layer
-    frequencies: list[float]
+    positions: int  # The longest context, in tokens.
+    opening_piece: int  # The beginning-of-sequence token.
+    epsilon: float  # Of RMS normalization.
+    is_tied: bool  # Whether the embeddings also serve as the output layer.
+    frequencies: list[float]  # Of the rotary position embedding (RoPE), in radians per token.
 
     def tensor_shapes(self) -> dict[str, tuple[int, ...]]:
-        """The shape of each layer's weights, by the layer's name."""
+        """Returns the shape of each layer's weights, by the layer's name."""
         queries, keys = self.heads * self.head_width, self.key_heads * self.head_width
         block: dict[str, tuple[int, ...]] = {
             "input_layernorm": (self.width,),
@@ -69,21 +72,25 @@ class Shape:
 
 
 def read_shape(folder: Path) -> Shape:
+    """Reads config.json. Raises `InstallError` if it is damaged or describes an unsupported network."""
     config = _read_json(folder / CONFIG)
     try:
-        _refuse_unknown(config)
-        width, heads = _size(config, "hidden_size"), _size(config, "num_attention_heads")
-        head_width = _size(config, "head_dim", width // heads)
+        _check_supported(config)
+        width, heads = (
+            _positive_integer(config, "hidden_size"),
+            _positive_integer(config, "num_attention_heads"),
+        )
+        head_width = _positive_integer(config, "head_dim", width // heads)
         return Shape(
-            layers=_size(config, "num_hidden_layers"),
+            layers=_positive_integer(config, "num_hidden_layers"),
             width=width,
-            inner_width=_size(config, "intermediate_size"),
+            inner_width=_positive_integer(config, "intermediate_size"),
             heads=heads,
-            key_heads=_size(config, "num_key_value_heads", heads),
+            key_heads=_positive_integer(config, "num_key_value_heads", heads),
             head_width=head_width,
-            vocabulary_size=_size(config, "vocab_size"),
-            positions=_size(config, "max_position_embeddings", 2048),
-            opening_piece=_opening_subword(config),
+            vocabulary_size=_positive_integer(config, "vocab_size"),
+            positions=_positive_integer(config, "max_position_embeddings", 2048),
+            opening_piece=_beginning_token(config),
             epsilon=float(config.get("rms_norm_eps", 1e-6)),
             is_tied=bool(config.get("tie_word_embeddings")),
             frequencies=_frequencies(config, head_width).tolist(),
@@ -94,7 +101,7 @@ def read_shape(folder: Path) -> Shape:
         raise InstallError(f"{CONFIG} has a value of the wrong kind: {error}") from None
 
 
-def _refuse_unknown(config: dict[str, Any]) -> None:
+def _check_supported(config: dict[str, Any]) -> None:
     names = config.get("architectures") or [config["model_type"]]
     if names not in ([_ARCHITECTURE], ["llama"]):
         raise InstallError(f"the architecture {', '.join(names)} is not supported, only {_ARCHITECTURE}")
@@ -105,15 +112,15 @@ def _refuse_unknown(config: dict[str, Any]) -> None:
             raise InstallError(f"{name} = {json.dumps(config[name])} is not supported")
 
 
-def _size(config: dict[str, Any], name: str, default: int | None = None) -> int:
+def _positive_integer(config: dict[str, Any], name: str, default: int | None = None) -> int:
     value = config.get(name) or default
     if not isinstance(value, int) or value < 1:
         raise InstallError(f"{CONFIG} does not give {name} as a positive whole number")
     return value
 
 
-def _opening_subword(config: dict[str, Any]) -> int:
-    """Where a text has no mark at its start, the end of the text before it served as one in training."""
+def _beginning_token(config: dict[str, Any]) -> int:
+    """Returns the beginning-of-sequence token, or else the end token, which separated texts in training."""
     for name in ("bos_token_id", "eos_token_id"):
         subword = config.get(name)
         if isinstance(subword, int) and 0 <= subword < config["vocab_size"]:
@@ -122,6 +129,7 @@ def _opening_subword(config: dict[str, Any]) -> int:
 
 
 def _frequencies(config: dict[str, Any], head_width: int) -> Floats:
+    """Returns the RoPE frequency of each pair of a head's dimensions, after any scaling for long contexts."""
     rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
     if rope.get("partial_rotary_factor", 1) != 1:
         raise InstallError(f"partial_rotary_factor = {rope['partial_rotary_factor']} is not supported")
@@ -133,16 +141,16 @@ def _frequencies(config: dict[str, Any], head_width: int) -> Floats:
     if kind == "linear":
         return frequencies / float(rope["factor"])
     if kind == "llama3":
-        # Quick rotations stay, slow ones are stretched, and those between are blended.
-        turns = frequencies * rope["original_max_position_embeddings"] / (2 * math.pi)
+        # High frequencies are kept, low ones are divided by the factor, and those between are interpolated.
+        rotations_per_context = frequencies * rope["original_max_position_embeddings"] / (2 * math.pi)
         limits = [rope["low_freq_factor"], rope["high_freq_factor"]]
-        stretch: Floats = np.interp(turns, limits, [1 / rope["factor"], 1])
+        stretch: Floats = np.interp(rotations_per_context, limits, [1 / rope["factor"], 1])
         return frequencies * stretch
     raise InstallError(f"the rope type {kind} is not supported, only default, linear and llama3")
 
 
 def weight_files(folder: Path) -> list[str]:
-    """The names of the files that hold the weights."""
+    """Returns the names of the files that hold the weights: one file, or the shards in the index."""
     if (folder / WHOLE_WEIGHTS).exists() or not (folder / SHARD_INDEX).exists():
         return [WHOLE_WEIGHTS]
     shards = _read_json(folder / SHARD_INDEX).get("weight_map")
@@ -156,7 +164,7 @@ def weight_files(folder: Path) -> list[str]:
 
 
 class Tensors:
-    """Reads one tensor at a time, so that converting needs little memory."""
+    """A checkpoint's weights. They are read one tensor at a time, so that converting needs little memory."""
 
     def __init__(self, folder: Path, shape: Shape) -> None:
         self._shapes = shape.tensor_shapes()
@@ -172,6 +180,7 @@ class Tensors:
                 raise InstallError(f"{name} is damaged: {error}") from None
 
     def read(self, layer: str) -> Floats:
+        """Returns a layer's weights as float32, after checking their type, shape and values."""
         name, shape = f"{layer}.weight", self._shapes[layer]
         if name not in self._paths:
             raise InstallError(f"the checkpoint has no tensor {name}")

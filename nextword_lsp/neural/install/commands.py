@@ -1,4 +1,4 @@
-"""The `nextword neural` commands."""
+"""Defines the `nextword neural` commands, which show the progress and the errors of `folder.py`."""
 
 import signal
 import sys
@@ -60,7 +60,7 @@ def remove(folder: Path | None) -> None:
 
 @contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    """Treats a request to end like Ctrl+C, and turns a failure into one line."""
+    """Treats SIGTERM like Ctrl+C, so that cleanup runs, and turns an `InstallError` into one line."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
@@ -72,7 +72,7 @@ def _stopping_cleanly() -> Iterator[None]:
 
 @contextmanager
 def _showing_progress() -> Iterator[Progress]:
-    """A bar on a terminal. Elsewhere, a line such as "Downloading 42%" for each change."""
+    """Shows a progress bar on a terminal, and elsewhere a line such as "Downloading 42%" for each change."""
     is_terminal = sys.stderr.isatty()
     with click.progressbar(length=100, file=sys.stderr, hidden=not is_terminal, show_eta=False) as bar:
         shown = None

@@ -1,8 +1,13 @@
-"""Turns a Llama-style checkpoint into a network's folder.
+"""Converts a Llama-style checkpoint to an ONNX graph with 8-bit weights, which `run/runtime.py` runs.
 
-The graph takes `pieces`, the length that the window has with them (`length`, and `last`, which is one less),
-and `wanted`, the indices of the pieces after which it gives `probabilities`. Each layer also takes the keys
-and values of the pieces before, and adds those of the new ones in place.
+The graph has these inputs and outputs:
+
+- `pieces` has the new subword tokens.
+- `length` is the number of tokens in the context window, including the new ones, and `last` is one less.
+- `wanted` has the indices of the new tokens for which the output `probabilities` gets a next-token
+  distribution.
+- Each layer takes the cached keys and values of the earlier tokens, and appends those of the new ones in
+  place.
 """
 
 import shutil
@@ -19,13 +24,16 @@ from nextword_lsp.neural.install.graph import Graph
 from nextword_lsp.neural.run.runtime import write_packed
 from nextword_lsp.neural.run.subwords import Splitter
 
-_WINDOW = 1024  # a longer one gains little, and each step reads all of it
-_LEAST_WINDOW = 32  # below this, the answerer's parts of a window come to nothing
-_PACKED_GROWTH = 2.5  # the packed file holds the weights twice, and tied embeddings once more
-_HEAD_MULTIPLE = 16  # GroupQueryAttention rotates only heads whose width is a multiple of this
+_WINDOW = 1024  # In tokens. A longer context window gains little, and each step attends to all of it.
+_LEAST_WINDOW = 32  # In tokens. Below this, the short window of `run/inference.py` would be almost empty.
+# How many times larger prepacking makes the weights file. It holds the weights twice, and tied embeddings
+# once more.
+_PACKED_GROWTH = 2.5
+_HEAD_MULTIPLE = 16  # GroupQueryAttention applies RoPE only to heads whose width is a multiple of this.
 
 
 def convert(checkpoint: Path, folder: Path, source: str, progress: Callable[[float], None]) -> None:
+    """Writes a network's files into `folder`. `source` names the checkpoint in the manifest."""
     shape = read_shape(checkpoint)
     _check(checkpoint, shape)
     tensors = Tensors(checkpoint, shape)
@@ -38,7 +46,7 @@ def convert(checkpoint: Path, folder: Path, source: str, progress: Callable[[flo
             _Llama(graph, shape, tensors, manifest).build(progress)
         Path(plain, GRAPH).write_bytes(graph.to_bytes())
         needed = _PACKED_GROWTH * Path(plain, WEIGHTS).stat().st_size
-        if shutil.disk_usage(folder).free < needed:  # ONNX Runtime would not say why it fails
+        if shutil.disk_usage(folder).free < needed:  # ONNX Runtime would fail without saying why.
             raise InstallError(f"the disk is too full: converting needs {needed / 1e6:.0f} MB more")
         write_packed(Path(plain), folder)
     # Only the constants are taken from the packed graph. Its nodes would not load in an older ONNX Runtime.
@@ -59,14 +67,17 @@ def _check(checkpoint: Path, shape: Shape) -> None:
         raise InstallError(f"{VOCABULARY} is missing")
     size = Splitter(checkpoint / VOCABULARY).vocabulary_size
     if size > shape.vocabulary_size:
-        raise InstallError(f"{VOCABULARY} has {size} pieces, but {CONFIG} only {shape.vocabulary_size}")
+        raise InstallError(f"{VOCABULARY} has {size} tokens, but {CONFIG} only {shape.vocabulary_size}")
 
 
 def _padded_frequencies(shape: Shape) -> list[float]:
+    """Returns the RoPE frequencies, with zeros for the dimensions that pad each head."""
     return shape.frequencies + [0.0] * (-shape.head_width % _HEAD_MULTIPLE // 2)
 
 
 class _Llama:
+    """Builds the graph of a Llama decoder. Its methods pass the names of graph values, not arrays."""
+
     def __init__(self, graph: Graph, shape: Shape, tensors: Tensors, manifest: Manifest) -> None:
         self._graph = graph
         self._shape = shape
@@ -81,59 +92,62 @@ class _Llama:
     def build(self, progress: Callable[[float], None]) -> None:
         graph, shape = self._graph, self._shape
         embeddings = graph.store(self._tensors.read("model.embed_tokens"))
-        state = graph.look_up(self._subwords, embeddings)
+        hidden = graph.look_up(self._subwords, embeddings)
         for number in range(shape.layers):
             progress(number / shape.layers)
-            state = graph.apply("Add", state, self._attend(state, f"model.layers.{number}"))
-            if number == shape.layers - 1:  # from here on, the other pieces leave no trace
-                state = graph.apply("Gather", state, self._wanted, axis=1)
-            state = graph.apply("Add", state, self._feed_forward(state, f"model.layers.{number}"))
+            hidden = graph.apply("Add", hidden, self._attend(hidden, f"model.layers.{number}"))
+            # After the last attention, only the wanted positions affect the output.
+            if number == shape.layers - 1:
+                hidden = graph.apply("Gather", hidden, self._wanted, axis=1)
+            hidden = graph.apply("Add", hidden, self._feed_forward(hidden, f"model.layers.{number}"))
         head = embeddings if shape.is_tied else graph.store(self._tensors.read("lm_head"))
-        logits = graph.multiply(self._normalize(state, "model.norm"), head)
+        logits = graph.multiply(self._normalize(hidden, "model.norm"), head)
         probabilities = graph.output("probabilities", [1, "answers", shape.vocabulary_size])
         graph.apply("Softmax", logits, outputs=[probabilities])
 
-    def _attend(self, state: str, layer: str) -> str:
+    def _attend(self, hidden: str, layer: str) -> str:
         graph, shape = self._graph, self._shape
         projections = [
             self._pad_heads(self._tensors.read(f"{layer}.self_attn.{part}_proj")) for part in "qkv"
         ]
-        normalized = self._normalize(state, f"{layer}.input_layernorm")
-        packed = graph.multiply(normalized, graph.store(np.concatenate(projections)))
+        normalized = self._normalize(hidden, f"{layer}.input_layernorm")
+        queries_keys_values = graph.multiply(normalized, graph.store(np.concatenate(projections)))
 
         cache_shape: list[int | str] = [1, shape.key_heads, "capacity", self._padded_head_width]
         before = [graph.input(f"{layer}.{part}", np.float32, cache_shape) for part in ("keys", "values")]
         after = [graph.output(f"{name}.after", cache_shape) for name in before]
-        no_keys = no_values = ""  # they are packed with the queries
+        no_keys = no_values = ""  # They are in the same input as the queries.
         attended = graph.apply(
             "GroupQueryAttention",
-            *(packed, no_keys, no_values, *before, *self._lengths, *self._rotation),
+            *(queries_keys_values, no_keys, no_values, *before, *self._lengths, *self._rotation),
             outputs=["", *after],
             num_heads=shape.heads,
             kv_num_heads=shape.key_heads,
             scale=shape.head_width**-0.5,
             do_rotary=1,
         )
-        mixing = self._tensors.read(f"{layer}.self_attn.o_proj")
-        return graph.multiply(attended, graph.store(self._pad_heads(mixing.T).T))
+        output_projection = self._tensors.read(f"{layer}.self_attn.o_proj")
+        return graph.multiply(attended, graph.store(self._pad_heads(output_projection.T).T))
 
     def _pad_heads(self, rows: Floats) -> Floats:
-        """Adds rows of zeros to both halves of each head, which the rotation pairs with each other."""
+        """Adds rows of zeros to both halves of each head, because RoPE pairs one half with the other."""
         halves = rows.reshape(-1, self._shape.head_width // 2, self._shape.width)
         padding = (self._padded_head_width - self._shape.head_width) // 2
         return np.pad(halves, [(0, 0), (0, padding), (0, 0)]).reshape(-1, self._shape.width)
 
-    def _feed_forward(self, state: str, layer: str) -> str:
-        normalized = self._normalize(state, f"{layer}.post_attention_layernorm")
+    def _feed_forward(self, hidden: str, layer: str) -> str:
+        """Adds a SwiGLU feed-forward layer."""
+        normalized = self._normalize(hidden, f"{layer}.post_attention_layernorm")
         gate = self._project(normalized, f"{layer}.mlp.gate_proj")
-        signal = self._project(normalized, f"{layer}.mlp.up_proj")
-        opening = self._graph.apply("QuickGelu", gate, alpha=1.0)  # with this alpha, it is SiLU
-        gated = self._graph.apply("Mul", opening, signal)
+        up = self._project(normalized, f"{layer}.mlp.up_proj")
+        activated = self._graph.apply("QuickGelu", gate, alpha=1.0)  # With this alpha, it is SiLU.
+        gated = self._graph.apply("Mul", activated, up)
         return self._project(gated, f"{layer}.mlp.down_proj")
 
     def _project(self, vectors: str, layer: str) -> str:
         return self._graph.multiply(vectors, self._graph.store(self._tensors.read(layer)))
 
-    def _normalize(self, state: str, layer: str) -> str:
+    def _normalize(self, hidden: str, layer: str) -> str:
+        """Adds RMS normalization."""
         gains = self._graph.constant(self._tensors.read(layer))
-        return self._graph.apply("SimplifiedLayerNormalization", state, gains, epsilon=self._shape.epsilon)
+        return self._graph.apply("SimplifiedLayerNormalization", hidden, gains, epsilon=self._shape.epsilon)

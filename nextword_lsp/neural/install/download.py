@@ -1,4 +1,4 @@
-"""Fetches a checkpoint from the Hugging Face hub."""
+"""Downloads a checkpoint from the Hugging Face hub for `folder.py`, and explains failures to the user."""
 
 import os
 import time
@@ -25,19 +25,19 @@ from nextword_lsp.neural.install.checkpoint import (
 )
 from nextword_lsp.neural.install.pins import PINS, Pin
 
-PAUSES = (1.0, 4.0, 10.0)  # seconds before each further try
+PAUSES = (1.0, 4.0, 10.0)  # The seconds before each retry, while the hub is busy.
 
 
 def download(name: str, folder: Path, progress: Callable[[float], None]) -> str:
-    """Returns the revision. A further try keeps the files that are whole."""
+    """Downloads a checkpoint into a folder, and returns its revision. A retry keeps the complete files."""
     hub, pauses = HfApi(), list(PAUSES)
     while True:
         try:
             return _fetch_checkpoint(hub, name, folder, progress)
-        except Exception as error:  # the errors of the hub's HTTP library differ between its versions
+        except Exception as error:  # The errors of the hub's HTTP library differ between its versions.
             status = _status(error)
             if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) and hub.token is None:
-                hub.token = False  # the user's may be stale, and a public checkpoint needs none
+                hub.token = False  # The user's token may be stale, and a public checkpoint needs none.
             elif _is_busy(status) and pauses:
                 time.sleep(pauses.pop(0))
             else:
@@ -45,7 +45,7 @@ def download(name: str, folder: Path, progress: Callable[[float], None]) -> str:
 
 
 def _fetch_checkpoint(hub: HfApi, name: str, folder: Path, progress: Callable[[float], None]) -> str:
-    """Fetches only what converting reads, and no weights that it would refuse."""
+    """Fetches only the files that converting reads, and checks the configuration before the weights."""
     pin = _look_up(hub, name)
 
     def fetch(file: str, on_share: Callable[[float], None] = lambda share: None) -> None:
@@ -76,7 +76,11 @@ def _fetch_checkpoint(hub: HfApi, name: str, folder: Path, progress: Callable[[f
 
 
 def _look_up(hub: HfApi, name: str) -> Pin:
-    """It asks about a pinned one too: with no connection this fails at once, where a download retries."""
+    """Returns a checkpoint's revision and checksums, from our pins or else from the hub.
+
+    It asks the hub even about a pinned checkpoint. Without a connection that fails at once, whereas a
+    download would keep retrying.
+    """
     pin, timeout = PINS.get(name), constants.HF_HUB_ETAG_TIMEOUT
     listing = hub.model_info(
         name, revision=pin.revision if pin else None, files_metadata=True, timeout=timeout
@@ -86,7 +90,7 @@ def _look_up(hub: HfApi, name: str) -> Pin:
 
 
 def _unwrapped(error: BaseException) -> BaseException:
-    """Whatever keeps the hub's client from a file, it says that the file is not in its cache."""
+    """Returns the real cause of an error that the hub's client reports as a file missing from its cache."""
     is_wrapped = isinstance(error, errors.LocalEntryNotFoundError)
     return error.__cause__ if is_wrapped and error.__cause__ else error
 
@@ -101,7 +105,7 @@ def _is_busy(status: int | None) -> bool:
 
 def _cause(error: BaseException) -> str:
     error, status = _unwrapped(error), _status(error)
-    words = str(error).strip().partition("\n")[0] or type(error).__name__
+    message = str(error).strip().partition("\n")[0] or type(error).__name__
     if isinstance(error, errors.GatedRepoError):
         return "the hub asks you to accept its terms first, and to run `hf auth login`"
     if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
@@ -109,19 +113,19 @@ def _cause(error: BaseException) -> str:
     if status == HTTPStatus.UNAUTHORIZED:
         return "the Hugging Face hub asks for a valid token, so run `hf auth login` or renew HF_TOKEN"
     # A proxy that refuses a tunnel gives no response to read the status from.
-    if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED or words.startswith("407 "):
+    if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED or message.startswith("407 "):
         return "the proxy asks for a password. Put it in the address, as in http://name:password@proxy:8080"
     if _is_busy(status):
         return f"the Hugging Face hub is busy or down (HTTP {status}), so try again later"
     if status:
         return f"the Hugging Face hub refused the request (HTTP {status})"
     if isinstance(error, InstallError | OSError | ImportError | ValueError):
-        return words  # such as a full disk, or a proxy of an unknown kind
-    return f"the Hugging Face hub was not reached, so check your connection and proxy ({words})"
+        return message  # For example a full disk, or a proxy of an unknown kind.
+    return f"the Hugging Face hub was not reached, so check your connection and proxy ({message})"
 
 
 def _bar_class(on_share: Callable[[float], None]) -> Any:
-    """What the hub takes in place of a tqdm bar."""
+    """Returns a class that the hub's client can use in place of a tqdm bar, and that calls `on_share`."""
 
     class Bar:
         def __init__(self, total: int | None = None, initial: int = 0, **_: object) -> None:

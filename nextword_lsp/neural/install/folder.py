@@ -1,4 +1,8 @@
-"""Puts a network in its folder, whole or not at all, and takes it out again."""
+"""Installs a network in its folder, and removes it again. `commands.py` calls it.
+
+The network is built and tested in a scratch folder first, so a failed conversion leaves the old one in place.
+A folder that holds any other files is refused.
+"""
 
 import os
 import re
@@ -16,27 +20,29 @@ from nextword_lsp.neural.location import default_network
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 # File managers leave these in any folder that they show.
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
-# The weights go first: Windows refuses to delete them while they are in use, and then nothing is lost.
-_OUR_FILES = (*CONTENTS, MANIFEST, *_LITTER)
-_DOWNLOAD_SHARE = 0.9  # of the time, on a home connection
+_FILE_MANAGER_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
+# The weights are deleted first. Windows refuses that while they are in use, and then the network stays whole.
+_OUR_FILES = (*CONTENTS, MANIFEST, *_FILE_MANAGER_FILES)
+_DOWNLOAD_SHARE = 0.9  # The download's share of the total time, on a home connection.
 
-Progress = Callable[[str, float], None]  # what is being done, and the share of all the work that is done
+# It gets the name of the current action, and the share of all the work that is done.
+Progress = Callable[[str, float], None]
 
 
 def install_network(source: str, folder: Path, progress: Progress) -> None:
-    """`source` is a folder, or a name on the Hugging Face hub."""
-    import_module("nextword_lsp.neural.run.inference")  # if a library is missing, say so before any download
+    """Installs the checkpoint `source`, which is a folder or a name on the Hugging Face hub."""
+    # If a library is missing, this fails before anything is downloaded.
+    import_module("nextword_lsp.neural.run.inference")
     try:
         target = Path(os.path.realpath(folder))
-        _refuse_foreign(target)
+        _refuse_other_files(target)
         if not Path(source).is_dir() and not _is_hub_name(source):
             raise InstallError(f"it is neither a folder nor a name such as {DEFAULT_CHECKPOINT}")
         clear_abandoned_scratch(target)
         if _holds_pinned(target, source):
             return
         with scratch_folder(target) as scratch:
-            _move(_make(source, scratch, progress), target)
+            _move_into_place(_build_network(source, scratch, progress), target)
     except InstallError as error:
         raise InstallError(f"cannot install {source}: {error}") from None
     except OSError as error:
@@ -46,10 +52,10 @@ def install_network(source: str, folder: Path, progress: Progress) -> None:
 
 
 def remove_network(folder: Path) -> bool:
-    """Returns whether there was one."""
+    """Deletes the network in a folder, and returns whether there was one."""
     try:
         target = Path(os.path.realpath(folder))
-        _refuse_foreign(target)
+        _refuse_other_files(target)
         clear_abandoned_scratch(target)
         if not any((target / name).exists() for name in (*CONTENTS, MANIFEST)):
             return False
@@ -65,19 +71,20 @@ def remove_network(folder: Path) -> bool:
 
 
 def _is_hub_name(source: str) -> bool:
-    """A slip in the path of a local folder is not sent to the hub."""
+    """Returns whether to ask the hub for this name. A mistyped path in an existing folder is not sent."""
     return bool(_HUB_NAME.fullmatch(source)) and (source in PINS or not Path(source).parent.exists())
 
 
 def _holds_pinned(folder: Path, source: str) -> bool:
-    """Only a pinned checkpoint is known not to have changed since it was installed."""
+    """Returns whether this checkpoint is installed already. Only a pinned one is known not to change."""
     try:
         return source in PINS and read_manifest(folder).source == f"{source}@{PINS[source].revision}"
     except ModelError:
         return False
 
 
-def _refuse_foreign(folder: Path) -> None:
+def _refuse_other_files(folder: Path) -> None:
+    """Raises `InstallError` if the folder holds anything that is not part of a network."""
     if not folder.exists():
         return
     if not folder.is_dir():
@@ -87,7 +94,8 @@ def _refuse_foreign(folder: Path) -> None:
             raise InstallError(f"{folder} is left alone, because {entry.name} in it is no part of a network")
 
 
-def _make(source: str, scratch: Path, progress: Progress) -> Path:
+def _build_network(source: str, scratch: Path, progress: Progress) -> Path:
+    """Downloads, converts and tests a network in the scratch folder, and returns the folder of the result."""
     from nextword_lsp.neural.install.convert import convert
     from nextword_lsp.neural.run.inference import Inference
 
@@ -111,7 +119,7 @@ def _make(source: str, scratch: Path, progress: Progress) -> Path:
         Inference(network).answer(["Thank you very"])
     except (InstallError, OSError, MemoryError):
         raise
-    except Exception as error:  # ONNX Runtime's errors share no other base class
+    except Exception as error:  # ONNX Runtime's errors share no other base class.
         raise InstallError(f"it does not run on this machine: {error}") from None
     for path in network.iterdir():
         with path.open("rb+") as file:
@@ -119,9 +127,9 @@ def _make(source: str, scratch: Path, progress: Progress) -> Path:
     return network
 
 
-def _move(network: Path, target: Path) -> None:
-    _refuse_foreign(target)  # again, because a download leaves time to put a file there
-    if target.exists():  # the folder itself stays: it may be the one that the user's shell is in
+def _move_into_place(network: Path, target: Path) -> None:
+    _refuse_other_files(target)  # A file may have been put there during the download.
+    if target.exists():  # The folder itself stays, because the user's shell may be in it.
         for name in (*CONTENTS, MANIFEST):
             (network / name).replace(target / name)
     else:

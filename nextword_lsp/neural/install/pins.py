@@ -1,11 +1,13 @@
-"""The checkpoints that we offer, each fixed to the byte."""
+"""Lists the checkpoints that we offer, each pinned to a revision and to the checksums of its files."""
 
 from typing import NamedTuple
 
 
 class Pin(NamedTuple):
+    """One exact version of a checkpoint."""
+
     revision: str
-    sha256: dict[str, str]  # by the name of every file; empty where it is not known
+    sha256: dict[str, str]  # By file name, for every file. A checksum that is not known is empty.
 
 
 DEFAULT_CHECKPOINT = "HuggingFaceTB/SmolLM2-135M"

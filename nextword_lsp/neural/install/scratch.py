@@ -1,4 +1,4 @@
-"""A scratch folder that does not outlast its process, however that ends."""
+"""Provides the temporary folder of an installation, and makes sure that it is deleted even after a crash."""
 
 import shutil
 import sqlite3
@@ -10,15 +10,15 @@ from tempfile import mkdtemp
 
 from nextword_lsp.neural.process import start_module
 
-_PREFIX = ".nextword-network-draft-"  # earlier releases may have left such folders
+_PREFIX = ".nextword-network-draft-"
 
 
 @contextmanager
 def scratch_folder(target: Path) -> Iterator[Path]:
-    """It is on the target's disk, and no other folder is made for it."""
+    """Makes a temporary folder in the target's nearest existing parent, so that files move by renaming."""
     scratch = Path(mkdtemp(prefix=_PREFIX, dir=next(filter(Path.exists, target.parents))))
     try:
-        # This module, run as a process, deletes the folder when its input closes: also if we are killed.
+        # This module, run as a process, deletes the folder when its input closes, even if we are killed.
         with start_module(__name__, scratch), _locked(scratch):
             yield scratch
     finally:
@@ -26,10 +26,10 @@ def scratch_folder(target: Path) -> Iterator[Path]:
 
 
 def clear_abandoned_scratch(target: Path) -> None:
-    """For when both processes were ended at once, as by a power cut."""
+    """Deletes the folders that were left when both processes ended at once, as in a power cut."""
     for parent in target.parents:
         for scratch in parent.glob(f"{_PREFIX}*"):
-            with suppress(OSError, sqlite3.Error):  # as when an installation is under way there
+            with suppress(OSError, sqlite3.Error):  # The lock is held if an installation is under way.
                 with _locked(scratch):
                     pass
                 shutil.rmtree(scratch)
@@ -37,7 +37,7 @@ def clear_abandoned_scratch(target: Path) -> None:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """SQLite's is the one lock in the standard library that works on every system. This writes nothing."""
+    """Locks a folder. SQLite has the only file lock in the standard library that works on every system."""
     with closing(sqlite3.connect(folder / "lock", timeout=0)) as lock:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         yield

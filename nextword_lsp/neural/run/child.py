@@ -1,4 +1,7 @@
-"""The process that holds the network. It ends when its input does, as when the server is killed."""
+"""The main program of the child process that runs the network. `connection.py` is the server's end.
+
+It exits when its input closes, so it does not outlive a server that is killed.
+"""
 
 import os
 import sys
@@ -15,8 +18,9 @@ from nextword_lsp.neural.run.messages import Loaded, Strings, Texts, receive, se
 
 
 def main(folder: Path) -> None:
+    """Serves requests until the input closes. A failure is sent to the server as a `ModelError`."""
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not get among the answers
+    os.dup2(2, 1)  # What a library prints must not get mixed with the answers.
     try:
         _serve(folder, answers)
     except ModelError as error:
@@ -31,10 +35,11 @@ def _cause(error: Exception) -> str:
         return describe_import_error(error)
     if isinstance(error, MemoryError) or "alloc" in str(error).lower():
         return "there is not enough memory"
-    return f"it failed with {type(error).__name__}"  # the error's own words might quote the text
+    return f"it failed with {type(error).__name__}"  # The error's own message might quote the writer's text.
 
 
 def _serve(folder: Path, answers: IO[bytes]) -> None:
+    """Answers each request, and uses the pauses for background work, which the next request interrupts."""
     from nextword_lsp.neural.run.inference import Inference
     from nextword_lsp.neural.run.runtime import Interrupted, Interrupter
 
@@ -50,7 +55,8 @@ def _serve(folder: Path, answers: IO[bytes]) -> None:
         finally:
             os._exit(0)
 
-    # Not sooner: on Windows, loading a library hangs while another thread reads the standard input.
+    # This must come after the imports. On Windows, loading a library hangs while another thread reads the
+    # standard input.
     Thread(target=listen, daemon=True).start()
     send(answers, Loaded(inference.measure_step()))
     while True:

@@ -1,4 +1,8 @@
-"""Runs a network in this process."""
+"""Computes next-token distributions in this process, for `child.py` and `local.py`.
+
+It keeps two context windows. The long one gives the best answers, but is slow to fill after the cursor jumps
+to other text. Until it has caught up, in the pauses between requests, the short one answers.
+"""
 
 import time
 import timeit
@@ -11,48 +15,58 @@ from nextword_lsp.neural.run.runtime import Interrupter, Runtime
 from nextword_lsp.neural.run.subwords import Splitter
 from nextword_lsp.neural.run.window import Window
 
-_STRETCH = 4096  # of a long text, the last one to two stretches of this many characters are split
-_LONGEST_RUN = 64  # answers that are worked out together
+# Only the last one to two blocks of this many characters are tokenized. Cutting at a block boundary keeps the
+# first tokens the same while the text grows.
+_BLOCK_CHARACTERS = 4096
+_LONGEST_RUN = 64  # The most answers that are computed together.
 
 
 class Inference:
-    """Gives the probability of each piece to come next in a text. Raises `ModelError` for a bad folder."""
+    """A loaded network with its tokenizer and its two context windows."""
 
     def __init__(self, folder: Path) -> None:
+        """Raises `ModelError` if the folder holds no usable network."""
         manifest = read_manifest(folder)
-        self._splitter = Splitter(folder / TOKENIZER)  # first, so that the weights reuse what it frees
+        # The tokenizer is loaded first, so that the weights can reuse the memory that its loading frees.
+        self._tokenizer = Splitter(folder / TOKENIZER)
         runtime = Runtime(folder, manifest)
         size = manifest.window
         self._long = Window(runtime, least=size // 2, capacity=size)
         self._short = Window(runtime, least=size // 10, capacity=size // 4)
-        self._quick_read = size // 8  # what the short window starts with: about 100 ms of work
+        # The number of tokens that the short window starts with, which take about 100 ms to read.
+        self._quick_read_tokens = size // 8
 
     def answer(self, texts: Sequence[str]) -> list[Floats]:
-        """The next piece's probabilities after each. Those that go on from the one before share a pass."""
+        """Returns the next-token distribution after each text, always from the long window.
+
+        Texts that each extend the one before share a forward pass.
+        """
         return [answer for run in self._runs(texts) for answer in self._long.answer(run)]
 
     def answer_soon(self, texts: Sequence[str], is_patient: bool) -> list[Floats]:
-        """Like `answer`, but after a jump it uses a short window, until `catch_up` is done."""
+        """Does the same as `answer`, but after a jump it uses the short window until `catch_up` is done."""
         runs = self._runs(texts)
         return [answer for run in runs for answer in self._quicker_window(run[0], is_patient).answer(run)]
 
     def catch_up(self, interrupter: Interrupter) -> None:
-        """Does the work that can wait for a pause. Raises `Interrupted` if told to."""
+        """Fills the long window, and makes room in it for the next request. May raise `Interrupted`."""
         self._long.read(self._long.unread, interrupter)
         self._long.make_room()
 
     def measure_step(self) -> float:
-        """The least CPU time that one more piece takes, which other programs hardly change."""
+        """Returns the CPU seconds of a forward pass for one token, which other programs hardly affect."""
         return min(timeit.repeat(lambda: self.answer(["a"]), timer=time.process_time, repeat=3, number=1))
 
     def first_subwords(self, strings: Iterable[str]) -> Ints:
-        return self._splitter.first_subwords(strings)
+        return self._tokenizer.first_subwords(strings)
 
     def _runs(self, texts: Sequence[str]) -> Iterator[list[list[int]]]:
-        """The pieces of each text, in groups within which each begins with the one before."""
+        """Tokenizes the texts, and yields them in groups within which each extends the one before."""
         run: list[list[int]] = []
         for text in texts:
-            subwords = self._splitter.split(text[max(0, len(text) // _STRETCH - 1) * _STRETCH :])
+            subwords = self._tokenizer.split(
+                text[max(0, len(text) // _BLOCK_CHARACTERS - 1) * _BLOCK_CHARACTERS :]
+            )
             if run and (len(run) == _LONGEST_RUN or subwords[: len(run[-1])] != run[-1]):
                 yield run
                 run = []
@@ -61,11 +75,15 @@ class Inference:
             yield run
 
     def _quicker_window(self, subwords: list[int], is_patient: bool) -> Window:
-        """A patient caller may leave no time for `catch_up`, so each of its calls does a share."""
-        self._long.aim(subwords)
-        self._short.aim(subwords)
+        """Returns the window that has fewer tokens left to read.
+
+        A patient caller waits for each answer and may leave no pauses for `catch_up`, so each of its requests
+        also fills a part of the long window.
+        """
+        self._long.set_text(subwords)
+        self._short.set_text(subwords)
         if is_patient:
-            if self._long.unread <= self._quick_read:
+            if self._long.unread <= self._quick_read_tokens:
                 return self._long
-            self._long.read(self._quick_read - self._short.unread)
+            self._long.read(self._quick_read_tokens - self._short.unread)
         return self._long if self._long.unread <= self._short.unread else self._short

@@ -1,4 +1,4 @@
-"""The network in this process, for programs that would rather wait than go without it."""
+"""Runs the network in this process, for training and the Python API, which need every answer."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,10 +11,10 @@ from nextword_lsp.neural.run.inference import Inference
 
 
 class LocalNetwork:
-    """It has the methods of `Network`, and takes as long as they need, whatever `wait_seconds` is."""
+    """A `SubwordPredictor` that computes each answer when it is asked, and ignores `wait_seconds`."""
 
     def __init__(self, folder: Path) -> None:
-        """Raises `ModelError` for a bad folder."""
+        """Raises `ModelError` if the folder holds no usable network."""
         self._inference = Inference(folder)
         self._answers = Answers()
         self.first_subwords: Ints = np.zeros((0, 3), np.int32)

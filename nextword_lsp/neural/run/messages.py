@@ -1,6 +1,6 @@
-"""What the server and its child say to each other.
+"""Defines the messages between the server and its child process, which are pickled over pipes.
 
-The child says `Loaded`, then answers each request. If it fails, it sends a `ModelError` instead, and ends.
+The child sends `Loaded`, and then replies to each request. If it fails, it sends a `ModelError` and exits.
 """
 
 import pickle
@@ -8,14 +8,14 @@ from typing import IO, NamedTuple
 
 
 class Texts(NamedTuple):
-    """Answered by the probabilities of the next piece after each."""
+    """A request for the next-token distribution after each text."""
 
     texts: list[str]
-    is_patient: bool
+    is_patient: bool  # Whether the server waits long enough for an answer even after a jump to other text.
 
 
 class Strings(NamedTuple):
-    """Answered by the first pieces of each."""
+    """A request for the first subword tokens of each string."""
 
     strings: list[str]
 
@@ -23,7 +23,7 @@ class Strings(NamedTuple):
 class Loaded(NamedTuple):
     """The child is ready for requests."""
 
-    step_seconds: float  # of CPU time, for one more piece
+    step_seconds: float  # The CPU time of a forward pass for one token.
 
 
 def send(pipe: IO[bytes], message: object) -> None:

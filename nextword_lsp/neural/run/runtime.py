@@ -1,4 +1,7 @@
-"""Runs a network's graph on ONNX Runtime."""
+"""Runs forward passes on ONNX Runtime, with a key-value cache. `window.py` decides which tokens they read.
+
+`install/convert.py` describes the inputs and outputs of the graph.
+"""
 
 import os
 from collections.abc import Sequence
@@ -14,15 +17,15 @@ from nextword_lsp.neural.format import GRAPH, WEIGHTS, Manifest, damaged
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
-_FATAL_ONLY = 4
+_FATAL_ONLY = 4  # A log level of ONNX Runtime.
 
 
 class Interrupted(Exception):
-    """A pass was stopped by its `Interrupter`. The cache is as it was before."""
+    """A forward pass was stopped by its `Interrupter`. The key-value cache is as it was before."""
 
 
 class Interrupter:
-    """Lets another thread stop a pass between two of its operations."""
+    """Lets another thread stop a forward pass between two of its operations."""
 
     def __init__(self) -> None:
         self.options = onnxruntime.RunOptions()
@@ -36,13 +39,19 @@ class Interrupter:
 
 
 class Runtime:
+    """An ONNX Runtime session with a network's weights. Several key-value caches can share it."""
+
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
         self._weights_file = (folder / WEIGHTS).stat()
         self.session = _open_session(folder, _options())
 
     def check_weights(self) -> None:
-        """They are mapped, so writing to their file changes them. Deleting or replacing it does not."""
+        """Raises `ModelError` if the weights file has been written to since it was loaded.
+
+        The file is memory-mapped, so writing to it changes the weights in use. Deleting or replacing it does
+        not.
+        """
         with suppress(OSError):
             then, now = self._weights_file, (self.folder / WEIGHTS).stat()
             is_changed = (then.st_size, then.st_mtime_ns) != (now.st_size, now.st_mtime_ns)
@@ -51,9 +60,10 @@ class Runtime:
 
 
 def write_packed(plain: Path, folder: Path) -> None:
-    """Copies a graph and its weights, and adds the weights in the order in which this processor reads them.
+    """Copies a graph and its weights from `plain` to `folder`, and adds the weights prepacked for this CPU.
 
-    ONNX Runtime maps those, so that processes share them. Where they do not suit, it packs its own.
+    ONNX Runtime memory-maps prepacked weights, so processes share them. If they do not suit the processor or
+    its own version, it packs a private copy.
     """
     options = _options()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -66,8 +76,8 @@ def write_packed(plain: Path, folder: Path) -> None:
 def _options() -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = _FATAL_ONLY
-    options.intra_op_num_threads = 1  # the editor and the server need the other cores
-    options.enable_mem_pattern = False  # it would keep a plan for every number of pieces
+    options.intra_op_num_threads = 1  # The editor and the server need the other cores.
+    options.enable_mem_pattern = False  # It would keep a memory plan for every input length.
     return options
 
 
@@ -77,7 +87,10 @@ def _open_session(folder: Path, options: onnxruntime.SessionOptions) -> onnxrunt
 
 
 class Cache:
-    """What the network keeps of the pieces that it has read. Its first place holds the opening piece."""
+    """The attention keys and values of the tokens that have been read, so that none is computed twice.
+
+    Position 0 always holds the beginning-of-sequence token. The graph updates the arrays in place.
+    """
 
     def __init__(self, runtime: Runtime, capacity: int) -> None:
         self._runtime, self._session = runtime, runtime.session
@@ -94,21 +107,24 @@ class Cache:
                 self._binding.bind_ortvalue_output(f"{entry.name}.after", shared)
                 (self._keys if entry.name.endswith(".keys") else self._values).append(array[0])
         self._vocabulary_size = self._session.get_outputs()[-1].shape[-1]
-        self.subwords: list[int] = []  # without the opening piece; to go back, delete from the end
+        # The tokens from position 1 on. To go back in the text, delete from the end of this list.
+        self.subwords: list[int] = []
+        # The distribution of a text's first token.
         self.first_answer: Floats = self._run([runtime.manifest.opening_piece], 1, [0], None)[0]
 
     def read(
         self, subwords: Sequence[int], wanted: Sequence[int], interrupter: Interrupter | None = None
     ) -> Floats:
-        """Appends pieces. Returns the next piece's probabilities after those whose indices are `wanted`."""
+        """Appends tokens in one forward pass, and returns the distribution after each `wanted` index."""
         answers = self._run(subwords, 1 + len(self.subwords) + len(subwords), wanted, interrupter)
         self.subwords += subwords
         return answers
 
     def drop_oldest(self, count: int) -> None:
-        """Moves the other pieces up to the opening piece, without reading them again.
+        """Drops the oldest tokens and shifts the rest towards the start, without a forward pass.
 
-        A key holds its place only as a rotation, so turning it back is enough.
+        With rotary position embeddings, a key holds its position only as a rotation, so it is enough to
+        rotate the keys back.
         """
         old = slice(1 + count, 1 + len(self.subwords))
         new = slice(1, 1 + len(self.subwords) - count)

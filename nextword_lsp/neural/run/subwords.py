@@ -1,4 +1,4 @@
-"""Splits text into the pieces that the network reads."""
+"""Splits text into the subword tokens that the network reads, with the checkpoint's own tokenizer."""
 
 import re
 import unicodedata
@@ -12,13 +12,15 @@ from tokenizers import Tokenizer
 from nextword_lsp.model.format import Ints
 from nextword_lsp.neural.format import NO_SUBWORD, InstallError
 
-# However a file was saved, the network reads the same. Lone surrogates cannot be encoded at all.
-_PLAIN = {"\r\n": "\n", "\r": "\n", "’": "'", "‘": "'", "“": '"', "”": '"', "\ufeff": ""}
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# These replacements make the tokens independent of a file's line endings, quote style and byte order mark.
+_REPLACEMENTS = {"\r\n": "\n", "\r": "\n", "’": "'", "‘": "'", "“": '"', "”": '"', "\ufeff": ""}
+_SURROGATE = re.compile("[\ud800-\udfff]")  # The tokenizer cannot encode lone surrogates.
 _ANY_WORD = "a"
 
 
 class Splitter:
+    """A subword tokenizer that normalizes its input. Raises `InstallError` if the file is not a tokenizer."""
+
     def __init__(self, path: Path) -> None:
         try:
             tokenizer = Tokenizer.from_file(path)
@@ -30,14 +32,14 @@ class Splitter:
         self._letters_in = cache(self._count_letters)
 
     def split(self, text: str) -> list[int]:
-        """The pieces of a text that a word will follow."""
+        """Returns the tokens of a text, as they would be if a word followed it."""
         if text.endswith(("\n", "\r")):
-            # A blank line is one piece at the end of a text, but the network learned it as two before a word.
+            # A blank line is one token at the end of a text, but before a word the network learned it as two.
             return self._encode(text + _ANY_WORD)[:-1]
         return self._encode(text)
 
     def first_subwords(self, strings: Iterable[str]) -> Ints:
-        """A row for each string: its first piece, its second, and the number of letters in the first."""
+        """Returns a row for each string: its first token, its second, and the letter count of the first."""
         # Some tokenizers put a space before a text, so each string is split where it would stand: after a
         # word if it starts with a space, and otherwise at the start of a later line.
         after_word, after_line = len(self.split(_ANY_WORD)), len(self.split("\n"))
@@ -56,8 +58,8 @@ class Splitter:
 
     def _encode(self, text: str) -> list[int]:
         if "\r" in text or not text.isascii():
-            for saved, plain in _PLAIN.items():
-                text = text.replace(saved, plain)
+            for original, replacement in _REPLACEMENTS.items():
+                text = text.replace(original, replacement)
             text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
         # A writer's "<|endoftext|>" is text like any other.
         return self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
