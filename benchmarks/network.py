@@ -20,8 +20,8 @@ import numpy as np
 from nextword_lsp.neural.format import read_manifest
 from nextword_lsp.neural.install.checkpoint import Shape, Tensors, read_shape
 from nextword_lsp.neural.install.folder import install_network
-from nextword_lsp.neural.run.runtime import Cache, Runtime
-from nextword_lsp.neural.run.window import PASS
+from nextword_lsp.neural.run.runtime import KeyValueCache, Runtime
+from nextword_lsp.neural.run.window import PASS_TOKENS
 
 _COLD = 512  # pieces in a cold window, and before the steps
 _STEPS = 32
@@ -48,14 +48,17 @@ def main(checkpoint: Path, programs: Path) -> None:
 
 def _time_ours(network: Path, shape: Shape) -> tuple[float, float]:
     """Like llama-bench, it reads random pieces."""
-    cache = Cache(Runtime(network, read_manifest(network)), 1 + _COLD + _STEPS)
+    cache = KeyValueCache(Runtime(network, read_manifest(network)), 1 + _COLD + _STEPS)
     subwords = np.random.default_rng(0).integers(shape.vocabulary_size, size=_COLD + _STEPS).tolist()
     colds, steps = [], []
     for _ in range(_REPEATS):
         cache.subwords.clear()
         started = time.perf_counter()
-        for start in range(0, _COLD, PASS):
-            cache.read(subwords[start : start + PASS], [PASS - 1] if start + PASS == _COLD else [])
+        for start in range(0, _COLD, PASS_TOKENS):
+            cache.read(
+                subwords[start : start + PASS_TOKENS],
+                [PASS_TOKENS - 1] if start + PASS_TOKENS == _COLD else [],
+            )
         filled = time.perf_counter()
         for subword in subwords[_COLD:]:
             cache.read([subword], [0])

@@ -9,8 +9,8 @@ import numpy as np
 from nextword_lsp.neural.format import TOKENIZER, read_manifest
 from nextword_lsp.neural.run.network import Network
 from nextword_lsp.neural.run.runtime import Runtime
-from nextword_lsp.neural.run.subwords import Splitter
-from nextword_lsp.neural.run.window import Window
+from nextword_lsp.neural.run.subwords import SubwordTokenizer
+from nextword_lsp.neural.run.window import ContextWindow
 
 # From LlamaForCausalLM in transformers 5.27.1 and PyTorch 2.13.0, in float32, on the opening token and
 # the 453 that tokenizer.json makes of the passage.
@@ -22,13 +22,13 @@ MOST_UNSHARED_MEGABYTES = 150  # less than the weights alone
 
 folder = Path(sys.argv[1])
 text = (Path(__file__).parent / "passage.txt").read_text("utf-8").rstrip()
-splitter = Splitter(folder / TOKENIZER)
-subwords = splitter.split(text)
-assert splitter.first_subwords([" 1"])[:, 0].tolist() == splitter.split(" ")
+tokenizer = SubwordTokenizer(folder / TOKENIZER)
+subwords = tokenizer.split(text)
+assert tokenizer.first_subwords([" 1"])[:, 0].tolist() == tokenizer.split(" ")
 runtime = Runtime(folder, read_manifest(folder))
 
 for capacity, tolerance in ((1024, TOLERANCE), (256, SLIDING_TOLERANCE)):
-    answers = Window(runtime, capacity // 2, capacity).answer(
+    answers = ContextWindow(runtime, capacity // 2, capacity).answer(
         [subwords[:end] for end in range(len(subwords))]
     )
     perplexity = np.exp(

@@ -26,8 +26,8 @@ from nextword_lsp.neural.format import (
 from nextword_lsp.neural.install import convert
 from nextword_lsp.neural.run.inference import Inference
 from nextword_lsp.neural.run.local import LocalNetwork
-from nextword_lsp.neural.run.runtime import Cache, Interrupted, Interrupter
-from nextword_lsp.neural.run.subwords import Splitter
+from nextword_lsp.neural.run.runtime import Interrupted, Interrupter, KeyValueCache
+from nextword_lsp.neural.run.subwords import SubwordTokenizer
 
 TEXT = (Path(__file__).parent / "passage.txt").read_text("utf-8")
 SENTENCE = "Thank you for the long letter of last week, which came on a day"
@@ -58,14 +58,14 @@ def word_ends(text):
 @pytest.fixture
 def reads(monkeypatch):
     """Records, for each forward pass, the tokens that it read and all that its window then held."""
-    passes, read = [], Cache.read
+    passes, read = [], KeyValueCache.read
 
     def spy(cache, subwords, *arguments):
         answers = read(cache, subwords, *arguments)
         passes.append((subwords, cache.subwords.copy()))
         return answers
 
-    monkeypatch.setattr(Cache, "read", spy)
+    monkeypatch.setattr(KeyValueCache, "read", spy)
     return passes
 
 
@@ -201,7 +201,7 @@ def test_a_number_starts_with_a_bare_space_where_digits_are_split_off(tiny, tmp_
     tokenizer["model"]["merges"].append(["Ċ", "Ġ"])
     tokenizer["model"]["vocab"]["ĊĠ"] = len(tokenizer["model"]["vocab"])
     (tmp_path / TOKENIZER).write_text(json.dumps(tokenizer))
-    subwords = Splitter(tmp_path / TOKENIZER).first_subwords([" 1", "1", "\nA"])[:, 0]
+    subwords = SubwordTokenizer(tmp_path / TOKENIZER).first_subwords([" 1", "1", "\nA"])[:, 0]
     assert subwords.tolist() == list(map(subword_of, " 1\n"))
 
 

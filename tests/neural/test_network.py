@@ -189,12 +189,12 @@ def each_pass(tmp_path, monkeypatch):
     def add(statement):
         (tmp_path / "sitecustomize.py").write_text(f"""
 import time
-from nextword_lsp.neural.run.runtime import Cache
-def read(*arguments, read=Cache.read):
+from nextword_lsp.neural.run.runtime import KeyValueCache
+def read(*arguments, read=KeyValueCache.read):
     end = time.process_time() + 0.25
     {statement}
     return read(*arguments)
-Cache.read = read
+KeyValueCache.read = read
 """)
         monkeypatch.syspath_prepend(tmp_path)
 

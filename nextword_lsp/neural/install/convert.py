@@ -22,7 +22,7 @@ from nextword_lsp.neural.format import GRAPH, TOKENIZER, WEIGHTS, InstallError, 
 from nextword_lsp.neural.install.checkpoint import CONFIG, VOCABULARY, Shape, Tensors, read_shape
 from nextword_lsp.neural.install.graph import Graph
 from nextword_lsp.neural.run.runtime import write_packed
-from nextword_lsp.neural.run.subwords import Splitter
+from nextword_lsp.neural.run.subwords import SubwordTokenizer
 
 _WINDOW = 1024  # In tokens. A longer context window gains little, and each step attends to all of it.
 _LEAST_WINDOW = 32  # In tokens. Below this, the short window of `run/inference.py` would be almost empty.
@@ -65,7 +65,7 @@ def _check(checkpoint: Path, shape: Shape) -> None:
         raise InstallError(f"head_dim is {shape.head_width}, which is not even")
     if not (checkpoint / VOCABULARY).is_file():
         raise InstallError(f"{VOCABULARY} is missing")
-    size = Splitter(checkpoint / VOCABULARY).vocabulary_size
+    size = SubwordTokenizer(checkpoint / VOCABULARY).vocabulary_size
     if size > shape.vocabulary_size:
         raise InstallError(f"{VOCABULARY} has {size} tokens, but {CONFIG} only {shape.vocabulary_size}")
 

@@ -10,7 +10,7 @@ from nextword_lsp.model.format import Floats
 _SPARE_CAPACITY = 16
 
 
-class Answers:
+class AnswerCache:
     """A least-recently-used cache from a text to its next-token distribution."""
 
     def __init__(self) -> None:

@@ -12,8 +12,8 @@ from pathlib import Path
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.neural.format import TOKENIZER, read_manifest
 from nextword_lsp.neural.run.runtime import Interrupter, Runtime
-from nextword_lsp.neural.run.subwords import Splitter
-from nextword_lsp.neural.run.window import Window
+from nextword_lsp.neural.run.subwords import SubwordTokenizer
+from nextword_lsp.neural.run.window import ContextWindow
 
 # Only the last one to two blocks of this many characters are tokenized. Cutting at a block boundary keeps the
 # first tokens the same while the text grows.
@@ -28,11 +28,11 @@ class Inference:
         """Raises `ModelError` if the folder holds no usable network."""
         manifest = read_manifest(folder)
         # The tokenizer is loaded first, so that the weights can reuse the memory that its loading frees.
-        self._tokenizer = Splitter(folder / TOKENIZER)
+        self._tokenizer = SubwordTokenizer(folder / TOKENIZER)
         runtime = Runtime(folder, manifest)
         size = manifest.window
-        self._long = Window(runtime, least=size // 2, capacity=size)
-        self._short = Window(runtime, least=size // 10, capacity=size // 4)
+        self._long = ContextWindow(runtime, least=size // 2, capacity=size)
+        self._short = ContextWindow(runtime, least=size // 10, capacity=size // 4)
         # The number of tokens that the short window starts with, which take about 100 ms to read.
         self._quick_read_tokens = size // 8
 
@@ -74,7 +74,7 @@ class Inference:
         if run:
             yield run
 
-    def _quicker_window(self, subwords: list[int], is_patient: bool) -> Window:
+    def _quicker_window(self, subwords: list[int], is_patient: bool) -> ContextWindow:
         """Returns the window that has fewer tokens left to read.
 
         A patient caller waits for each answer and may leave no pauses for `catch_up`, so each of its requests

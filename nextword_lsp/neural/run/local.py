@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from nextword_lsp.model.format import Floats, Ints
-from nextword_lsp.neural.run.answers import Answers
+from nextword_lsp.neural.run.answers import AnswerCache
 from nextword_lsp.neural.run.inference import Inference
 
 
@@ -16,7 +16,7 @@ class LocalNetwork:
     def __init__(self, folder: Path) -> None:
         """Raises `ModelError` if the folder holds no usable network."""
         self._inference = Inference(folder)
-        self._answers = Answers()
+        self._answers = AnswerCache()
         self.first_subwords: Ints = np.zeros((0, 3), np.int32)
 
     def add_strings(self, strings: Iterable[str]) -> None:

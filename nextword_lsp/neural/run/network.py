@@ -15,7 +15,7 @@ import numpy as np
 from nextword_lsp.model.format import Floats, Ints
 from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.format import unusable
-from nextword_lsp.neural.run.answers import Answers
+from nextword_lsp.neural.run.answers import AnswerCache
 from nextword_lsp.neural.run.connection import Connection
 from nextword_lsp.neural.run.messages import Strings, Texts
 
@@ -43,7 +43,7 @@ class Network:
         self._progress = progress
         self._is_loading = False
         self._changed = Condition()  # It guards all the fields below.
-        self._answers = Answers()
+        self._answers = AnswerCache()
         self._strings: deque[Iterator[str]] = deque()
         self._queued: Texts | None = None
         self._being_answered: list[str] = []
@@ -97,7 +97,7 @@ class Network:
     def close(self) -> None:
         with self._changed:
             self._is_closed = True
-            self._answers = Answers()
+            self._answers = AnswerCache()
             self._strings.clear()
             if self._child:
                 self._child.kill()

@@ -86,7 +86,7 @@ def _open_session(folder: Path, options: onnxruntime.SessionOptions) -> onnxrunt
     return onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
 
 
-class Cache:
+class KeyValueCache:
     """The attention keys and values of the tokens that have been read, so that none is computed twice.
 
     Position 0 always holds the beginning-of-sequence token. The graph updates the arrays in place.

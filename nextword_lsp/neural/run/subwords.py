@@ -18,7 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # The tokenizer cannot encode lone s
 _ANY_WORD = "a"
 
 
-class Splitter:
+class SubwordTokenizer:
     """A subword tokenizer that normalizes its input. Raises `InstallError` if the file is not a tokenizer."""
 
     def __init__(self, path: Path) -> None:

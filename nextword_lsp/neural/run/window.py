@@ -7,24 +7,24 @@ matches the text. When the cache is full, it slides: the oldest tokens are dropp
 from collections.abc import Sequence
 
 from nextword_lsp.model.format import Floats
-from nextword_lsp.neural.run.runtime import Cache, Interrupter, Runtime
+from nextword_lsp.neural.run.runtime import Interrupter, KeyValueCache, Runtime
 
-PASS = 64  # The most tokens in one forward pass. More are no faster, and need more memory.
+PASS_TOKENS = 64  # The most tokens in one forward pass. More are no faster, and need more memory.
 # A text that was cut from a longer one, perhaps inside a word, may be tokenized differently at its start.
 # This many of its first tokens are therefore not compared with the cache.
 _UNSTABLE_START_TOKENS = 8
 
 
-class Window:
+class ContextWindow:
     """A context window that holds at least the last `least` tokens of a text, and fewer than `capacity`."""
 
     def __init__(self, runtime: Runtime, least: int, capacity: int) -> None:
-        self._cache = Cache(runtime, capacity)
+        self._cache = KeyValueCache(runtime, capacity)
         self._least = least
         # It starts with more than the least, so that going back a little in the text needs no reading.
         self._initial_length = least + least // 4
         self._most_tokens = capacity - 1
-        self._pass_length = min(PASS, self._most_tokens - self._initial_length)
+        self._pass_length = min(PASS_TOKENS, self._most_tokens - self._initial_length)
         self._text: list[int] = []
         # The index in the text of the cache's first token. It is negative if the text's start has been cut
         # off.
