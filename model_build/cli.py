@@ -1,4 +1,7 @@
-"""The builder's commands. Each imports its own libraries, so that none waits for another's."""
+"""The builder's commands, which `nextword_lsp/cli.py` loads on demand.
+
+Each command imports its heavy libraries only when it runs, so that the others start quickly.
+"""
 
 import json
 from collections.abc import Sequence
@@ -53,7 +56,7 @@ def build(inputs: Sequence[Path], output: Path, options: Options, progress: bool
     ngrams, size = sum(kept_ngrams(Model(output))), format_size(output.stat().st_size)
     click.echo(f"Wrote {click.format_filename(output)}: {ngrams:,} n-grams, {size}")
     if options.split[2] and (figures := measure(output, test)):
-        del figures["peak_memory_mb"]  # it would be the build's
+        del figures["peak_memory_mb"]  # This process also ran the build, so the figure would mislead.
         print_figures({"test split": figures})
     elif options.split[2]:
         click.echo("The test split has no words: there are too few documents. --lines makes each line one.")

@@ -1,4 +1,4 @@
-"""What all the builder's commands share."""
+"""What all the builder's commands share: path arguments, error reporting, and cleaning up when stopped."""
 
 import ctypes
 import os
@@ -15,18 +15,18 @@ import click
 
 from model_build.options import BuildError
 
-_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has them all
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # No system has all of them.
 _CONSOLE_CLOSED = 2  # CTRL_CLOSE_EVENT
-_SECONDS_TO_CLEAN_UP = 5  # all that Windows allows
+_CLEANUP_SECONDS = 5  # the most that Windows allows
 
 
 def user_path(text: str) -> Path:
-    """Shells on Windows leave ~ to the program."""
+    """Expands a leading `~`, which shells on Windows leave to the program."""
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for "~draft.md")
 
 
 def output_path(text: str) -> Path:
-    """Looks at the text, because a `Path` forgets a closing slash."""
+    """Parses the name of a file to write. It checks the text, because a `Path` drops a trailing slash."""
     if text == "-":
         raise click.BadParameter("expected the name of a file; this cannot be written to standard output")
     if os.path.basename(text) in ("", ".", ".."):  # noqa: PTH119
@@ -40,12 +40,12 @@ force_option = click.option("--force", is_flag=True, help="Replace the output ev
 
 
 def builder_command(function: Callable[..., None]) -> click.Command:
-    """A command that cleans up when it is stopped, and reports a `BuildError` in one line."""
+    """Makes a Click command that cleans up when it is stopped, and reports a `BuildError` in one line."""
 
     @wraps(function)
     def run(**arguments: Any) -> None:
         try:
-            with _stopping_as_for_ctrl_c():
+            with _interrupt_on_stop_signals():
                 function(**arguments)
         except BuildError as error:
             raise click.ClickException(click.format_filename(str(error))) from None
@@ -56,12 +56,15 @@ def builder_command(function: Callable[..., None]) -> click.Command:
 
 
 @contextmanager
-def _stopping_as_for_ctrl_c() -> Iterator[None]:
+def _interrupt_on_stop_signals() -> Iterator[None]:
+    """Turns every request to stop into a `KeyboardInterrupt`, so that temporary files are removed."""
     known = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
-    signals = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]  # as under nohup
+    # A signal that is being ignored, as under nohup, stays ignored.
+    signals = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
 
     def stop(*_: object) -> None:
-        for number in signals:  # a second one must not cut the cleaning up short
+        # A second signal must not interrupt the cleanup.
+        for number in signals:
             signal.signal(number, lambda *_: None)
         raise KeyboardInterrupt
 
@@ -76,8 +79,12 @@ def _stopping_as_for_ctrl_c() -> Iterator[None]:
 
 
 def _on_console_event(event: int) -> bool:
-    """Windows calls this on a thread of its own, and after a close ends the process when it returns."""
+    """Delays the end of the process when its console window is closed on Windows.
+
+    Windows calls this on a separate thread, and ends the process as soon as it returns. The sleep gives the
+    main thread time to clean up.
+    """
     if event == _CONSOLE_CLOSED:
         signal.raise_signal(signal.SIGTERM)
-        time.sleep(_SECONDS_TO_CLEAN_UP)
+        time.sleep(_CLEANUP_SECONDS)
     return False

@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all, and never in the place of one that should be kept."""
+"""Writes output files atomically, and refuses to replace a file that the user may want to keep."""
 
 import os
 import shutil
@@ -15,19 +15,21 @@ from model_build.options import BuildError
 from model_build.scratch import scratch_folder
 from nextword_lsp.model.format import APPLICATION_ID, SCHEMA
 
-EXPORT_ID = int.from_bytes(b"NXTE")
+EXPORT_ID = int.from_bytes(b"NXTE")  # the SQLite application id of exported tables
 _HEAD_BYTES = 2000
 _APPLICATION_ID_BYTES = slice(68, 72)  # in the header of an SQLite file
-# SQLite would apply what is in these to a new database of the same name, and so corrupt it.
+# SQLite would apply these leftover files to a new database of the same name, and so corrupt it.
 _JOURNAL_SUFFIXES = ("-wal", "-shm", "-journal")
-# Windows cannot replace a file while a server or a virus scanner has it open, which is seldom for long.
+# Windows cannot replace a file while a server or a virus scanner has it open, so the rename is retried.
 _RETRY_SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 1, 2, 5) if os.name == "nt" else ()
 
 
 class FileKind(NamedTuple):
-    name: str  # with its article
+    """A kind of output. Without `--force`, a command replaces only a file of the kind that it writes."""
+
+    name: str  # for messages, with its article: "an ARPA file"
     recognizes: Callable[[Path], bool]
-    tables: tuple[str, ...] = ()  # if it is a database
+    tables: tuple[str, ...] = ()  # the tables that it has, if it is a database
 
 
 def _head(path: Path) -> bytes:
@@ -53,7 +55,10 @@ REPORT = FileKind("a model report", _is_report)
 
 @contextmanager
 def replacing(output: Path, kind: FileKind, inputs: Iterable[Path], force: bool = False) -> Iterator[Path]:
-    """A draft in a scratch folder beside `output`. It takes that name only when the block ends well."""
+    """Yields a temporary path to write to, and renames that file to `output` if the block succeeds.
+
+    The path is in a scratch folder beside `output`, where the caller may put other temporary files too.
+    """
     inputs = list(inputs)
     try:
         _check_replaceable(output, kind, inputs, force)
@@ -64,9 +69,9 @@ def replacing(output: Path, kind: FileKind, inputs: Iterable[Path], force: bool 
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            _check_replaceable(output, kind, inputs, force)  # much time may have passed
+            _check_replaceable(output, kind, inputs, force)  # The file may have changed during a long build.
             _copy_permissions(target, draft)
-            for journal in _journals(output, kind):
+            for journal in _journal_files(output, kind):
                 journal.unlink()
             _rename(draft, target)
     except (OSError, sqlite3.OperationalError) as error:
@@ -74,7 +79,8 @@ def replacing(output: Path, kind: FileKind, inputs: Iterable[Path], force: bool 
 
 
 def _check_replaceable(output: Path, kind: FileKind, inputs: Iterable[Path], force: bool) -> None:
-    if not force and (journals := _journals(output, kind)):
+    """Raises a `BuildError` if `output` must not be replaced. Even `force` does not replace an input."""
+    if not force and (journals := _journal_files(output, kind)):
         cause = f"{journals[0].name} shows that it is in use or was not closed"
         raise BuildError(f"cannot write {output}: {cause}; --force replaces it")
     try:
@@ -84,7 +90,7 @@ def _check_replaceable(output: Path, kind: FileKind, inputs: Iterable[Path], for
     if not stat.S_ISREG(status.st_mode):
         raise BuildError(f"cannot write {output}: it is not a regular file")
     for path in inputs:
-        with suppress(OSError):  # whoever reads it reports that
+        with suppress(OSError):  # An unreadable input is reported when it is read.
             if output.samefile(path):
                 raise BuildError(f"cannot write {output}: it is also an input")
     if status.st_size and not force and (reason := _reason_to_keep(output, kind)):
@@ -92,32 +98,33 @@ def _check_replaceable(output: Path, kind: FileKind, inputs: Iterable[Path], for
 
 
 def _reason_to_keep(output: Path, kind: FileKind) -> str | None:
+    """Returns why an existing file needs `--force` to be replaced, or None if it does not."""
     if kind.recognizes(output):
-        added = sorted(_tables(output) - set(kind.tables)) if kind.tables else []
+        added = sorted(_table_names(output) - set(kind.tables)) if kind.tables else []
         return f"tables were added to it ({', '.join(added)}); --force drops them" if added else None
     if MODEL.recognizes(output):
         return f"it is {MODEL.name}; name another file to write {kind.name} to"
     return f"it is not {kind.name}; --force replaces it"
 
 
-def _tables(path: Path) -> set[str]:
-    """Views too. A damaged database has none to lose."""
+def _table_names(path: Path) -> set[str]:
+    """Returns the names of a database's tables and views. A damaged database has none to lose."""
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as database:
         rows = database.execute("select tbl_name from sqlite_master where tbl_name not glob 'sqlite_*'")
         return {name for (name,) in rows}
     return set()
 
 
-def _journals(output: Path, kind: FileKind) -> list[Path]:
+def _journal_files(output: Path, kind: FileKind) -> list[Path]:
     paths = [Path(os.path.realpath(output) + suffix) for suffix in _JOURNAL_SUFFIXES]
     return [path for path in paths if kind.tables and path.exists()]
 
 
 def _copy_permissions(target: Path, draft: Path) -> None:
-    # On Windows they come from the folder.
+    """Gives the draft the owner and mode of the file that it replaces. On Windows the folder sets them."""
     if sys.platform != "win32" and target.exists():
         status = target.stat()
-        with suppress(OSError):  # not every user or file system may
+        with suppress(OSError):  # Not every user or file system may change owners.
             os.chown(draft, -1, status.st_gid)
             os.chown(draft, status.st_uid, -1)
         if draft.stat().st_mode != status.st_mode:

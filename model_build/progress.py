@@ -8,11 +8,13 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
-# Starts a stage with a title, and returns a function that adds a share of it as done.
+# A function that starts a stage with a title. It returns another, which is called with each further share of
+# the stage that is done. The shares add up to 1.
 Stages = Callable[[str], Callable[[float], None]]
 
 
 def silent_stages(title: str) -> Callable[[float], None]:
+    """Shows nothing."""
     return lambda share: None
 
 
@@ -34,6 +36,7 @@ def printed_stages(title: str) -> Callable[[float], None]:
 
 @contextmanager
 def progress_bars() -> Iterator[Stages]:
+    """Yields a `Stages` that draws a bar for each stage on standard error, if that is a terminal."""
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, refresh_per_second=4, disable=not console.is_terminal) as bars:

@@ -1,7 +1,7 @@
-"""Scratch folders that do not outlive their use.
+"""Temporary folders that are cleaned up even after the process that made them was killed.
 
-Each holds a locked database. The system lifts that lock when a process dies, however it dies, so a
-later command can tell an abandoned folder from one that is in use.
+Each holds an SQLite database with an exclusive lock, which serves as a portable file lock. The system
+releases the lock however the process ends, so a later command can tell an abandoned folder from one in use.
 """
 
 import os
@@ -19,13 +19,14 @@ _MODE = 0o777 if os.name == "nt" else 0o700
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Yields a new folder in `parent`, and removes it afterwards. It first removes any abandoned ones."""
     _clear_abandoned(parent)
     folder = parent / (_PREFIX + os.urandom(6).hex())
     try:
         folder.mkdir(_MODE)
         with closing(sqlite3.connect(folder / _LOCK)) as lock:
             lock.executescript("pragma locking_mode = exclusive; pragma synchronous = off")
-            lock.execute("pragma user_version = 1")  # the first write takes the lock
+            lock.execute("pragma user_version = 1")  # The first write takes the lock.
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
@@ -33,8 +34,9 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 def _clear_abandoned(parent: Path) -> None:
     for path in list(parent.glob(f"{_PREFIX}*/{_LOCK}")):
-        with suppress(OSError, sqlite3.Error):  # it is in use, or not ours
+        with suppress(OSError, sqlite3.Error):  # The folder is in use, or is not ours.
             with closing(sqlite3.connect(path, timeout=0)) as lock:
                 [was_locked] = lock.execute("pragma user_version").fetchone()
+            # Version 0 means that the folder's owner is just starting, and has not yet taken the lock.
             if was_locked:
                 shutil.rmtree(path.parent)

@@ -1,4 +1,4 @@
-"""Numbers of bytes, as people write them."""
+"""Parses and formats sizes in bytes, such as "10MB" or "1GiB"."""
 
 import re
 

@@ -1,7 +1,7 @@
-"""Child processes for the builder.
+"""A pool of worker processes that notices when one of them is killed.
 
-Each has a pipe of its own, so a killed one is noticed at once. The standard pools share one pipe, and
-wait for ever if a child dies while it writes there.
+Each worker has its own pipe, which closes when it dies. The standard library's pools share one pipe, and can
+wait for ever if a worker is killed while it writes there, as happens when memory runs out.
 """
 
 import ctypes
@@ -24,41 +24,43 @@ WORKERS = min(os.cpu_count() or 1, 4)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_Pipe = Any  # its class depends on the system
+_Pipe = Any  # The class of a connection depends on the operating system.
 
 
 class WorkerPool:
+    """Hands items to idle workers, one at a time. `worker_pool` makes one."""
+
     def __init__(self, pipes: list[_Pipe]) -> None:
         self._idle = pipes
         self._busy: dict[_Pipe, int] = {}  # the number of the item that each is working on
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """The results in order. Items are taken only as children come free."""
+        """Yields the results in order. It reads `items` lazily, as workers become idle."""
         results: dict[int, Result] = {}
-        wanted = 0
+        next_result = 0
         for number, item in enumerate(items):
             if not self._idle:
                 results |= self._collect()
             self._start(number, function, item)
-            while wanted in results:
-                yield results.pop(wanted)
-                wanted += 1
+            while next_result in results:
+                yield results.pop(next_result)
+                next_result += 1
         while self._busy or results:
-            while wanted not in results:
+            while next_result not in results:
                 results |= self._collect()
-            yield results.pop(wanted)
-            wanted += 1
+            yield results.pop(next_result)
+            next_result += 1
 
     def _start(self, number: int, function: Callable[[Item], Result], item: Item) -> None:
         pipe = self._idle.pop()
-        with _noticing_death():
+        with _reporting_killed_worker():
             pipe.send((function, item))
         self._busy[pipe] = number
 
     def _collect(self) -> dict[int, Any]:
-        """Waits for the next child to finish."""
+        """Waits for a worker to finish, and returns its result by item number, or raises its error."""
         pipe: _Pipe = wait(list(self._busy))[0]
-        with _noticing_death():
+        with _reporting_killed_worker():
             result, error = pipe.recv()
         if error is not None:
             raise error
@@ -68,30 +70,30 @@ class WorkerPool:
 
 @contextmanager
 def worker_pool(size: int = WORKERS) -> Iterator[WorkerPool]:
-    """The children end with the block, however it ends."""
+    """Starts the workers, and kills them when the block ends, however it ends."""
     context, pipes = multiprocessing.get_context("spawn"), []
     with ExitStack() as cleanup:
         for _ in range(size):
-            ours, theirs = context.Pipe()
-            cleanup.enter_context(ours)
-            child = context.Process(target=_serve, args=(theirs,), daemon=True)
-            with theirs, _ignoring_ctrl_c():
+            parent_end, child_end = context.Pipe()
+            cleanup.enter_context(parent_end)
+            child = context.Process(target=_run_worker, args=(child_end,), daemon=True)
+            with child_end, _ignoring_ctrl_c():
                 child.start()
             cleanup.callback(child.join)
             cleanup.callback(child.kill)
-            pipes.append(ours)
+            pipes.append(parent_end)
         yield WorkerPool(pipes)
 
 
 def call_in_child(function: Callable[..., Result], *arguments: Any) -> Result:
-    """One call in a fresh process."""
+    """Calls a function in a new process, and returns its result."""
     with worker_pool(1) as pool:
         [result] = pool.map(call, [partial(function, *arguments)])
     return result
 
 
 @contextmanager
-def _noticing_death() -> Iterator[None]:
+def _reporting_killed_worker() -> Iterator[None]:
     try:
         yield
     except (EOFError, OSError):
@@ -100,7 +102,7 @@ def _noticing_death() -> Iterator[None]:
 
 @contextmanager
 def _ignoring_ctrl_c() -> Iterator[None]:
-    """Children inherit this from their first moment, so Ctrl+C is reported once, by the parent."""
+    """Ignores Ctrl+C while a worker is started. The worker inherits that, so only the parent reports it."""
     with ExitStack() as restore:
         if sys.platform == "win32":
             set_handler = ctypes.windll.kernel32.SetConsoleCtrlHandler
@@ -111,24 +113,27 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         yield
 
 
-def _serve(pipe: _Pipe) -> None:
+def _run_worker(pipe: _Pipe) -> None:
+    """The main loop of a worker process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):  # the parent is gone
+    Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # The parent has ended.
         while True:
             function, item = pipe.recv()
-            pipe.send(_outcome(function, item))
+            pipe.send(_call_catching(function, item))
 
 
-def _outcome(function: Callable[[Item], Result], item: Item) -> tuple[Result | None, Exception | None]:
+def _call_catching(function: Callable[[Item], Result], item: Item) -> tuple[Result | None, Exception | None]:
+    """Returns the function's result or its exception, for the parent to raise."""
     try:
         return function(item), None
     except Exception as error:
-        error.add_note(traceback.format_exc())  # a traceback cannot be sent
+        error.add_note(traceback.format_exc())  # A traceback cannot be pickled.
         return None, error
 
 
-def _end_with_parent() -> None:
+def _exit_with_parent() -> None:
+    """Ends this worker when its parent dies, even in the middle of an item."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -1,4 +1,4 @@
-"""`nextword evaluate`."""
+"""The command line of `nextword evaluate`. It reads the inputs, and `measure.py` does the work."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The server's engine as an editor for the typist, without the protocol."""
+"""Connects the simulated writers of `typist.py` directly to the server's engine, without LSP."""
 
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from nextword_lsp.text.buffer import Place
 
 
 class EngineEditor:
+    """An editor with one open document and the cursor at its end: a `ListEditor` and a `GhostEditor`."""
+
     def __init__(self, settings: Settings, ranker: Ranker | None) -> None:
         self._observer = CollectingObserver()
         self._engine = Engine(self._observer, ranker=ranker)
@@ -21,13 +23,14 @@ class EngineEditor:
         self._name, self._cursor = "", Place(0, 0)
 
     def open(self, passage: Passage) -> None:
-        """Starts an empty document of the same kind."""
+        """Replaces the open document with an empty one that has the passage's name and syntax."""
         if self._name:
             self._engine.close(self._name)
         self._name, self._cursor = passage.file_name or "text", Place(0, 0)
         self._engine.open(self._name, "", passage.syntax)
 
     def close(self) -> None:
+        """Shuts the engine down, and raises a `BuildError` if it gave any warning."""
         self._engine.shut_down()
         self._observer.raise_any_warning()
 
@@ -46,7 +49,7 @@ class EngineEditor:
 
 
 class CollectingObserver:
-    """Keeps what the engine would have told an editor."""
+    """Records the warnings and languages that the engine would have reported to an editor."""
 
     def __init__(self) -> None:
         self.warnings: list[str] = []
@@ -65,6 +68,6 @@ class CollectingObserver:
         self.languages.update(status.languages)
 
     def raise_any_warning(self) -> None:
-        """The engine goes on without a broken model or network, which would falsify a measurement."""
+        """The engine carries on without a broken model or network, but a measurement must not."""
         if self.warnings:
             raise BuildError(self.warnings[0])

@@ -1,4 +1,7 @@
-"""Measures a model on text. docs/measuring.md defines the figures."""
+"""Measures a model on text: keystroke savings, latency, memory and perplexity.
+
+docs/measuring.md defines the figures.
+"""
 
 import math
 import random
@@ -31,23 +34,26 @@ NO_PERPLEXITY = "stupid backoff gives scores that are not probabilities"
 
 
 class Trial(NamedTuple):
-    """What a model is measured with."""
+    """The conditions of a measurement: which parts of the server are on, and how fast the writer types."""
 
     learn: bool = False
     ranker: Path | None = None
     network: Path | None = None
-    ghost: bool = False  # also measure ghost text, which takes longer than the list
-    speed: float = USUAL_SPEED
+    ghost: bool = False  # whether to measure ghost text too, which takes longer than the list
+    speed: float = USUAL_SPEED  # words a minute
 
 
 def sample_words(passages: Sequence[Passage], words: int) -> list[Passage]:
-    """Random passages, the same ones each time. None gives more than a quarter of the words."""
-    sample, left, most = [], words, words // 4 + 1
+    """Returns random passages of about `words` words in all, the same ones each time.
+
+    A long passage is cut short, so that none gives more than a quarter of the words.
+    """
+    sample, remaining, max_per_passage = [], words, words // 4 + 1
     for passage in random.Random(0).sample(passages, len(passages)):
-        pieces = passage.text.split(" ", most)[:most]
-        sample.append(passage._replace(text=" ".join(pieces)))
-        left -= len(pieces)
-        if left <= 0:
+        kept = passage.text.split(" ", max_per_passage)[:max_per_passage]
+        sample.append(passage._replace(text=" ".join(kept)))
+        remaining -= len(kept)
+        if remaining <= 0:
             break
     return sample
 
@@ -55,14 +61,19 @@ def sample_words(passages: Sequence[Passage], words: int) -> list[Passage]:
 def compare(
     models: Sequence[Path | None], texts: Mapping[str, Sequence[Passage]], trial: Trial
 ) -> list[Figures]:
+    """Returns each model's mean figures, with those of each text under "texts".
+
+    A model of None stands for the built-in models.
+    """
     for path in filter(None, models):
-        Model(path).close()  # so that a bad one is named before any work
+        Model(path).close()  # This reports a bad model before any time is spent on the others.
     results = []
     for model in models:
         by_text = {}
         for name, passages in texts.items():
             try:
-                by_text[name] = call_in_child(measure, model, passages, trial)  # so the memory is its own
+                # A new process for each measurement keeps their memory figures apart.
+                by_text[name] = call_in_child(measure, model, passages, trial)
             except RankerError as error:
                 raise BuildError(str(error)) from None
             if not by_text[name]:
@@ -78,17 +89,17 @@ def compare(
 
 
 def measure(path: Path | None, passages: Iterable[Passage], trial: Trial = Trial()) -> Figures:  # noqa: B008
-    """Empty if the passages have no words.
+    """Returns the figures of one model on one text, or nothing if the text has no words.
 
-    Without a path, the models follow the language. A model's own figures are then those of the one that knows
-    most of the words.
+    Without a path, the engine chooses among the built-in models by language. Unknown words, perplexity and
+    size are then those of the model that knows most of the text's words.
     """
-    passages = [passage._replace(text=_as_typed(passage.text)) for passage in passages]
+    passages = [passage._replace(text=_normalize_text(passage.text)) for passage in passages]
     words = [word[0] for passage in passages for word in prose_words(passage.text)]
     if not words:
         return {}
     editor = EngineEditor(_settings(path, trial), load_ranker(trial.ranker) if trial.ranker else None)
-    typing = _type(editor, passages, trial)
+    typing_figures = _simulate_typing(editor, passages, trial)
     used = [path] if path else [default_model(), *editor.shipped_models_used()]
     unknown = {model: _count_unknown(model, words) for model in map(Model, dict.fromkeys(used))}
     model = min(unknown, key=unknown.__getitem__)
@@ -99,7 +110,7 @@ def measure(path: Path | None, passages: Iterable[Passage], trial: Trial = Trial
         "unknown": 100 * unknown[model] / len(words),
         "perplexity": perplexities and perplexities[-1],
         "perplexity_by_order": perplexities,
-        **typing,
+        **typing_figures,
         "size_mb": model.path.stat().st_size / 1e6,
     }
 
@@ -108,7 +119,7 @@ def _count_unknown(model: Model, words: Iterable[str]) -> int:
     return sum(number_token(model.vocabulary, word) == UNKNOWN_ID for word in words)
 
 
-def _as_typed(text: str) -> str:
+def _normalize_text(text: str) -> str:
     return normalize(LINE_END.sub("\n", text))
 
 
@@ -124,26 +135,32 @@ def _settings(path: Path | None, trial: Trial) -> Settings:
     )
 
 
-def _type(editor: EngineEditor, passages: Sequence[Passage], trial: Trial) -> Figures:
-    listing, ghosting = ListTypist(), GhostTypist(speed=trial.speed)
+def _simulate_typing(editor: EngineEditor, passages: Sequence[Passage], trial: Trial) -> Figures:
+    """Types every passage with the list, and again with ghost text if the trial asks for it."""
+    list_typist, ghost_typist = ListTypist(), GhostTypist(speed=trial.speed)
     process, memory = psutil.Process(), 0
     for passage in passages:
-        for typist in (listing, ghosting) if trial.ghost else (listing,):
+        for typist in (list_typist, ghost_typist) if trial.ghost else (list_typist,):
             editor.open(passage)
             typist.type(editor, passage.text)
-        family = [process, *process.children()] if trial.network else [process]
-        memory = max(memory, sum(member.memory_info().rss for member in family))
+        # The network runs in a child process.
+        processes = [process, *process.children()] if trial.network else [process]
+        memory = max(memory, sum(member.memory_info().rss for member in processes))
     editor.close()
-    ghost_figures = ghosting.figures() if trial.ghost else {}
+    ghost_figures = ghost_typist.figures() if trial.ghost else {}
     return {
-        **listing.figures(),
+        **list_typist.figures(),
         **{f"ghost_{name}": value for name, value in ghost_figures.items()},
         "peak_memory_mb": memory / 1e6,
     }
 
 
 def _perplexities(model: Model, passages: Iterable[Passage]) -> list[float] | None:
-    """With the context cut to no token, to one, and so on."""
+    """Returns the perplexity with the model limited to order 1, to order 2, and so on.
+
+    It returns None for stupid backoff, whose scores are not probabilities, and for a text with no known
+    token.
+    """
     if model.info["smoothing"] == "stupid":
         return None
     sums, tokens = [0.0] * model.order, 0
@@ -159,12 +176,15 @@ def _perplexities(model: Model, passages: Iterable[Passage]) -> list[float] | No
 
 
 def _mean(rows: Sequence[Figures]) -> Figures:
+    """Averages the figures of several texts. Words are summed instead, and peak memory is the maximum."""
+
     def mean(values: Sequence[Any]) -> Any:
         if None in values:
             return None
         if isinstance(values[0], str):
             return ", ".join(dict.fromkeys(values))
-        if isinstance(values[0], list):  # up to the lowest order among the models
+        # Perplexities by order are averaged up to the lowest order among the models.
+        if isinstance(values[0], list):
             return list(map(fmean, zip(*values, strict=False)))
         return fmean(values)
 

@@ -1,4 +1,4 @@
-"""Held-out text in a finished model's numbers."""
+"""Converts held-out text to a vocabulary's word ids, for perplexity and for fitting interpolation weights."""
 
 from functools import partial
 
@@ -11,7 +11,10 @@ from nextword_lsp.text.tokens import BOUNDARY_MARK, Encoder, fold
 
 
 def number_prose(vocabulary: Vocabulary, prose: str) -> Ints:
-    """As the builder counts it, with one boundary around each block."""
+    """Returns the ids of the tokens as the builder counts them, with one boundary between blocks.
+
+    There is also a boundary at each end.
+    """
     encoder = Encoder(partial(number_token, vocabulary))
     packed = encoder.encode(f"{BOUNDARY_MARK} {prose} {BOUNDARY_MARK}")
     words: Ints = np.frombuffer(packed, np.uint32).astype(int)
@@ -21,7 +24,7 @@ def number_prose(vocabulary: Vocabulary, prose: str) -> Ints:
 
 
 def number_token(vocabulary: Vocabulary, token: str) -> int:
-    """The builder counts "color" and "colour" as one word."""
+    """Returns a token's id, or that of its other spelling: the builder pools "color" and "colour"."""
     folded = fold(token)
     word = vocabulary.find(folded)
     if word is None and (variant := find_variant(folded)) and variant.other:

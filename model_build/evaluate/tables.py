@@ -1,4 +1,4 @@
-"""Prints evaluation figures."""
+"""Prints the figures of `measure.py` as a table in the terminal."""
 
 from collections.abc import Mapping, Sequence
 
@@ -28,7 +28,7 @@ _LABELS = {
 
 
 def print_comparison(results: Sequence[Figures]) -> None:
-    """One model is shown by text, and several by their means."""
+    """Prints a column for each text if there is one model, and else a column of means for each model."""
     texts = results[0]["texts"]
     if len(results) == 1 and len(texts) > 1:
         print_figures({**texts, "mean": results[0]})
@@ -37,6 +37,7 @@ def print_comparison(results: Sequence[Figures]) -> None:
 
 
 def print_figures(columns: Mapping[str, Figures]) -> None:
+    """Prints a table with a column for each entry, and a note on what perplexity counts."""
     headers = (Column(Text(name), justify="right", overflow="fold") for name in columns)
     table, rows = Table(Column("", no_wrap=True), *headers, box=box.SIMPLE_HEAD), list(columns.values())
     table.add_row("words", *(f"{row['words']:,}" for row in rows))

@@ -1,16 +1,17 @@
-"""Which parts of a Markdown text a writer types, and which of those are words of prose.
+"""Decides which characters of a Markdown text a writer types, and which of those form words of prose.
 
-This is on purpose not the server's own scanner. Every predictor is scored on the same keys, and a
-scanner that skips too much gains nothing by it.
+This deliberately does not use the server's Markdown scanner. Every predictor is then scored on the same keys,
+and a scanner that skips too much gains nothing by it.
 """
 
 import re
 from collections.abc import Iterator
 
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
-BLOCK_MARKER = r"(?:[-+*#]+ |\d+[.)] |[>|])"
+BLOCK_MARKER = r"(?:[-+*#]+ |\d+[.)] |[>|])"  # starts a list item, heading, quotation or table row
 NOT_A_WORD = "\x01"
 
+# Text that is usually pasted, and so costs no keys. The names only label the patterns.
 _PASTED = {
     "front matter": r"\A---\n(?s:.*?)\n---\n",
     "fenced code": r"^[ \t>]*(?P<fence>`{3,}|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)",
@@ -20,6 +21,7 @@ _PASTED = {
     "link target": r"\]\([^)\n]*\)|\]\[[^\]\n]*\]",
     "template, entity or URL": r"\{[^}\n]*\}+|&\w+;|\w+://\S+",
 }
+# Text that is typed, but is not prose.
 _TYPED_TERMS = {
     "inline code": r"`+[^`\n]+`+",
     "wiki link or label": r"\[\[[^\]\n]*\]\]|\[[!^][^\]\n]*\]",
@@ -30,22 +32,24 @@ _INDENTED_CODE = rf"(?<=\n\n)(?![ \t]*{BLOCK_MARKER})(?:{_INDENTED}\n?)+"
 _TERM = f"(?P<term>{'|'.join(_TYPED_TERMS.values())})"
 _NOT_PROSE = re.compile("|".join([*_PASTED.values(), _INDENTED, _TERM]), re.MULTILINE)
 _PASTED_OR_TERM = re.compile("|".join([*_PASTED.values(), _INDENTED_CODE, _TERM]), re.MULTILINE)
-_EDITORS_SPACES = re.compile(r"(?<=[ \t\n])[ \t]+")  # indentation and alignment
+# Indentation and alignment, which an editor inserts.
+_AUTOMATIC_SPACES = re.compile(r"(?<=[ \t\n])[ \t]+")
 
 
 def mask_all_but_prose(text: str) -> str:
-    """A text of the same length, with NOT_A_WORD for each character of code, numbers and the like."""
+    """Returns a text of the same length, with NOT_A_WORD for each character of code, numbers and the like."""
     return _NOT_PROSE.sub(lambda found: NOT_A_WORD * len(found[0]), text)
 
 
 def prose_words(text: str) -> Iterator[re.Match[str]]:
+    """Yields the words on which the list is scored."""
     return WORD.finditer(mask_all_but_prose(text))
 
 
 def keys_of(text: str) -> bytearray:
-    """For each character, 1 if it costs the writer a key."""
+    """Returns, for each character, 1 if the writer types it, and 0 if it is pasted or inserted for them."""
     keys = bytearray([1]) * len(text)
     pasted = (found for found in _PASTED_OR_TERM.finditer(text) if not found["term"])
-    for found in (*pasted, *_EDITORS_SPACES.finditer(text)):
+    for found in (*pasted, *_AUTOMATIC_SPACES.finditer(text)):
         keys[found.start() : found.end()] = bytes(len(found[0]))
     return keys

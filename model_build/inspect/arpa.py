@@ -1,4 +1,4 @@
-"""Exports a model in the ARPA format."""
+"""Exports a model in the ARPA text format, which KenLM and other language model tools read."""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 
 _LOG10_PER_STEP = -1 / STEPS_PER_NAT / math.log(10)
-_NEVER = -99  # ARPA's logarithm of zero
+_LOG_ZERO = -99  # ARPA's conventional logarithm of zero
 _BOUNDARY_NODE = 1 + BOUNDARY_ID
 
 
@@ -29,11 +29,11 @@ def _lines(model: Model) -> Iterator[str]:
         backoffs[first : first + len(page.backoffs)] = page.backoffs
         first += len(page.backoffs)
 
-    yield f"\\data\\\nngram 1={sizes[0] + 1}\n"  # the boundary is there under both its names
+    yield f"\\data\\\nngram 1={sizes[0] + 1}\n"  # The boundary is listed as both START and END.
     for order, size in enumerate(sizes[1:] or [1], 2):
         yield f"ngram {order}={size}\n"
-    yield f"\n\\1-grams:\n{_NEVER}\t{START}\t{_log10(backoffs[_BOUNDARY_NODE])}\n"
-    backoffs[_BOUNDARY_NODE] = 0
+    yield f"\n\\1-grams:\n{_LOG_ZERO}\t{START}\t{_log10(backoffs[_BOUNDARY_NODE])}\n"
+    backoffs[_BOUNDARY_NODE] = 0  # Only START has a backoff weight, as END is never a context.
 
     order = 1
     for batch in read_ngrams(model):
@@ -55,4 +55,5 @@ def _lines(model: Model) -> Iterator[str]:
 
 
 def _log10(steps: int) -> str:
+    """Formats a quantized log probability of the model file as ARPA's base-10 logarithm."""
     return f"{steps * _LOG10_PER_STEP:z.5f}"

@@ -1,4 +1,7 @@
-"""Reads all of a model's n-grams as text, a page at a time."""
+"""Decodes all of a model's n-grams to text, a page at a time, for the exporters.
+
+docs/format.md describes the pages, and the nodes of the trie.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,29 +12,32 @@ from nextword_lsp.model.format import Ints
 from nextword_lsp.model.reader import Model
 from nextword_lsp.model.vocabulary import BOUNDARY_ID
 
-# Our one boundary token has these two names, as in ARPA.
+# A model has one boundary token. As in ARPA, it is called START in a context and END when it is predicted.
 START, END = "<s>", "</s>"
 
 
-class Batch(NamedTuple):
-    """N-grams of one order, as columns."""
+class NgramBatch(NamedTuple):
+    """The n-grams of one page, as columns. They all have the same order."""
 
     order: int
     nodes: slice
     contexts: list[str]  # in lower case, joined by spaces
     words: list[str]
     counts: Ints
-    scores: Ints
+    scores: Ints  # quantized log probabilities
 
 
-def read_ngrams(model: Model) -> Iterator[Batch]:
-    """In the order of their nodes. Only two numbers are remembered of each n-gram."""
+def read_ngrams(model: Model) -> Iterator[NgramBatch]:
+    """Yields the n-grams in the order of their nodes.
+
+    To spell a context it follows the parents up the trie, so it keeps only each node's parent and last word.
+    """
     vocabulary = model.vocabulary
     as_word = np.array([vocabulary.folded(word) for word in range(len(vocabulary))], object)
     as_context = as_word.copy()
     as_context[BOUNDARY_ID], as_word[BOUNDARY_ID] = START, END
 
-    order_starts = np.cumsum([1, *model.info["ngrams"]])  # node 0 is the empty context
+    order_starts = np.cumsum([1, *model.info["ngrams"]])  # Node 0 is the empty context.
     parents, words = np.zeros((2, order_starts[-1]), np.int32)
     first_context = 0
     for page in model.pages():
@@ -43,7 +49,7 @@ def read_ngrams(model: Model) -> Iterator[Batch]:
         nodes = slice(int(page.first_node[0]), int(page.first_node[0]) + len(page.scores))
         order = int(order_starts.searchsorted(nodes.start, "right"))
         parents[nodes] = contexts.repeat(fanouts)
-        words[nodes] = _sum_gaps(page.word_gaps, fanouts)
+        words[nodes] = _decode_word_gaps(page.word_gaps, fanouts)
 
         columns = []  # the words of the contexts, last first
         for _ in range(order - 1):
@@ -51,11 +57,11 @@ def read_ngrams(model: Model) -> Iterator[Batch]:
             contexts = parents[contexts]
         texts = [" ".join(context) for context in zip(*reversed(columns), strict=True)] or [""]
         repeated = np.array(texts, object).repeat(fanouts).tolist()
-        yield Batch(order, nodes, repeated, as_word[words[nodes]].tolist(), page.counts, page.scores)
+        yield NgramBatch(order, nodes, repeated, as_word[words[nodes]].tolist(), page.counts, page.scores)
 
 
-def _sum_gaps(gaps: Ints, fanouts: Ints) -> Ints:
-    """The sums start again at each context."""
+def _decode_word_gaps(gaps: Ints, fanouts: Ints) -> Ints:
+    """Undoes the delta encoding of word ids, which starts again at each context."""
     sums = np.concatenate([[0], gaps.cumsum()])
     firsts = fanouts.cumsum() - fanouts
     words: Ints = sums[1:] - sums[firsts].repeat(fanouts)

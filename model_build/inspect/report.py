@@ -1,4 +1,4 @@
-"""A model's report, as one HTML page that loads nothing."""
+"""Renders a model's report as one self-contained HTML page, from the statistics stored in the model."""
 
 import io
 from pathlib import Path
@@ -13,8 +13,8 @@ from model_build.inspect.summary import file_name, kept_ngrams, summarize
 from nextword_lsp.model.reader import Model
 
 _TEMPLATE = Path(__file__).with_name("report.html")
-_RANK, _TIMES_SEEN, _SHARE_COVERED = range(3)  # a point of a curve
-_SMALLEST_WORD, _LARGEST_WORD = 0.85, 4.0  # in the cloud, in em
+_RANK, _TIMES_SEEN, _SHARE_COVERED = range(3)  # the columns of a point on a curve
+_MIN_FONT_SIZE, _MAX_FONT_SIZE = 0.85, 4.0  # in the word cloud, in em
 _BLACK = "#000000"
 
 
@@ -31,23 +31,24 @@ def render_report(model: Model) -> str:
             inputs=corpus["inputs"],
             distinct_words=corpus["distinct_words"],
             is_cleaned=model.info["options"].get("clean"),
-            words=corpus.get("words"),  # the first release did not record these
+            words=corpus.get("words"),  # Models of the first release lack this entry.
             orders=[order | {"kept": kept} for order, kept in zip(orders, kept_ngrams(model), strict=True)],
-            cloud=_cloud(orders[0]["top"]),
+            cloud=_word_cloud(orders[0]["top"]),
             frequency=_plot(orders, _TIMES_SEEN, "times seen", "log"),
             coverage=_plot(orders, _SHARE_COVERED, "share of all occurrences", "linear"),
         )
 
 
-def _cloud(words: list[tuple[str, int]]) -> list[tuple[str, int, float]]:
-    """Each word with its count and its size."""
+def _word_cloud(words: list[tuple[str, int]]) -> list[tuple[str, int, float]]:
+    """Returns the words in alphabetical order, each with its count and its font size."""
     most = max((count for _, count in words), default=1)
-    growth = _LARGEST_WORD - _SMALLEST_WORD
+    growth = _MAX_FONT_SIZE - _MIN_FONT_SIZE
     in_order = sorted(words, key=lambda entry: entry[0].casefold())
-    return [(word, count, _SMALLEST_WORD + growth * (count / most) ** 0.5) for word, count in in_order]
+    return [(word, count, _MIN_FONT_SIZE + growth * (count / most) ** 0.5) for word, count in in_order]
 
 
 def _plot(orders: list[dict[str, Any]], column: int, label: str, scale: str) -> str:
+    """Returns an SVG plot of one column of each order's curve against rank."""
     figure = Figure(figsize=(4.6, 3.4), layout="constrained")
     axes = figure.subplots()
     for length, order in enumerate(orders, 1):
@@ -63,7 +64,7 @@ def _plot(orders: list[dict[str, Any]], column: int, label: str, scale: str) -> 
 
     file = io.StringIO()
     no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-    with matplotlib.rc_context({"svg.hashsalt": label}):  # else its ids are random
+    with matplotlib.rc_context({"svg.hashsalt": label}):  # Without a salt, the SVG's ids are random.
         figure.savefig(file, format="svg", transparent=True, metadata=no_metadata)
-    svg = file.getvalue().replace(_BLACK, "currentColor")  # so that it follows the page's theme
+    svg = file.getvalue().replace(_BLACK, "currentColor")  # The plot then follows the page's theme.
     return svg[svg.index("<svg") :]

@@ -1,4 +1,4 @@
-"""What a model is, in a few lines."""
+"""Summarizes a model in a few labelled lines, for `nextword inspect` and the top of its report."""
 
 import click
 
@@ -11,9 +11,9 @@ def file_name(model: Model) -> str:
 
 
 def kept_ngrams(model: Model) -> list[int]:
-    """For each order, how many of the text's n-grams the model has.
+    """Returns, for each order, how many of the text's n-grams the model has.
 
-    The file also has a 1-gram for each punctuation mark and special token that the text never used.
+    The file also has unigrams that the text never used, such as special tokens, and those are not counted.
     """
     orders = zip(model.info["ngrams"], model.info["corpus"]["orders"], strict=True)
     return [min(stored, order["distinct"]) for stored, order in orders]
@@ -26,7 +26,9 @@ def summarize(model: Model) -> dict[str, str]:
         kept = len(model.vocabulary) - model.vocabulary.first_word
         ngrams = [f"{count:,} of order {order}" for order, count in enumerate(kept_ngrams(model), 1)]
         options = [
-            f"{name.replace('_', '-')} {_show(value)}" for name, value in info["options"].items() if value
+            f"{name.replace('_', '-')} {_format_option(value)}"
+            for name, value in info["options"].items()
+            if value
         ]
         return {
             "file": f"{file_name(model)}, {format_size(model.path.stat().st_size)}, format {model.version}",
@@ -39,8 +41,8 @@ def summarize(model: Model) -> dict[str, str]:
         }
 
 
-def _show(value: object, separator: str = ", ") -> str:
-    """A list within a list is a pattern and its weight."""
+def _format_option(value: object, separator: str = ", ") -> str:
+    """Formats an option's value as on the command line. A nested list is a pattern and its weight."""
     if isinstance(value, list):
-        return separator.join(_show(item, "=") for item in value)
+        return separator.join(_format_option(item, "=") for item in value)
     return str(value)

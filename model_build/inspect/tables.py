@@ -1,4 +1,4 @@
-"""Exports a model as plain SQLite tables, for people to query."""
+"""Exports a model as plain SQLite tables, which can be queried with SQL. docs/models.md lists the columns."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -14,8 +14,8 @@ from model_build.output import EXPORT_ID
 from nextword_lsp.model.format import STEPS_PER_NAT
 from nextword_lsp.model.reader import Model
 
-_WORDS = {"word": str, "spelling": str, "count": int, "probability": float, "blocked": int}
-_NGRAMS = {"n": int, "context": str, "word": str, "count": int, "probability": float}
+_WORD_COLUMNS = {"word": str, "spelling": str, "count": int, "probability": float, "blocked": int}
+_NGRAM_COLUMNS = {"n": int, "context": str, "word": str, "count": int, "probability": float}
 
 Row = tuple[Any, ...]
 
@@ -25,8 +25,8 @@ def write_tables(model: Model, path: Path) -> None:
         database.executescript(
             f"pragma journal_mode = off; pragma synchronous = off; pragma application_id = {EXPORT_ID};"
         )
-        database.create_table("words", _WORDS, pk="word")
-        ngrams = database.create_table("ngrams", _NGRAMS)
+        database.create_table("words", _WORD_COLUMNS, pk="word")
+        ngrams = database.create_table("ngrams", _NGRAM_COLUMNS)
         # For millions of rows, one prepared statement is much quicker than `insert_all`.
         with database.conn:
             database.conn.executemany("insert into words values (?, ?, ?, ?, ?)", _word_rows(model))

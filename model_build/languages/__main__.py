@@ -1,4 +1,4 @@
-"""Builds the shipped languages other than English. The data card gives the command."""
+"""Builds the models of the shipped languages other than English. The data card gives the command."""
 
 from pathlib import Path
 

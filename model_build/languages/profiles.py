@@ -14,17 +14,17 @@ from sqlite_utils import Database
 from wordfreq import get_frequency_dict
 
 from model_build.command import builder_command, user_path
+from model_build.languages.words import WORDFREQ_CODES
 from nextword_lsp.languages.location import PROFILES
 from nextword_lsp.languages.names import NAMES
 from nextword_lsp.languages.profiles import LONGEST_LENGTH, STEPS_PER_NAT, UNSEEN_LETTER, trigrams_of
 from nextword_lsp.text.tokens import is_term, is_word
 
-_WORDFREQ_CODES = {"hr": "sh"}
 _LEAST_FREQUENCY = 1e-5  # of a listed word. Each language has 7,000 to 12,000 such words
 _LEAST_SHARE = 2e-5  # of a language's letters. An n-gram that is rarer in every language is left out
 _BACKOFF = 0.15  # the weight of the next lower order in the letter model
-_SPECIALISM = 2  # text on one subject has this many times the unlisted words that text in general has
-_UNCOUNTED = 0.005  # the share of words, of any length, that are typos or too rare for wordfreq
+_TOPIC_FACTOR = 2  # text on one subject has this many times the unlisted words that text in general has
+_UNCOUNTED_SHARE = 0.005  # the share of words, of any length, that are typos or too rare for wordfreq
 
 
 class _LetterModel:
@@ -54,6 +54,7 @@ class _LetterModel:
 
 
 def write_profiles(codes: Sequence[str], output: Path) -> None:
+    """Writes the word costs, letter costs and unlisted shares of these languages to one database."""
     words, letter_models, languages = defaultdict[str, bytes](bytes), [], []
     for number, code in enumerate(codes):
         frequencies = _frequencies(code)
@@ -80,22 +81,23 @@ def write_profiles(codes: Sequence[str], output: Path) -> None:
 
 def _frequencies(code: str) -> dict[str, float]:
     # Only the small lists exist for every language. They end at one use in a million words.
-    listed = get_frequency_dict(_WORDFREQ_CODES.get(code, code), "small")
+    listed = get_frequency_dict(WORDFREQ_CODES.get(code, code), "small")
     return {word: frequency for word, frequency in listed.items() if is_word(word) and not is_term(word)}
 
 
 def _unlisted_shares(frequencies: Mapping[str, float]) -> Iterator[float]:
     """Yields, for each length of word, the share of running words that the profile does not list."""
-    everything, unlisted = Counter[int](), Counter[int]()
+    all_words, unlisted = Counter[int](), Counter[int]()
     for word, frequency in frequencies.items():
         length, uses = min(len(word), LONGEST_LENGTH), round(frequency * 1e8)
-        everything[length] += uses
+        all_words[length] += uses
         unlisted[length] += uses * (frequency < _LEAST_FREQUENCY)
     for length in range(LONGEST_LENGTH + 1):
-        yield min(1, _UNCOUNTED + _SPECIALISM * unlisted[length] / (everything[length] + 1))
+        yield min(1, _UNCOUNTED_SHARE + _TOPIC_FACTOR * unlisted[length] / (all_words[length] + 1))
 
 
 def _cost(probability: float) -> int:
+    """Returns the negative log probability, quantized to one byte."""
     return min(255, round(-log(probability) * STEPS_PER_NAT))
 
 

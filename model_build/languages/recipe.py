@@ -1,4 +1,4 @@
-"""How the model of each shipped language other than English is built."""
+"""The build settings of each shipped language other than English."""
 
 from collections.abc import Sequence
 from fnmatch import filter as matching
@@ -14,13 +14,15 @@ from model_build.progress import Stages, silent_stages
 
 
 class Recipe(NamedTuple):
+    """What differs between the languages' builds."""
+
     checker: Checker
-    words: int  # at most: for many languages, the corpus and wordfreq together have fewer
+    words: int  # the largest vocabulary; for many languages, the corpus and wordfreq together have fewer
     max_size: int  # bytes
 
 
-# Together they take 51 MB at most, which keeps the wheel under 90 MB. Each has room by the size of its
-# corpus. With a small corpus, more words help far more than more n-grams do (measured on held-out FLORES).
+# The models take at most 51 MB together, which keeps the wheel under 90 MB. A larger corpus gets a larger
+# share. With a small corpus, more words help far more than more n-grams do (measured on held-out FLORES).
 RECIPES = {
     "de": Recipe(Checker(["de_DE"]), 110_000, 5_200_000),
     "fr": Recipe(Checker(["fr_FR"]), 80_000, 4_800_000),
@@ -50,13 +52,17 @@ RECIPES = {
     "lt": Recipe(Checker(["lt_LT"]), 110_000, 700_000),
     "lv": Recipe(Checker(["lv_LV"]), 110_000, 650_000),
 }
-# Parliaments and example sentences are most of the text, and least like what people write in Markdown.
-_WEIGHTS = {"speech*": 0.3, "*tatoeba*": 0.4, "*voice*": 0.7, "news*": 1.5, "docs*": 2.0, "blog*": 4.0}
+# Weights by file name. Parliamentary speeches and example sentences are most of the text, but are the least
+# like what people write in Markdown.
+_SOURCE_WEIGHTS = {"speech*": 0.3, "*tatoeba*": 0.4, "*voice*": 0.7, "news*": 1.5, "docs*": 2.0, "blog*": 4.0}
 
 
 def build_language(code: str, sources: Sequence[Source], output: Path, stage: Stages = silent_stages) -> None:
+    """Builds one language's model, with `words.py` in place of the English cleaning."""
     recipe, names = RECIPES[code], [source.name for source in sources]
-    weights = tuple((pattern, weight) for pattern, weight in _WEIGHTS.items() if matching(names, pattern))
+    weights = tuple(
+        (pattern, weight) for pattern, weight in _SOURCE_WEIGHTS.items() if matching(names, pattern)
+    )
     options = Options(
         order=4, max_size=recipe.max_size, min_count=(1, 1, 2), vocabulary=recipe.words, weights=weights
     )

@@ -1,4 +1,7 @@
-"""Makes channel.npz and slips.npz in nextword_lsp/data/english. The README there gives the commands."""
+"""A script that fits a noisy channel's error model: channel.npz or slips.npz in `nextword_lsp/data/english`.
+
+The README there gives the commands.
+"""
 
 import sys
 from pathlib import Path

@@ -1,7 +1,8 @@
-"""Makes nextword_lsp/data/english/typos.json, the weights of autocorrect. The README there gives the command.
+"""A script that fits the weights of autocorrect, `nextword_lsp/data/english/typos.json`.
 
-The model learns from typists' slips in their sentences, and from the words of finished Markdown that no
-dictionary has, which should stay as they are.
+The README there gives the command. The classifier chooses between a word's corrections and leaving it alone.
+It learns from real typos in their sentences, and from words of finished Markdown that no dictionary has,
+which should stay as they are.
 """
 
 import json
@@ -29,23 +30,25 @@ from nextword_lsp.learning.segmented_index import SegmentedIndex
 from nextword_lsp.spelling.typos import WEIGHTS, Features, describe
 from nextword_lsp.text.markdown.blocks import Syntax
 
-_PENALTY = 2.0
-_RIGHT_WORDS_A_FOLDER = 100
+_L2_PENALTY = 2.0
+_RIGHT_WORDS_PER_FOLDER = 100
 _LONGEST_CONTEXT = 10_000  # characters from the start of a file
-_LEAST_USES = 2  # in a folder. Finished text has typos too, but few of them recur.
+_MIN_USES = 2  # in a folder. Finished text has typos too, but few of them recur.
 _WORD = re.compile(r"[A-Za-z]+(?:'[a-z]+)?")
 _FINISHED_WORD = re.compile(rf"\b{_WORD.pattern}(?=[.,;:!?)]*\s)")
 
 
-class Example(NamedTuple):
+class TypoExample(NamedTuple):
+    """A typed word and its candidate corrections. If the word is right, `meant` equals `typed`."""
+
     typed: str
     meant: str
     texts: list[str]  # of the candidates
-    rows: list[Features]
+    rows: list[Features]  # one for each candidate
 
 
-class Describer:
-    """Describes the last word of a text as the server would, with the English model and no workspace."""
+class ExampleMaker:
+    """Computes features as the server would, with the English model and no workspace."""
 
     def __init__(self) -> None:
         self._lexicon = Lexicon()
@@ -53,8 +56,8 @@ class Describer:
         models.choose([SHIPPED_MODEL], [])
         self._completer = Completer(models)
 
-    def describe(self, before: str, typed: str, meant: str) -> Example | None:
-        """None for a word that a fixed rule spares."""
+    def make(self, before: str, typed: str, meant: str) -> TypoExample | None:
+        """Returns the example of a word typed after `before`, or None if autocorrect never changes it."""
         document = Document(before + typed, Syntax.MARKDOWN, self._lexicon)
         cursor = document.cursor_at(document.buffer.end(), SegmentedIndex())
         if not cursor or cursor.typed != typed:
@@ -63,19 +66,22 @@ class Describer:
         if not (may_be_typo(context) and (candidates := find_candidates(context))):
             return None
         rows = describe(candidates, cursor, context.mixture, context.words.prediction.mix)
-        return Example(typed, meant, [candidate.text for candidate in candidates], rows)
+        return TypoExample(typed, meant, [candidate.text for candidate in candidates], rows)
 
 
-def read_slips(path: Path, describer: Describer) -> Iterator[Example]:
-    """Each line has a slip, the word that was meant and the text before, with tabs between."""
+def read_typos(path: Path, maker: ExampleMaker) -> Iterator[TypoExample]:
+    """Reads lines of a typo, the intended word and the text before it, separated by tabs."""
     for line in path.read_text("utf-8").splitlines():
         typed, meant, before = line.split("\t")
-        if example := describer.describe(before, typed, meant):
+        if example := maker.make(before, typed, meant):
             yield example
 
 
-def read_right_words(path: Path, describer: Describer) -> Iterator[Example]:
-    """First uses of unusual words, in random order. Each line is JSON with a document's `text`."""
+def read_right_words(path: Path, maker: ExampleMaker) -> Iterator[TypoExample]:
+    """Yields words that no dictionary has, at their first use in a document, in random order.
+
+    The file holds one folder of Markdown, as JSON Lines with each document's `text`.
+    """
     with lzma.open(path, "rt", encoding="utf-8") as file:
         texts = [json.loads(line)["text"] for line in file]
     counts = Counter(word.lower() for text in texts for word in _WORD.findall(text))
@@ -84,15 +90,16 @@ def read_right_words(path: Path, describer: Describer) -> Iterator[Example]:
     seen = set()
     for text, match in uses:
         word, folded = match[0], match[0].lower()
-        if folded in seen or counts[folded] < _LEAST_USES or folded in text[: match.start()].lower():
+        if folded in seen or counts[folded] < _MIN_USES or folded in text[: match.start()].lower():
             continue
         seen.add(folded)
         is_unusual = not (is_in_dictionary(folded) or find_misspelling(folded))
-        if is_unusual and (example := describer.describe(text[: match.start()], word, word)):
+        if is_unusual and (example := maker.make(text[: match.start()], word, word)):
             yield example
 
 
-def fit(examples: Sequence[Example]) -> Features:
+def fit(examples: Sequence[TypoExample]) -> Features:
+    """Returns the weight of each feature. Leaving the word alone is a choice whose features are all zero."""
     names, tables = list(examples[0].rows[0]), []
     for typed, meant, texts, rows in examples:
         choices = {text.lower(): list(row.values()) for text, row in zip(texts, rows, strict=True)}
@@ -100,14 +107,14 @@ def fit(examples: Sequence[Example]) -> Features:
         # If the word that was meant is no candidate, the best that can be done is to leave the typo.
         best = choices.pop(meant.lower(), None) or choices.pop(typed.lower())
         tables.append(np.array([best, *choices.values()], np.float64))
-    return dict(zip(names, fit_softmax(tables, _PENALTY).round(3).tolist(), strict=True))
+    return dict(zip(names, fit_softmax(tables, _L2_PENALTY).round(3).tolist(), strict=True))
 
 
-def main(slips: Path, folders: Path, output: Path = WEIGHTS) -> None:
-    describer = Describer()
-    examples = list(read_slips(slips, describer))
+def main(typos: Path, folders: Path, output: Path = WEIGHTS) -> None:
+    maker = ExampleMaker()
+    examples = list(read_typos(typos, maker))
     for path in sorted(folders.glob("*.jsonl.xz")):
-        examples += islice(read_right_words(path, describer), _RIGHT_WORDS_A_FOLDER)
+        examples += islice(read_right_words(path, maker), _RIGHT_WORDS_PER_FOLDER)
     output.write_text(json.dumps(fit(examples), indent=2) + "\n", "utf-8", newline="\n")
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from model_build.corpus.read import Source, read_documents
 from model_build.train.examples import Examples, find_target, verbatim_example, word_examples
-from model_build.train.writers import Writer
+from model_build.train.writers import SimulatedWriter
 from nextword_lsp.complete.completer import Completer
 from nextword_lsp.languages.models import Models, raise_error
 from nextword_lsp.learning.lexicon import Lexicon
@@ -59,7 +59,7 @@ def collect(task: Task) -> dict[str, list[Examples]]:
     models.choose(task.models, [])
     network = _load(task.network) if task.network else None
     completer = Completer(models, Ranker({}, Path()), NetworkSource(network, lexicon) if network else None)
-    writer, size = Writer(lexicon, passages, rng), _NETWORK_SESSION if network else _PLAIN_SESSION
+    writer, size = SimulatedWriter(lexicon, passages, rng), _NETWORK_SESSION if network else _PLAIN_SESSION
     collected, tokens = defaultdict[str, list[Examples]](list), 0
     while tokens < task.tokens:
         session = writer.start_session(size.characters, has_text_above=not network)

@@ -49,7 +49,7 @@ class Moment(NamedTuple):
     token: str  # the token that starts here, as written. Empty if none does
 
 
-class Writer:
+class SimulatedWriter:
     """A simulated writer, whose work is the passages of one source."""
 
     def __init__(self, lexicon: Lexicon, passages: Sequence[Passage], rng: random.Random) -> None:

@@ -89,7 +89,7 @@ def test_training_and_serving_give_equal_features(tmp_path):
     workspace = SegmentedIndex([Segment([Document(other, Syntax.MARKDOWN, lexicon).whole()])])
     sitting = writers.Sitting(Passage(typed, Syntax.MARKDOWN), above, below, workspace)
     targets, matches = [], 0
-    for moment in writers.Writer(lexicon, [], random.Random(0)).type(sitting, 1000):
+    for moment in writers.SimulatedWriter(lexicon, [], random.Random(0)).type(sitting, 1000):
         before = above + moment.cursor.before
         if (example := verbatim_example(moment)) and before.endswith((" ", "`")):
             server.ghost(f"{before}$0{below}")
