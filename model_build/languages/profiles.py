@@ -27,7 +27,7 @@ _TOPIC_FACTOR = 2  # text on one subject has this many times the unlisted words 
 _UNCOUNTED_SHARE = 0.005  # the share of words, of any length, that are typos or too rare for wordfreq
 
 
-class _LetterModel:
+class _CharacterTrigrams:
     """An interpolated character trigram model (Jelinek-Mercer) of the words of one language."""
 
     def __init__(self, frequencies: Mapping[str, float]) -> None:
@@ -61,7 +61,7 @@ def write_profiles(codes: Sequence[str], output: Path) -> None:
         for word, frequency in frequencies.items():
             if frequency >= _LEAST_FREQUENCY:
                 words[word] += bytes([number, _cost(frequency)])
-        letter_models.append(_LetterModel(frequencies))
+        letter_models.append(_CharacterTrigrams(frequencies))
         languages.append((number, code, bytes(map(_cost, _unlisted_shares(frequencies)))))
     ngrams = {
         ngram for model in letter_models for ngram, share in model.shares.items() if share > _LEAST_SHARE
