@@ -6,11 +6,6 @@ import re
 
 import pytest
 
-from model_build.corpus.read import Passage
-from model_build.evaluate.measure import measure
-from nextword_lsp.languages.location import shipped_model
-from nextword_lsp.text.markdown.blocks import Syntax
-
 
 def test_evaluate_on_a_worked_example(build, nextword, tmp_path):
     options = ("--lines", "--order", 2, "--smoothing", "fixed-backoff")
@@ -52,12 +47,3 @@ def test_evaluate_compares_models_and_explains_perplexity(build, nextword, tmp_p
     assert "Perplexity counts words" in output and "not probabilities" in output
     (tmp_path / "empty.txt").write_text("42")
     assert "no words" in nextword("evaluate", tmp_path / "empty.txt", "--model", models[0], status=1)
-
-
-@pytest.mark.parametrize(
-    ("code", "text"),
-    [("en", "I do not know why we are not there. "), ("fr", "Je ne sais pas pourquoi il est là. ")],
-)
-def test_without_a_model_it_follows_the_language(code, text):
-    figures = measure(None, [Passage(text * 2, Syntax.PLAIN)])
-    assert (figures["model"], figures["unknown"]) == (str(shipped_model(code)), 0) and figures["saved@3"] > 30

@@ -93,7 +93,8 @@ def test_blocklists(build, tmp_path):
         ("She said that it was the end of the slut and the Scheiße.", "en", {"slut"}),
         ("Das ist nicht die Scheiße und auch nicht der Scheisse slut.", "de", {"scheiße", "scheisse"}),
         ("Это не то, что я хочу, и это полная хуйня.", "ru", {"хуйня"}),
-        ("Nu är det slut på mjölken, och vi måste gå till affären i dag.", None, set()),
+        ("Nu är det slut på mjölken, och vi måste gå till affären i dag.", "sv", set()),
+        ("Ons het nie geweet dat die slut vandag so baie sou reën nie.", None, set()),
     ],
 )
 def test_the_language_chooses_the_blocklist(build, text, language, hidden):

@@ -2,8 +2,11 @@
 
 import pytest
 
+from model_build.corpus.read import Passage
+from model_build.evaluate.measure import measure
 from nextword_lsp.languages.location import SHIPPED_MODEL, shipped_model
 from nextword_lsp.model.reader import Model
+from nextword_lsp.text.markdown.blocks import Syntax
 
 pytestmark = pytest.mark.shipped
 # For each language: words that are offered as spelled here, and words that are not offered.
@@ -49,3 +52,12 @@ def test_a_model_has_its_languages_words_and_credits_its_sources(code):
     assert model.info["language"] == code and len(offered) <= 110_000
     credits = SHIPPED_MODEL.with_name("SOURCES.tsv").read_text("utf-8")
     assert all(f"\n{code}/{row[0]}\t" in credits for row in model.info["corpus"]["inputs"])
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [("en", "I do not know why we are not there. "), ("fr", "Je ne sais pas pourquoi il est là. ")],
+)
+def test_evaluate_without_a_model_follows_the_language(code, text):
+    figures = measure(None, [Passage(text * 2, Syntax.PLAIN)])
+    assert (figures["model"], figures["unknown"]) == (str(shipped_model(code)), 0) and figures["saved@3"] > 30
