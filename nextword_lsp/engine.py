@@ -30,6 +30,7 @@ from nextword_lsp.model.reader import ModelError
 from nextword_lsp.neural.watch import NetworkWatch
 from nextword_lsp.ranking.ranker import Ranker
 from nextword_lsp.settings import Settings
+from nextword_lsp.spelling.search import prepare_search
 from nextword_lsp.text.buffer import Buffer, Place, Width
 from nextword_lsp.text.markdown.blocks import Syntax
 
@@ -112,6 +113,10 @@ class Engine:
     def rescan_if_due(self) -> None:
         """Rescans if enough time has passed. It is for editors that do not watch files."""
         self._learner.rescan_if_due()
+
+    def work_ahead(self) -> bool:
+        """Does one short step of work that a later key would wait for. Returns whether more is left."""
+        return self.settings.mode != "off" and prepare_search(self._lexicon)
 
     def open(self, name: str, text: str, syntax: Syntax) -> None:
         self._ghosts.last_edits[name] = LastEdit()

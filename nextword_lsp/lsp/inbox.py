@@ -61,6 +61,12 @@ class Inbox:
             del self._outdated[subject]
         return taken
 
+    def is_empty(self) -> bool:
+        """Returns whether no message is queued or arriving. It does not wait."""
+        if self._queue:
+            return False
+        return not (self._background_read.done() if self._background_read else _has_input(self._descriptor))
+
     def stays_empty_until(self, deadline: float) -> bool:
         """Waits for a message until a `time.monotonic` deadline, and returns True if none came.
 

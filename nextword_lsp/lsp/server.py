@@ -48,6 +48,7 @@ class Handlers:
         self._is_watching = False  # Whether the editor reports changes to files. If not, we have to rescan.
         # The time of the last edit, or None if there has been none since the last request for ghost text.
         self._edited_at: float | None = None
+        self._has_been_edited = False
 
     def initialize(self, params: types.InitializeParams) -> None:
         self._width = convert.WIDTHS[self._server.workspace.position_encoding or "utf-16"]
@@ -105,10 +106,14 @@ class Handlers:
 
     def changed(self, params: Json) -> None:
         if name := self._names.get(uri := convert.to_uri(params)):
-            self._edited_at = time.monotonic()
+            self._edited_at, self._has_been_edited = time.monotonic(), True
             changes = [convert.to_change(change) for change in params["contentChanges"]]
             self._versions[uri] = params["textDocument"].get("version")
             self._send_revision(uri, self._assistant.edit(name, changes))
+
+    def work_ahead(self) -> bool:
+        """Uses the time between keys. Before the first edit, that would only delay the first answer."""
+        return self._has_been_edited and self._engine.work_ahead()
 
     def picked(self, uri: str, end: Json, inserted: str) -> None:
         """Handles the command that an editor runs after it inserts a completion item."""
@@ -240,6 +245,6 @@ def run_server() -> None:
     server.on_request("nextword/explain", handlers.explain)
     server.on_request("nextword/check", handlers.check)
     try:
-        server.serve()
+        server.serve(handlers.work_ahead)
     finally:
         handlers.shut_down()

@@ -107,8 +107,11 @@ class QuietServer(LanguageServer):
         """Logs the error. By default pygls shows a pop-up, which could recur on every keystroke."""
         _log.error("A message could not be handled", exc_info=error)
 
-    def serve(self) -> None:
-        """Handles messages until the editor disconnects. This loop answers three times as fast as pygls's."""
+    def serve(self, work_ahead: Callable[[], bool]) -> None:
+        """Handles messages until the editor disconnects. This loop answers three times as fast as pygls's.
+
+        While no message is waiting, it calls `work_ahead` for as long as that reports more work to do.
+        """
         self._inbox, self._output = _take_standard_streams()
         self.protocol.set_writer(StdoutWriter(self._output))
         with suppress(ConnectionError):  # The editor has closed the pipe.
@@ -116,9 +119,17 @@ class QuietServer(LanguageServer):
                 if self._deferred:
                     self._drop_if_superseded(self._deferred, *taken)
                 self._handle(taken[0], self._dispatch)
+                self._work_while_idle(work_ahead)
                 while (deferred := self._deferred) and self._inbox.stays_empty_until(deferred.later.due):
                     self._deferred = None
                     self._handle(deferred.request, partial(self._resume, deferred))
+
+    def _work_while_idle(self, work_ahead: Callable[[], bool]) -> None:
+        try:
+            while self._inbox.is_empty() and work_ahead():
+                pass
+        except Exception as error:
+            self.report_server_error(error, None)
 
     def _handle(self, message: Json, handler: Callable[[Json], None]) -> None:
         try:

@@ -101,7 +101,6 @@ class Corrector:
     def _is_suspect(self, typed: str) -> bool:
         """Returns whether an unknown word is close enough to a common one to be taken for a mistake."""
         explanation = explain(fold(typed), self._mixture, self._lexicon)
-        # A capital speaks for a name, unless one slip leads to a word that would have the capital too.
         is_one_edit = edits_between(search_key(typed), explanation.meant) <= 1
         # A capital suggests a name, unless one edit leads to a word that would have the capital too.
         is_plain = typed.islower() or (is_one_edit and (explanation.is_name or self._speller.expects_capital))

@@ -5,6 +5,7 @@ compared at once with numpy, and edit distances are computed only for the best. 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from jellyfish import metaphone
@@ -13,7 +14,7 @@ from rapidfuzz.process import cdist
 
 from nextword_lsp.model.format import Floats, Ints
 
-_SKETCHED_AT_ONCE = 2048  # words. More would raise the peak of memory.
+_SKETCHED_AT_ONCE = 1024  # words, which take about a millisecond
 _ROOM = 2000  # spare rows, so that a new word does not cause the arrays to be copied
 _COMPARED = 1500  # words that pass the comparison of signatures
 _KEPT = 150  # words that pass the comparison of edit distances
@@ -31,6 +32,10 @@ def sound_of(key: str) -> str:
     return metaphone(key) or key
 
 
+# Each further letter of a word compares mostly the same words again.
+_cached_sound_of = lru_cache(maxsize=2 * _COMPARED)(sound_of)
+
+
 class Neighbours:
     """An index of similar words, with a signature of 10 bytes for each. `keys` may be appended to."""
 
@@ -46,12 +51,18 @@ class Neighbours:
             rarity: Floats = -np.log(chances)
         words = _least(rarity + self._rough_costs(typed, len(chances), may_go_on), _COMPARED)
         keys = [self.keys[word] for word in words.tolist()]
-        sound, sounds = sound_of(typed), list(map(sound_of, keys))
+        sound, sounds = sound_of(typed), list(map(_cached_sound_of, keys))
         costs = _edit_costs(typed, keys, sound, sounds)
         if may_go_on:
             starts, first_sounds = [key[: len(typed)] for key in keys], [it[: len(sound)] for it in sounds]
             costs = np.minimum(costs, _edit_costs(typed, starts, sound, first_sounds) + _UNFINISHED)
         return words[_least(costs + rarity[words], _KEPT)]
+
+    def index_some(self) -> bool:
+        """Computes one batch of the signatures that `find` will need. Returns False if few are missing."""
+        if is_behind := len(self.keys) - self._sketched >= _SKETCHED_AT_ONCE:
+            self._sketch_up_to(self._sketched + _SKETCHED_AT_ONCE)
+        return is_behind
 
     def _rough_costs(self, typed: str, count: int, may_go_on: bool) -> Ints:
         """Estimates the distance from `typed` to each of the first `count` keys from their signatures."""
@@ -70,7 +81,7 @@ class Neighbours:
 
     def _sketch_up_to(self, count: int) -> None:
         if count > len(self._sketches[0]):
-            self._sketches = [np.resize(column, count + _ROOM) for column in self._sketches]
+            self._sketches = [np.resize(column, len(self.keys) + _ROOM) for column in self._sketches]
         while (start := self._sketched) < count:
             self._sketched = min(count, start + _SKETCHED_AT_ONCE)
             for column, part in zip(self._sketches, _sketch(self.keys[start : self._sketched]), strict=True):

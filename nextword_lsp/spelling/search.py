@@ -1,6 +1,6 @@
 """The entry point to the noisy channel, which keeps an index of similar words for each lexicon.
 
-Its imports are deferred, so the channel and its libraries cost nothing until a word looks wrong.
+Its imports are deferred, so that the channel and its libraries do not slow the server's start.
 """
 
 from typing import TYPE_CHECKING
@@ -24,15 +24,18 @@ def search(
     channel that is fitted on typos.
     """
     from nextword_lsp.spelling.channel import shipped_channel
-    from nextword_lsp.spelling.neighbours import Neighbours
 
-    if lexicon not in _indexes:
-        keys = list[str]()
-        _indexes[lexicon] = keys, Neighbours(keys)
-    keys, neighbours = _indexes[lexicon]
-    keys += lexicon.search_keys(len(keys))
-    meant = shipped_channel(for_slips).find(key, neighbours, chances[: len(keys)], may_go_on)
+    neighbours = _index_of(lexicon)
+    meant = shipped_channel(for_slips).find(key, neighbours, chances[: len(neighbours.keys)], may_go_on)
     return list(zip(meant.words.tolist(), meant.likelihoods.tolist(), strict=True))
+
+
+def prepare_search(lexicon: Lexicon) -> bool:
+    """Does a little of the work that the first search would have to do. Returns whether to call it again."""
+    from nextword_lsp.spelling.channel import shipped_channel
+
+    shipped_channel(False)
+    return _index_of(lexicon).index_some()
 
 
 def sounds_like(key: str, meant: str) -> bool:
@@ -47,3 +50,16 @@ def edits_between(key: str, meant: str) -> int:
     from rapidfuzz.distance import OSA
 
     return OSA.distance(key, meant)
+
+
+def _index_of(lexicon: Lexicon) -> "Neighbours":
+    """Returns a lexicon's index, with the keys of any new words added."""
+    from nextword_lsp.spelling.neighbours import Neighbours
+
+    if lexicon not in _indexes:
+        keys = list[str]()
+        _indexes[lexicon] = keys, Neighbours(keys)
+    keys, neighbours = _indexes[lexicon]
+    if len(keys) < len(lexicon):
+        keys += lexicon.search_keys(len(keys))
+    return neighbours

@@ -84,3 +84,12 @@ def test_fitting_learns_the_mistakes_that_it_is_given():
         fitter = Fitter(keys, chances, {"bant": ["B", "AE1", "N", "T"]})
         channel = fitter.fit([Mistake(key.replace(vowel, "x"), key) for key in keys if vowel in key], [])
         assert next(iter(find("gxrk", keys, channel=channel))) == f"g{vowel}rk"
+
+
+def test_indexing_ahead_ends_and_leaves_the_search_as_it_was():
+    keys = [f"{word}{'s' * (number % 9)}{number}" for number in range(150) for word in KEYS] + KEYS
+    prepared, chances = Neighbours(keys), np.full(len(keys), 1e-4, np.float32)
+    assert [prepared.index_some() for _ in range(5)] == [True, True, True, False, False]
+    found = prepared.find("fysical", chances, False)
+    assert keys[found[0]] == "physical"
+    assert found.tolist() == Neighbours(keys).find("fysical", chances, False).tolist()

@@ -230,3 +230,16 @@ def test_which_file_events_matter_is_told_without_the_disk(monkeypatch, name, ki
         patch.delattr(os, "stat")
         patch.delattr(os, "lstat")
         assert any_matters([{"uri": f"file:///c%3A/vendor/{name}", "type": kind}], folders) == matters
+
+
+def test_the_inbox_is_empty_only_while_no_message_waits():
+    reading, writing = os.pipe()
+    inbox = Inbox(reading)
+    assert inbox.is_empty()
+    os.write(writing, asking(1) + asking(2))
+    for _ in range(2):
+        assert not inbox.is_empty()
+        inbox.take()
+    assert inbox.is_empty()
+    os.close(reading)
+    os.close(writing)
