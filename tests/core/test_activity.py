@@ -5,7 +5,7 @@ from itertools import cycle, islice
 import pytest
 from support import Writer
 
-from nextword_lsp.activity import USUAL_SPEED, ObservedEdit, TypingSpeed
+from nextword_lsp.activity import USUAL_SPEED, Activity, ObservedEdit, TypingSpeed
 
 LINE = "the quick brown fox jumps over a lazy dog and runs into the wide grey forest "
 
@@ -97,3 +97,10 @@ def test_accepted_suggestions_and_their_keys_are_counted():
         writer.last_status.summary
         == "Typing speed: not measured yet. Suggestions accepted: 2. Keys saved: 5."
     )
+
+
+def test_accepting_the_first_word_of_a_ghost_is_counted():
+    activity = Activity()
+    activity.offer_ghost("much for the letter.")
+    activity.note([ObservedEdit("much", 0)])
+    assert (activity.accepted, activity.keys_saved) == (1, 3)

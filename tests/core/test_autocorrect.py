@@ -57,6 +57,7 @@ def test_a_clear_typo_is_corrected(writer, text, right):
         "We met Becuase. We like Becuase. Becuase",
         "We keep a hosue. The hosue is new. Each hosue is. Open the hosue",
         "It is the teams'",
+        "I am thinkin'",
         "Set `teh",
         "Go to recieve.example.com",
         "Open docs/recieve",

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from fixture_ranker import FixtureRanker
 from support import Writer
 
 from nextword_lsp.complete import explanation
@@ -59,6 +60,14 @@ def test_the_reason_is_named(text, settings, pattern):
 def test_what_the_filter_withheld_is_never_shown(with_notes, notes, settings, text, reason, withheld):
     sentence = explain(with_notes(*notes, **settings), text)
     assert reason in sentence and withheld not in sentence
+
+
+def test_a_very_unlikely_guess_is_not_called_0_percent_likely():
+    class Doubtful(FixtureRanker):
+        def confidences(self, features):
+            return super().confidences(features) / 1000
+
+    assert explain(Writer(ranker=Doubtful()), "I saw a $0").endswith("is under 1% likely.")
 
 
 def test_every_reason_has_a_sentence():

@@ -168,6 +168,11 @@ def test_a_rare_surname_follows_its_name_but_a_rare_word_waits(with_notes):
     assert "Zephyrquill" not in writer.words("We chose the $0") + writer.words("We chose the Ze$0")
 
 
+def test_the_possessive_of_a_familiar_name_is_not_a_rare_word(with_notes):
+    writer = with_notes("We like Orvenna. Ask Orvenna. It is Orvenna's turn.")
+    assert "Orvenna's" in writer.words("It is O$0")
+
+
 def test_a_list_of_one_is_filtered_before_it_is_cut():
     assert Writer(maxItems=1).words("There are one or $0") == Writer().words("There are one or $0")[:1] != []
 
@@ -224,12 +229,23 @@ LETTER = "We will write to Dr. Halvorsen about the 500 mg tablets soon."
         ("{}\n\nShe saw Dr Okafor today.", "ite to Dr."),
         ("She takes 250 mg of it.\n\n{}", "ite to Dr. Halvorsen about the"),
         ("She takes 250mg of it. {}", "ite to Dr. Halvorsen about the"),
+        ("She asked Okafor about it.\n\n{}", "ite to Dr."),
+        ("It rained. Worry about it.\n\n{}", "ite to Dr. Halvorsen about the 500 mg tablets soon."),
+        ("We spoke at 3 about it.\n\n{}", "ite to Dr. Halvorsen about the 500 mg tablets soon."),
         ("She is 250 days old, says Okafor.\n\n{}", "ite to Dr. Halvorsen about the 500 mg tablets soon."),
     ],
 )
 def test_a_repeated_line_stops_before_what_the_document_contradicts(with_notes, document, ghost):
     writer = with_notes(*[LETTER.replace("Dr.", "Dr")] * 8)
     assert writer.ghost(document.format("We will wr$0")) == ghost.replace("Dr.", "Dr")
+
+
+@pytest.mark.parametrize(("above", "ghost"), [("She is well.", "Halvorsen"), ("She saw Dr Okafor.", "")])
+def test_a_predicted_name_is_withheld_where_the_document_has_another(with_notes, above, ghost):
+    """No line is repeated here, so the name is a predicted word and no verbatim match."""
+    notes = ["Ask {} now.", "Tell {} today.", "See {} soon.", "Ring {} later.", "Meet {} again."]
+    writer = with_notes(*(note.format("Dr Halvorsen") for note in notes), ghostConfidence=0)
+    assert writer.ghost(f"{above}\n\nWe wrote to Dr $0") == ghost
 
 
 @pytest.mark.parametrize("majority", [3, 12])

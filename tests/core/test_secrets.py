@@ -502,3 +502,10 @@ def test_a_secret_beside_the_cursor_is_left_out():
 def test_a_long_cell_in_a_tables_body_does_not_head_its_column():
     check("| n | text |\n|---|---|\n| 1 | with Touch ID. The benefits of passkeys are |\n| 2 | Ysmerelda |")
     check("| | |\n|---|---|\n| Site | Password |\n| bank | quorvex |")
+
+
+def test_a_label_in_a_cell_hides_even_common_words_in_the_rest_of_its_row():
+    *_, row = read_lines(
+        "| a | b | c |\n|-|-|-|\n| Password | green river | blue lake |", Syntax.MARKDOWN, ""
+    )
+    assert "green" not in row.prose + row.verbatim and "blue" not in row.prose + row.verbatim

@@ -30,6 +30,11 @@ def test_a_pause_brings_what_a_slow_typist_would_get_if_it_is_likely():
     assert (shown(unsure, typing_speed=15), shown(unsure, is_paused=True)) == ("ternational", "")
 
 
+def test_a_pause_takes_nothing_from_a_very_slow_typist():
+    step = Step("he", 0.55, alternatives=[("hen", 0.45)])
+    assert shown(step, typing_speed=5) == shown(step, typing_speed=5, is_paused=True) == "he"
+
+
 @pytest.mark.parametrize("is_paused", [False, True])
 def test_the_confidence_setting_runs_from_everything_to_nothing(is_paused):
     steps = [Step("eeting", confidence) for confidence in (0.05, 0.7, 0.999)]

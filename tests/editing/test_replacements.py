@@ -74,6 +74,10 @@ def test_typing(page, keys, expected):
     assert page.type(keys).text == "🎉 é " + expected
 
 
+def test_a_short_form_of_one_capital_letter_is_capitalized_and_not_put_in_capitals():
+    assert Page("", shortForms=SHORT_FORMS).type("W/ ").text == "With "
+
+
 def test_nothing_is_replaced_by_default_or_when_off():
     assert Page("").type("teh lmk ").text == "teh lmk "
     assert Page("", shortForms=SHORT_FORMS).type("teh lmk ").text == "teh let me know "
