@@ -110,8 +110,9 @@ def read_documents(source: Source, by_line: bool = False) -> Iterator[Passage]:
         texts, syntax = ["".join(lines)], Syntax.MARKDOWN
     else:
         texts, syntax = lines if by_line else _group_into_documents(lines), Syntax.PLAIN
+    file_name = source.file_name
     for text in texts:
-        whole = Passage(text, syntax, source.file_name)
+        whole = Passage(text, syntax, file_name)
         for document in _split_lines(whole) if by_line else [whole]:
             if document.text and not document.text.isspace():
                 yield document

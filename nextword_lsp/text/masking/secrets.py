@@ -62,6 +62,8 @@ def find_login_passwords(text: str) -> list[Range]:
 
     This takes the line as written, because the text that `find_secrets` gets has e-mail links blanked out.
     """
+    if " / " not in text:  # The pattern is slow, since it has to be tried at every letter.
+        return []
     return [pair.span("password") for pair in _LOGIN_PAIR.finditer(text)]
 
 
