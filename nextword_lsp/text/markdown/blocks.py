@@ -222,7 +222,7 @@ def _open_item(text: str, at: int, start: int, above: Kind) -> tuple[Container, 
 
 
 def _read_leaf(text: str, start: int, indent: int, above: Kind, inside: Block) -> Line | None:
-    """Reads the line as a directive's closing fence or as a leaf of the table. None means a paragraph."""
+    """Reads the line as a directive's closing fence or as a leaf of the table, if it is either."""
     if fence := _BARE_FENCE.match(text, start):
         for count, container in reversed(list(enumerate(inside.containers))):
             if container.marker and fence[1].startswith(container.marker):
