@@ -50,8 +50,20 @@ def test_the_shipped_model_is_as_its_card_says():
     assert {row[0] for row in model.info["corpus"]["inputs"]} == {name for name in listed if "/" not in name}
 
 
-def test_the_readmes_figures_are_the_benchmarks():
-    rows = re.findall(r"^\|[^|]+((?:\| [\d.]+ )+)\|$", PAGES[ROOT / "README.md"], re.M)
-    figures = {figure for row in rows for figure in re.findall(r"[\d.]+", row)}
-    assert len(figures) > 5
-    assert figures <= set(re.findall(r"\| ([\d.]+)(?= )", PAGES[ROOT / "docs/benchmarks.md"]))
+def figures_in(page):
+    """Maps the row label and the column heading of each number in a page's tables to that number."""
+    figures = {}
+    for table in re.findall(r"(?:^\|.*\n)+", PAGES[ROOT / page], re.MULTILINE):
+        headings, _, *rows = (line.strip("| ").split(" | ") for line in table.splitlines())
+        for label, *cells in rows:
+            for heading, cell in zip(headings[1:], cells, strict=True):
+                if re.fullmatch(r"-?[\d.]+", cell):
+                    assert (label, heading) not in figures, f"{page} has two figures for one cell"
+                    figures[label, heading] = cell
+    return figures
+
+
+def test_each_figure_of_the_readme_is_that_of_its_own_cell_in_the_benchmarks():
+    headlines, benchmarks = figures_in("README.md"), figures_in("docs/benchmarks.md")
+    assert len(headlines) > 5
+    assert headlines == {cell: benchmarks.get(cell) for cell in headlines}
