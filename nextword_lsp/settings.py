@@ -171,13 +171,13 @@ RULES = {
     "learnFrom": _one_of(
         "learn_from",
         ["workspace", "document", "nothing"],
-        _Fallback("Nothing is learned until that is mended.", _learn_nothing),
+        _Fallback("Nothing is learned until that is fixed.", _learn_nothing),
     ),
     "exclude": _Rule(
         "exclude",
         "a list of globs",
         _is_list_of_text,
-        _Fallback("No other files are read until that is mended.", _read_no_other_files),
+        _Fallback("No other files are read until that is fixed.", _read_no_other_files),
     ),
     "blockedWords": _Rule(
         "blocked_words",
