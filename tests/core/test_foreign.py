@@ -67,7 +67,7 @@ def test_english(is_foreign, text):
 
 
 def test_a_german_letter_draws_its_own_words_and_few_wrong_ghosts():
-    editor, typist = EngineEditor(Settings(built_in_models=["en"]), None), GhostTypist()
+    editor, typist = EngineEditor(Settings(built_in_models=["en"], typing_speed=45), None), GhostTypist()
     editor.open(Passage("", Syntax.MARKDOWN))
     typist.type(editor, LETTER + "Vielen Dank auch an deine Schwester, und bis Samstag in Rostock.")
     editor.close()
