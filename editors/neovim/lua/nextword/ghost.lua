@@ -1,4 +1,5 @@
---- Ghost text: Neovim's inline completion asks for it and draws it, and these keys accept it or ask for more.
+--- Ghost text. Neovim's inline completion requests and draws it; this module maps the keys that accept it or
+--- ask for more.
 local keys = require('nextword.keys')
 local menu = require('nextword.menu')
 local server = require('nextword.server')
@@ -7,21 +8,22 @@ local status = require('nextword.status')
 local M = {}
 local KINDS = vim.lsp.protocol.InlineCompletionTriggerKind
 
-local accepted_at -- The place where the last accept left the cursor.
+local accepted_at -- The cursor's state after the last accept.
 
---- Neovim's state for the buffer's ghost text. Version 0.12 has no public call that asks for ghost text, and
---- its call to accept works only after the keys that are already waiting.
-local function completor()
+--- Neovim's private state for the buffer's ghost text. Version 0.12 has no public function that requests
+--- ghost text, and its function to accept runs only after the keys that are already queued.
+local function ghost_state()
   return vim.lsp._capability.all.inline_completion.active[vim.fn.bufnr()]
 end
 
+--- Requests ghost text and shows it. Returns whether the request was sent.
 local function ask(trigger_kind)
-  local ghost = completor()
+  local ghost = ghost_state()
   if not ghost then
     return false
   end
   ghost:abort()
-  return server.ask('textDocument/inlineCompletion', trigger_kind, function(items, context)
+  return server.request('textDocument/inlineCompletion', trigger_kind, function(items, context)
     local range = items[1] and items[1].range
     if range and not vim.deep_equal(range.start, range['end']) then
       -- Ghost text cannot show a correction, but the list starts with it.
@@ -34,7 +36,7 @@ end
 
 --- The part of the ghost text that the writer has not typed yet. It is nil if they have typed something else.
 local function untyped_text()
-  local item = completor() and completor().current
+  local item = ghost_state() and ghost_state().current
   if not (item and item.range and type(item.insert_text) == 'string') then
     return nil
   end
@@ -54,33 +56,34 @@ local function accept(pattern)
   end
   local accepted = text:match(pattern)
   vim.api.nvim_put({ accepted }, 'c', false, true)
-  server.report(accepted == text and completor().current.command)
-  accepted_at = server.place()
-  status.note_accept()
+  server.report_accept(accepted == text and ghost_state().current.command)
+  accepted_at = server.cursor_state()
+  status.record_accept()
   ask(KINDS.Automatic)
   return true
 end
 
---- Straight after an accept, Tab asks for more instead of inserting white space.
+--- Handles Tab. Directly after an accept, it asks for more instead of inserting white space.
 local function accept_or_ask()
   if vim.fn.pumvisible() == 1 then
     local is_picked = menu.pick()
-    accepted_at = is_picked and server.place()
+    accepted_at = is_picked and server.cursor_state()
     return is_picked
   end
-  return accept('.*') or accepted_at == server.place() and ask(KINDS.Invoked)
+  return accept('.*') or accepted_at == server.cursor_state() and ask(KINDS.Invoked)
 end
 
+--- Accepts one word, unless text follows on the line: there the key is meant to move the cursor.
 local function accept_word()
-  local does_prose_follow = vim.fn.match(vim.api.nvim_get_current_line(), [[\k]], vim.fn.col('.') - 1) >= 0
-  return not does_prose_follow and accept('%s*%S*')
+  local does_text_follow = vim.fn.match(vim.api.nvim_get_current_line(), [[\k]], vim.fn.col('.') - 1) >= 0
+  return not does_text_follow and accept('%s*%S*')
 end
 
 function M.attach(buffer)
   vim.lsp.inline_completion.enable(true, { bufnr = buffer })
   vim.schedule(function()
     if vim.fn.mode() == 'i' then
-      ask(KINDS.Automatic) -- for what was typed while the server started
+      ask(KINDS.Automatic) -- The writer may have typed while the server started.
     end
   end)
   keys.map(buffer, '<Tab>', 'accept the ghost text', accept_or_ask)

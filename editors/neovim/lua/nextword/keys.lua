@@ -1,4 +1,5 @@
---- Insert-mode mappings that keep the writer's own: a key that we have no use for does what it did before.
+--- Insert-mode mappings with a fallback: when nextword has no use for a key, the key runs the user's own
+--- mapping or its built-in action.
 local M = {}
 
 local function feed(keys, remap)
@@ -25,6 +26,7 @@ local function expand(mapping)
   return mapping.replace_keycodes == 1 and vim.keycode(keys) or keys
 end
 
+--- Does what `key` would do under `mapping`, or unmapped if that is nil.
 local function fall_back(key, mapping)
   key = vim.keycode(key)
   if not mapping then

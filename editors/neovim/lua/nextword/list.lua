@@ -7,33 +7,36 @@ local M = {}
 
 -- With this trigger the server offers nothing where Tab has to indent, such as after a list marker.
 local TYPED = vim.lsp.protocol.CompletionTriggerKind.TriggerCharacter
-local REDRAW_WAIT = 15 -- Milliseconds, about one frame. An answer within it replaces the list without a flicker.
-local PICK_WAIT = 1000 -- Milliseconds, after which the server is taken to be stuck.
+local REDRAW_WAIT_MS = 15 -- About one frame. An answer within it replaces the list without a flicker.
+local PICK_WAIT_MS = 1000 -- After this, the server is taken to be stuck.
 
-local asked_at -- The place of the latest request.
+local asked_at -- The cursor's state at the latest request.
 
---- Notes that the text as it stands needs no new list: it has its answer, or the writer wants none.
-local function settle()
+--- Records that the current text needs no new list, because the server has answered or the writer closed the
+--- list.
+local function mark_up_to_date()
   vim.b.nextword_listed_tick = vim.b.changedtick
 end
 
 --- Asks for a list if the text has changed since the last one. Returns whether nothing is left to wait for.
 local function update()
   local is_other_completion = not vim.list_contains({ '', 'eval' }, vim.fn.complete_info({ 'mode' }).mode)
-  local may_open = server.client() and vim.fn.mode() == 'i' and vim.fn.pumvisible() == 0 and not is_other_completion
+  local is_menu_free = vim.fn.pumvisible() == 0 and not is_other_completion
+  local may_open = server.client() and vim.fn.mode() == 'i' and is_menu_free
   if not may_open or vim.b.nextword_listed_tick == vim.b.changedtick then
     return true
   end
-  if asked_at ~= server.place() then
-    asked_at = server.place()
-    menu.open(TYPED, settle)
+  if asked_at ~= server.cursor_state() then
+    asked_at = server.cursor_state()
+    menu.open(TYPED, mark_up_to_date)
   end
   return false
 end
 
---- A key that comes before the list waits for it, so that the text does not depend on the writer's speed.
+--- Picks a word. If the list has not arrived yet, this waits for it, so that the result does not depend on
+--- the writer's speed.
 local function pick(number)
-  vim.wait(PICK_WAIT, update, 1)
+  vim.wait(PICK_WAIT_MS, update, 1)
   return menu.pick(number)
 end
 
@@ -58,13 +61,13 @@ function M.attach(buffer, pick_keys)
   local function on(event, callback)
     vim.api.nvim_create_autocmd(event, { group = group, buffer = buffer, callback = callback })
   end
-  on('InsertEnter', settle)
+  on('InsertEnter', mark_up_to_date)
   on('TextChangedI', function()
-    vim.wait(REDRAW_WAIT, update, 1)
+    vim.wait(REDRAW_WAIT_MS, update, 1)
   end)
   on('CompleteDone', function()
     if vim.v.event.reason == 'cancel' then
-      settle() -- Ctrl+E rewrites the typed letters, which must not bring the list back.
+      mark_up_to_date() -- Ctrl+E rewrites the typed letters, which must not bring the list back.
     end
   end)
   vim.on_key(close_before_typing, vim.api.nvim_create_namespace('nextword.list'))

@@ -1,6 +1,6 @@
 --- Shows the server's list of words in Neovim's popup menu, and inserts the one that is picked.
---- vim.lsp.completion is not used for this: it inserts a word letter by letter, which the server would take for
---- typing, and it ignores the part of an item's range that lies after the cursor.
+--- vim.lsp.completion is not used for this: it inserts a word letter by letter, which the server would take
+--- for typing, and it ignores the part of an item's range that lies after the cursor.
 local keys = require('nextword.keys')
 local server = require('nextword.server')
 local status = require('nextword.status')
@@ -20,7 +20,8 @@ function M.close()
   end
 end
 
---- Converts LSP completion items to a start column and the matches for complete().
+--- Converts LSP completion items to a start column and the matches for complete(). The menu has one start
+--- column, so a word whose range starts later is prefixed with the text in between.
 local function to_matches(items, encoding)
   local line, cursor = vim.api.nvim_get_current_line(), vim.fn.col('.') - 1
   local function column(position)
@@ -44,6 +45,7 @@ local function to_matches(items, encoding)
   return start, vim.tbl_map(to_match, items)
 end
 
+--- Opens the popup menu with these LSP completion items.
 local function show(items)
   M.close()
   -- The first word is selected but not inserted. Other completion keeps the writer's own options.
@@ -61,7 +63,7 @@ end
 
 --- Asks for the list and shows it. `on_answer` is told whether there were any words.
 function M.open(trigger_kind, on_answer)
-  server.ask('textDocument/completion', trigger_kind, function(list)
+  server.request('textDocument/completion', trigger_kind, function(list)
     local has_words = #(list.items or {}) > 0
     if has_words then
       show(list.items)
@@ -84,8 +86,8 @@ function M.pick(number)
   local lines = vim.split(edit.text, '\n')
   vim.api.nvim_buf_set_text(0, row, edit.start, row, vim.fn.col('.') - 1 + edit.after, lines)
   vim.api.nvim_win_set_cursor(0, { row + #lines, (#lines == 1 and edit.start or 0) + #lines[#lines] })
-  server.report(edit.command)
-  status.note_accept()
+  server.report_accept(edit.command)
+  status.record_accept()
   return true
 end
 

@@ -10,31 +10,31 @@ local KEYS = {
 }
 -- This file is made at the first accept. Until then, every start says which key accepts.
 local ACCEPTED_FILE = vim.fs.joinpath(vim.fn.stdpath('state'), 'nextword-accepted')
-local GREETING_TIME = 15000 -- Milliseconds.
+local GREETING_MS = 15000
 
 local statuses = {} -- The latest nextword/status of each client, by its id.
-local is_newcomer = not vim.uv.fs_stat(ACCEPTED_FILE)
+local is_new_user = not vim.uv.fs_stat(ACCEPTED_FILE)
 local hide_greeting -- A function, once the greeting has been shown.
 
-local function readiness(client)
+local function ready_message(client)
   return 'nextword is ready. ' .. (KEYS[client.settings.nextword.mode] or KEYS.ghost)
 end
 
 --- Shows a virtual line below the cursor, since "-- INSERT --" would overwrite a message at once.
 local function greet(client)
   local buffer, namespace = vim.fn.bufnr(), vim.api.nvim_create_namespace('nextword.greeting')
-  local line = { { readiness(client), 'DiagnosticVirtualTextInfo' } }
+  local line = { { ready_message(client), 'DiagnosticVirtualTextInfo' } }
   vim.api.nvim_buf_set_extmark(buffer, namespace, vim.fn.line('.') - 1, 0, { virt_lines = { line } })
   function hide_greeting()
     if vim.api.nvim_buf_is_valid(buffer) then
       vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
     end
   end
-  vim.defer_fn(hide_greeting, GREETING_TIME)
+  vim.defer_fn(hide_greeting, GREETING_MS)
 end
 
---- Why no server is attached to the current buffer.
-local function absence()
+--- A message that says why no server is attached to the current buffer.
+local function why_not_attached()
   local config = vim.lsp.config.nextword
   if config.filetypes and not vim.list_contains(config.filetypes, vim.bo.filetype) then
     return 'nextword runs only in these file types: ' .. table.concat(config.filetypes, ', ') .. '.'
@@ -54,14 +54,14 @@ end
 function M.update(_, status, context)
   statuses[context.client_id] = status
   local client, is_ready = server.client(), status.model ~= '' and status.error == ''
-  if client and is_ready and is_newcomer and not hide_greeting then
+  if client and is_ready and is_new_user and not hide_greeting then
     greet(client)
   end
 end
 
-function M.note_accept()
-  if is_newcomer then
-    is_newcomer = false
+function M.record_accept()
+  if is_new_user then
+    is_new_user = false
     if hide_greeting then
       hide_greeting()
     end
@@ -73,13 +73,13 @@ end
 function M.show()
   local client = server.client()
   if not client then
-    return vim.notify(absence())
+    return vim.notify(why_not_attached())
   end
   local status = statuses[client.id]
   if not status then
     return vim.notify('nextword is starting.')
   end
-  local lines = { status.error == '' and readiness(client) or 'nextword: ' .. status.error }
+  local lines = { status.error == '' and ready_message(client) or 'nextword: ' .. status.error }
   if status.indexing then
     table.insert(lines, 'It is still reading your notes.')
   end
@@ -91,7 +91,7 @@ end
 function M.explain()
   local client = server.client()
   if not client then
-    return vim.notify(absence())
+    return vim.notify(why_not_attached())
   end
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
   if vim.fn.mode() ~= 'i' then
