@@ -1,7 +1,11 @@
 /**
- * Knows when the cursor stands straight after an accept, where Tab asks for a word and inserts no white space.
- * A second Tab can come before the extension hears of the first. So the key bindings that accept also set
- * the context `nextword.isAfterAccept` themselves, and the extension clears it once the writer does something else.
+ * Tracks whether the cursor is directly after an accepted suggestion. There, Tab asks for the next word
+ * instead of inserting white space. The key bindings learn of this through the context key
+ * `nextword.isAfterAccept`.
+ *
+ * The extension runs in another process than the editor, so a second Tab can arrive before it hears of the
+ * first. The key bindings that accept therefore set the context key themselves, and this module clears it
+ * once the writer does something else.
  */
 
 import {
@@ -14,36 +18,49 @@ import {
   window,
 } from "vscode";
 
-export type Place = { document: TextDocument; version: number; position: Position };
-/** Ghost text, or a word of the list. */
-export type Offer = { document: TextDocument; start: Position; text: string };
+/** A cursor position in one version of a document. It goes stale with any edit or move. */
+export type CursorState = { document: TextDocument; version: number; position: Position };
+/** A suggestion that may be on the screen: ghost text, or an item of the list. */
+export type Suggestion = { document: TextDocument; start: Position; text: string };
 
-let offers: Offer[] = [];
-let accepted: Place | undefined;
+let suggestions: Suggestion[] = [];
+let accepted: CursorState | undefined;
 
-export function noteOffers(newest: Offer[]): void {
-  offers = newest;
+export function recordSuggestions(newest: Suggestion[]): void {
+  suggestions = newest;
 }
 
-/** What a suggestion runs once it is accepted, by a key or the mouse. It carries the server's own command. */
+/**
+ * The command that VS Code runs when a suggestion is accepted, by key or mouse. It wraps the command that the
+ * server attached to the suggestion.
+ */
 export function acceptCommand(document: TextDocument, attached: Command | undefined): Command {
   return { command: "nextword.afterAccept", title: "Accept", arguments: [`${document.uri}`, attached] };
 }
 
-/** `uri` tells an accept in the Source Control box, which is never the active editor. */
-export function noteAccept(uri?: string): void {
+/**
+ * Remembers the cursor after an accept. An accept in a document other than the active editor's, such as the
+ * Source Control box, is recognized by its `uri` and ignored.
+ */
+export function recordAccept(uri?: string): void {
   const editor = window.activeTextEditor;
   if (editor && (!uri || uri === `${editor.document.uri}`)) setAccepted(cursorOf(editor));
 }
 
-/** While an offer may be showing, the context stays: clearing it could cross with the next accept. */
-export function followCursor(): void {
+/**
+ * Clears the context key when the cursor has left the accepted text. It stays set while a suggestion may be
+ * showing, because clearing it could race with the key binding that sets it at the next accept.
+ */
+export function forgetAcceptIfMoved(): void {
   const editor = window.activeTextEditor;
   if (!accepted || (editor && isAt(accepted, cursorOf(editor)))) return;
-  if (!editor || offers.every((offer) => restOf(offer, editor) === undefined)) setAccepted(undefined);
+  if (!editor || suggestions.every((suggestion) => untypedPart(suggestion, editor) === undefined))
+    setAccepted(undefined);
 }
 
-/** Tab, while the context is set and nothing is on offer. */
+/**
+ * Handles Tab while the context key is set and no suggestion shows. If the key is stale, this is a plain Tab.
+ */
 export async function offerNextWord<T>(
   client: T | undefined,
   ask: (client: T, editor: TextEditor) => unknown,
@@ -54,22 +71,22 @@ export async function offerNextWord<T>(
   await commands.executeCommand("tab");
 }
 
-/** What is left of an offer, if the text up to the cursor is the start of it. */
-export function restOf(offer: Offer, { document, selection }: TextEditor): string | undefined {
-  if (offer.document !== document || selection.active.isBefore(offer.start)) return undefined;
-  const typed = document.getText(new Range(offer.start, selection.active));
-  return offer.text.startsWith(typed) ? offer.text.slice(typed.length) : undefined;
+/** The part of a suggestion that is not typed yet, or undefined if the writer has typed something else. */
+export function untypedPart(suggestion: Suggestion, { document, selection }: TextEditor): string | undefined {
+  if (suggestion.document !== document || selection.active.isBefore(suggestion.start)) return undefined;
+  const typed = document.getText(new Range(suggestion.start, selection.active));
+  return suggestion.text.startsWith(typed) ? suggestion.text.slice(typed.length) : undefined;
 }
 
-export function cursorOf({ document, selection }: TextEditor): Place {
+export function cursorOf({ document, selection }: TextEditor): CursorState {
   return { document, version: document.version, position: selection.active };
 }
 
-export function isAt(place: Place | undefined, { document, version, position }: Place): boolean {
-  return place?.document === document && place.version === version && place.position.isEqual(position);
+export function isAt(cursor: CursorState | undefined, { document, version, position }: CursorState): boolean {
+  return cursor?.document === document && cursor.version === version && cursor.position.isEqual(position);
 }
 
-function setAccepted(place: Place | undefined): void {
-  accepted = place;
-  void commands.executeCommand("setContext", "nextword.isAfterAccept", place !== undefined);
+function setAccepted(cursor: CursorState | undefined): void {
+  accepted = cursor;
+  void commands.executeCommand("setContext", "nextword.isAfterAccept", cursor !== undefined);
 }

@@ -1,4 +1,7 @@
-/** The language client, for one run of the server. */
+/**
+ * The language client for one run of the server. Its middleware passes completions through ghost.ts and
+ * list.ts, and the server's edits through edits.ts. session.ts creates a new client at each restart.
+ */
 
 import type { Command, TextEditor } from "vscode";
 import {
@@ -11,16 +14,18 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { servedSchemes } from "./documents";
-import { applyEdit, markReplaced } from "./edits";
-import { noteGhost } from "./ghost";
-import { noteList, reopenList } from "./list";
+import { applyEdit, highlightReplaced } from "./edits";
+import { provideGhostText } from "./ghost";
+import { provideList, reopenList } from "./list";
 import { log } from "./log";
 import { serverWarning, showProblem } from "./problems";
 import { readSettings, SECTION, serverSettings } from "./settings";
 import { type Status, setStatus } from "./status";
 
 export class Client extends LanguageClient {
-  /** What the server says or does once it is `dismissed` is of no concern to the writer. */
+  /**
+   * `dismissed` is aborted when this server is being replaced. Its messages and its exit are then ignored.
+   */
   constructor(server: Executable, dismissed: AbortSignal, onExit: () => void) {
     super(SECTION, "nextword", server, {
       documentSelector: readSettings().languages.flatMap((language) =>
@@ -28,11 +33,12 @@ export class Client extends LanguageClient {
       ),
       initializationOptions: { ...serverSettings(), status: true },
       middleware: {
-        provideCompletionItem: noteList,
-        provideInlineCompletionItems: noteGhost,
+        provideCompletionItem: provideList,
+        provideInlineCompletionItems: provideGhostText,
         workspace: {
           configuration: ({ items }) => items.map(serverSettings),
-          // The library would push the settings as they are stored. The session tells of changes instead.
+          // vscode-languageclient would send the raw settings, bypassing workspace trust. `Session.update`
+          // announces changes instead, and the server then asks for the filtered settings.
           didChangeConfiguration: async () => {},
           handleApplyEdit: async (params, next) => {
             const result = await applyEdit(params, next);
@@ -57,18 +63,19 @@ export class Client extends LanguageClient {
     this.onNotification("window/showMessage", ({ message }: { message: string }) => {
       if (!dismissed.aborted) void showProblem(serverWarning(message));
     });
-    this.onNotification("nextword/replaced", markReplaced);
+    this.onNotification("nextword/replaced", highlightReplaced);
   }
 
-  /** A sentence that says why there is no suggestion at the cursor. */
+  /** Asks the server why there is no suggestion at the cursor. The answer is a sentence for the user. */
   explain({ document, selection }: TextEditor): Promise<string> {
     const where = this.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
     return this.sendRequest("nextword/explain", where);
   }
 
   /**
-   * The library would register the server's commands with VS Code, which fails if a client that was dismissed
-   * while it started still holds their names. `afterAccept` sends them to the server itself.
+   * Skips the feature that registers the server's commands with VS Code. Registering fails if an earlier
+   * client, dismissed while it was starting, still holds the names. `afterAccept` sends the commands to the
+   * server directly.
    */
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
     const method = "registrationType" in feature && feature.registrationType.method;
@@ -84,7 +91,9 @@ export class Client extends LanguageClient {
     await reopenList(this);
   }
 
-  /** The library shows several pop-ups for one failure. They go to the log, and the session shows one. */
+  /**
+   * Logs an error without a notification. The base class shows several for one failure; `Session` shows one.
+   */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }

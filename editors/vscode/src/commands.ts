@@ -1,4 +1,4 @@
-/** The commands that change a setting. */
+/** The commands that change a setting, most of them after asking the user for a value. */
 
 import {
   type Extension,
@@ -7,13 +7,14 @@ import {
   window,
   workspace,
 } from "vscode";
-import { restOfGhost } from "./ghost";
+import { untypedGhostText } from "./ghost";
 import type { Session } from "./session";
 import { addBlockedWord, addOwnShortForm, readSettings, SECTION, writeSetting } from "./settings";
 
 const LAST_MODE = "lastMode";
-const MARKS_AROUND = /^\p{P}+|[^\p{L}\p{M}\p{N}+#]+$/gu;
+const SURROUNDING_PUNCTUATION = /^\p{P}+|[^\p{L}\p{M}\p{N}+#]+$/gu;
 
+/** Turns suggestions off, or back to the mode that was in use before. */
 export async function toggle(memory: Memento): Promise<void> {
   const { mode } = readSettings();
   if (mode !== "off") await memory.update(LAST_MODE, mode);
@@ -55,7 +56,7 @@ export async function addShortForm(session: Session): Promise<void> {
   if (form) await addOwnShortForm(form, text);
 }
 
-/** The Settings screen has no control for a setting that is either "all" or a list. */
+/** This is a command because the Settings editor has no control for a value that is "all" or a list. */
 export async function chooseLanguages({ packageJSON }: Extension<unknown>): Promise<void> {
   const schema: { enum: string[]; enumDescriptions: string[] } =
     packageJSON.contributes.configuration.properties["nextword.builtInModels"].items;
@@ -74,7 +75,7 @@ export async function chooseLanguages({ packageJSON }: Extension<unknown>): Prom
   );
 }
 
-/** Nor has it one for a setting that is either "auto" or a number. */
+/** This is a command because the Settings editor has no control for a value that is "auto" or a number. */
 export async function chooseSpeed(): Promise<void> {
   const isSpeed = (input: string) => input.trim() === "auto" || (Number(input) >= 1 && Number(input) <= 300);
   const answer = await window.showInputBox({
@@ -94,7 +95,7 @@ function currentWord(): string {
   if (!selection.isEmpty) return document.getText(selection).trim().replace(/\s+/g, " ");
   const line = document.lineAt(selection.active).text;
   const column = selection.active.character;
-  const [ahead = ""] = /^\s*\S+/.exec(restOfGhost(editor)) ?? /^\S*/.exec(line.slice(column)) ?? [];
+  const [ahead = ""] = /^\s*\S+/.exec(untypedGhostText(editor)) ?? /^\S*/.exec(line.slice(column)) ?? [];
   const words = (line.slice(0, column) + ahead).trim().split(/\s/);
-  return words.at(-1)?.replace(MARKS_AROUND, "") ?? "";
+  return words.at(-1)?.replace(SURROUNDING_PUNCTUATION, "") ?? "";
 }

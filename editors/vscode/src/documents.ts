@@ -1,12 +1,13 @@
-/** Which documents get suggestions. */
+/** Decides which documents get suggestions, by their language and their URI scheme. */
 
 import { type TextDocument, type TextEditor, window, workspace } from "vscode";
 import { readSettings } from "./settings";
 
-// Not git's old versions of a file, for one: the server would learn from them.
+// Other schemes are left out so that the server does not learn from them, such as git's old versions of a
+// file.
 const SCHEMES = ["file", "untitled", "vscode-scm", "vscode-notebook-cell", "vscode-userdata", "vscode-vfs"];
 
-/** A virtual workspace brings a scheme of its own. */
+/** The URI schemes of the documents that are sent to the server, including that of a virtual workspace. */
 export function servedSchemes(): string[] {
   const ofFolders = workspace.workspaceFolders?.map(({ uri }) => uri.scheme) ?? [];
   return [...new Set([...SCHEMES, ...ofFolders])];
@@ -17,7 +18,7 @@ export function isServed({ languageId, uri }: TextDocument): boolean {
 }
 
 /** The active editor, if it gets suggestions. */
-export function writingEditor(): TextEditor | undefined {
+export function servedEditor(): TextEditor | undefined {
   const editor = window.activeTextEditor;
   return editor && isServed(editor.document) ? editor : undefined;
 }

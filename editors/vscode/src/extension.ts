@@ -1,19 +1,42 @@
-/** Connects VS Code's events and commands to the server, which does all of the predicting. */
+/**
+ * The extension's entry point: it registers the commands and subscribes to VS Code's events. The extension
+ * predicts nothing itself. It installs and runs the language server, and adapts VS Code's inline completions
+ * (ghost text) and suggest widget (the list) to writing prose.
+ *
+ *   session.ts, client.ts    run the server and talk to it
+ *   install/                 installs Python, the server and optional libraries
+ *   ghost.ts, list.ts        the two ways to show suggestions
+ *   accepting.ts             what Tab does directly after a suggestion was accepted
+ *   edits.ts                 applies autocorrect, short forms and automatic spaces
+ *   settings.ts              reads and writes settings, and enforces workspace trust
+ *   status.ts, problems.ts   the status bar item, and error messages with their fixes
+ *   commands.ts, models.ts, network.ts, walkthrough.ts   the commands of the Command Palette
+ *
+ * The key bindings are in package.json. They depend on context keys, `nextword.*`, that these modules set.
+ */
 
 import { type Command, commands, type ExtensionContext, extensions, window, workspace } from "vscode";
-import { followCursor, noteAccept, offerNextWord } from "./accepting";
+import { forgetAcceptIfMoved, offerNextWord, recordAccept } from "./accepting";
 import { addShortForm, blockWord, chooseLanguages, chooseSpeed, toggle } from "./commands";
-import { writingEditor } from "./documents";
-import { noteKey, noteSave } from "./edits";
+import { servedEditor } from "./documents";
+import { recordCursorMove, recordSave } from "./edits";
 import { askForGhost, finishWord } from "./ghost";
 import { Installation } from "./install/installation";
-import { followEdit, followTyping, noteAllInOne, openList, pick } from "./list";
+import {
+  detectMarkdownAllInOne,
+  handleCursorMove,
+  handleTextChange,
+  openList,
+  pick,
+  pickFirstOrTab,
+} from "./list";
+import { log } from "./log";
 import { ModelCommands } from "./models";
 import { NetworkCommands } from "./network";
-import { tellOfWithheldPath } from "./problems";
+import { warnOfWithheldPath } from "./problems";
 import { Session } from "./session";
-import { readSettings, takePaths, writeSetting } from "./settings";
-import { explain, offerMend, refreshStatus } from "./status";
+import { applyPathSettings, readSettings, writeSetting } from "./settings";
+import { explain, refreshStatus, showCurrentProblem } from "./status";
 import { hideToolbar } from "./toolbar";
 import { Walkthrough } from "./walkthrough";
 
@@ -26,9 +49,12 @@ export function activate(context: ExtensionContext): void {
   const models = new ModelCommands(installation, session);
   const walkthrough = new Walkthrough(context);
 
+  /**
+   * Brings the server, the context keys and the status bar in line with the settings and the active editor.
+   */
   function update(): void {
-    // Someone who is back at their writing has finished typing a path.
-    if (writingEditor()) takePaths();
+    // A user who has returned to a document has finished typing any path in the Settings editor.
+    if (servedEditor()) applyPathSettings();
     const { mode, languages } = readSettings();
     void commands.executeCommand("setContext", "nextword.activeLanguages", mode === "off" ? [] : languages);
     session.update();
@@ -36,7 +62,7 @@ export function activate(context: ExtensionContext): void {
     refreshStatus();
     hideToolbar();
     if (!session.runningClient) return;
-    tellOfWithheldPath();
+    warnOfWithheldPath();
     walkthrough.sayReadyOnce();
   }
 
@@ -52,41 +78,43 @@ export function activate(context: ExtensionContext): void {
     chooseLanguages: () => chooseLanguages(context.extension),
     openWalkthrough: () => walkthrough.open(),
     restart: () => session.restart(),
+    showLog: () => log.show(),
     // These are not in the Command Palette.
     openSample: () => walkthrough.openSample(),
     turnOnAutocorrect: () => writeSetting("autoCorrect", true),
     setMode: (mode: string) => writeSetting("mode", mode),
     chooseSpeed,
-    offerMend,
+    offerMend: showCurrentProblem,
     offerNetwork: () => network.offer(),
-    noteAccept,
+    noteAccept: recordAccept,
     async afterAccept(uri: string, attached?: Command) {
-      noteAccept(uri);
-      network.noteAccept();
+      recordAccept(uri);
+      network.recordAccept();
       await session.runningClient?.afterAccept(attached);
     },
     finishWord,
-    pick,
+    pick: (number: number) => pick(session.runningClient, number),
+    pickFirstOrTab: () => pickFirstOrTab(session.runningClient),
     offerNextWord: () =>
       offerNextWord(session.runningClient, readSettings().mode === "list" ? openList : askForGhost),
   };
   context.subscriptions.push(
     ...Object.entries(handlers).map(([name, run]) => commands.registerCommand(`nextword.${name}`, run)),
-    extensions.onDidChange(noteAllInOne),
+    extensions.onDidChange(detectMarkdownAllInOne),
     workspace.onDidChangeConfiguration(update),
     workspace.onDidGrantWorkspaceTrust(update),
     workspace.onDidChangeWorkspaceFolders(update),
     workspace.onDidOpenTextDocument(update),
-    workspace.onWillSaveTextDocument(noteSave),
-    window.onDidChangeTextEditorSelection(noteKey),
-    workspace.onDidChangeTextDocument(followEdit),
-    window.onDidChangeTextEditorSelection((move) => followTyping(move, session.runningClient)),
+    workspace.onWillSaveTextDocument(recordSave),
+    window.onDidChangeTextEditorSelection(recordCursorMove),
+    workspace.onDidChangeTextDocument(handleTextChange),
+    window.onDidChangeTextEditorSelection((move) => handleCursorMove(move, session.runningClient)),
     window.onDidChangeWindowState(update), // another window may have added the network
     window.onDidChangeActiveTextEditor(update),
-    window.onDidChangeActiveTextEditor(followCursor),
-    window.onDidChangeTextEditorSelection(followCursor),
+    window.onDidChangeActiveTextEditor(forgetAcceptIfMoved),
+    window.onDidChangeTextEditorSelection(forgetAcceptIfMoved),
   );
-  noteAllInOne();
+  detectMarkdownAllInOne();
   update();
   void walkthrough.openOnce();
 }

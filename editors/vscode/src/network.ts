@@ -3,14 +3,14 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { commands, StatusBarAlignment, window } from "vscode";
-import { writingEditor } from "./documents";
+import { servedEditor } from "./documents";
 import { CHECK_INTERVAL_MS, DownloadRecord } from "./install/download";
 import type { Installation } from "./install/installation";
 import type { Job } from "./install/programs";
 import { showProblem } from "./problems";
 import { runWithProgress } from "./progress";
 import type { Session } from "./session";
-import { heldBack, readSettings, takePaths, writeSetting } from "./settings";
+import { applyPathSettings, readSettings, suspended, writeSetting } from "./settings";
 
 // The first is the recommended one.
 const SIZES = [
@@ -26,11 +26,12 @@ const DECLINED = "network-answered";
 
 type Size = (typeof SIZES)[number];
 
-// VS Code hides a notice after ten seconds. This stays, and brings it back.
+// VS Code hides a notification after ten seconds. This status bar item stays, and a click repeats the offer.
 const reminder = window.createStatusBarItem("nextword.offer", StatusBarAlignment.Right, 99);
 reminder.text = "$(cloud-download) Better suggestions";
 reminder.command = "nextword.offerNetwork";
 
+/** The commands that add and remove the network, and the one-time offer to download it. */
 export class NetworkCommands {
   private readonly download: DownloadRecord;
   private hasAccepted = false;
@@ -46,24 +47,26 @@ export class NetworkCommands {
     this.download = new DownloadRecord(installation.home);
   }
 
-  /** The offer of better suggestions means something only to a writer who has used one. */
-  noteAccept(): void {
+  /**
+   * The network is offered only after the first accepted suggestion, when the writer knows what it improves.
+   */
+  recordAccept(): void {
     if (this.hasAccepted) return;
     this.hasAccepted = true;
     this.update();
   }
 
-  /** Until the offer is answered, each window makes it once. */
+  /** Reports an interrupted download, and offers the network once in each window until the user answers. */
   update(): void {
     const { wantsNetwork, serverPath, neuralPath } = readSettings();
     const { home, hasNetwork } = this.installation;
     void commands.executeCommand("setContext", "nextword.hasNetwork", hasNetwork);
     const download = this.download.read();
     if (download?.isRunning) this.checkAgainSoon();
-    else if (download) void this.tellOfInterruption(download.choice);
-    const isSettled =
+    else if (download) void this.reportInterruption(download.choice);
+    const needsNoOffer =
       !wantsNetwork || serverPath || neuralPath || hasNetwork || download || existsSync(join(home, DECLINED));
-    if (isSettled || !this.hasAccepted || !writingEditor()) return void reminder.hide();
+    if (needsNoOffer || !this.hasAccepted || !servedEditor()) return void reminder.hide();
     reminder.show();
     if (!this.hasOffered) void this.offer();
   }
@@ -76,25 +79,27 @@ export class NetworkCommands {
   }
 
   async add(size?: Size): Promise<void> {
-    takePaths();
+    applyPathSettings();
     const isUsersOwn = Boolean(readSettings().neuralPath);
     if (!isUsersOwn) size ??= await window.showQuickPick(SIZES, { title: "Add the Neural Network" });
     if (!isUsersOwn && !size) return;
     if (this.download.read()?.isRunning) {
-      return tell("nextword's network is already being downloaded. Remove the Neural Network stops that.");
+      return showInfo(
+        "nextword's network is already being downloaded. Remove the Neural Network stops that.",
+      );
     }
     this.hasOffered = true;
-    const stopper = new AbortController();
+    const cancellation = new AbortController();
     const install = async (job: Job) => {
       await this.installation.addNetwork(job, size && `HuggingFaceTB/${size.label}`);
       await writeSetting("neural", true);
     };
     await this.download.during(
       size?.label ?? "",
-      () => stopper.abort(),
-      () => this.withoutNetwork(() => runWithProgress(ADDING, install, stopper)),
+      () => cancellation.abort(),
+      () => this.withoutNetwork(() => runWithProgress(ADDING, install, cancellation)),
     );
-    if (stopper.signal.aborted) this.decline();
+    if (cancellation.signal.aborted) this.decline();
     this.update();
   }
 
@@ -107,16 +112,21 @@ export class NetworkCommands {
       const { neuralPath, wantsNetwork } = readSettings();
       if (neuralPath && wantsNetwork) {
         await writeSetting("neural", false);
-        tell("nextword's network is turned off. The folder in nextword.neuralPath is yours, so it stays.");
-      } else if (wasThere) tell("nextword's network is removed. Suggestions go on without it.");
-      else if (wasDownloading) tell("The download of nextword's network is stopped.");
-      else tell("nextword has no network to remove.");
+        showInfo(
+          "nextword's network is turned off. The folder in nextword.neuralPath is yours, so it stays.",
+        );
+      } else if (wasThere) showInfo("nextword's network is removed. Suggestions go on without it.");
+      else if (wasDownloading) showInfo("The download of nextword's network is stopped.");
+      else showInfo("nextword has no network to remove.");
     };
     await this.withoutNetwork(() => runWithProgress(REMOVING, remove));
     this.update();
   }
 
-  /** No event says when another window's download ends, and after a reload the old window may linger. */
+  /**
+   * Polls a running download. No event tells when another window's download ends, and after a reload the old
+   * window's process may live on for a while.
+   */
   private checkAgainSoon(): void {
     clearTimeout(this.nextCheck);
     this.nextCheck = setTimeout(() => {
@@ -125,13 +135,13 @@ export class NetworkCommands {
     }, CHECK_INTERVAL_MS);
   }
 
-  private async tellOfInterruption(choice: string): Promise<void> {
+  private async reportInterruption(choice: string): Promise<void> {
     this.download.clear();
     this.hasOffered = true;
     await this.installation.removeUnusedLibraries();
     await showProblem({
       message: "The download of the network was interrupted, because its window was closed or reloaded.",
-      mends: [
+      fixes: [
         { title: "Download Again", run: () => this.add(SIZES.find(({ label }) => label === choice)) },
         { title: "No Thanks", run: () => this.decline() },
       ],
@@ -144,22 +154,25 @@ export class NetworkCommands {
     reminder.hide();
   }
 
-  /** Suggestions go on meanwhile, without the network: Windows cannot delete or replace a file that is open. */
+  /**
+   * Runs `work` while the server has the network turned off, because Windows cannot delete or replace a file
+   * that is open. Suggestions go on meanwhile.
+   */
   private async withoutNetwork(work: () => Promise<unknown>): Promise<void> {
-    const holdBack = (isHeld: boolean) => {
-      heldBack.network = isHeld;
+    const suspend = (isSuspended: boolean) => {
+      suspended.network = isSuspended;
       this.session.update();
       this.update();
     };
     const turn = this.queue
-      .then(() => holdBack(true))
+      .then(() => suspend(true))
       .then(work)
-      .finally(() => holdBack(false));
+      .finally(() => suspend(false));
     this.queue = turn.catch(() => {});
     await turn;
   }
 }
 
-function tell(message: string): void {
+function showInfo(message: string): void {
   void window.showInformationMessage(message);
 }

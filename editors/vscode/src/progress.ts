@@ -9,19 +9,22 @@ interface Task {
   title: string;
   /** The command that tries again after a failure. */
   retry: string;
-  /** Whether the percentages that are printed are of all the work, and so can fill a bar, or of one stage. */
+  /**
+   * Whether the printed percentages cover all the work, and so can fill a bar. Otherwise they restart at each
+   * stage.
+   */
   hasBar?: boolean;
 }
 
-/** Shows any failure, and then returns undefined, as it does when the work is cancelled. */
+/** Returns the result of `work`, or undefined if it is cancelled or fails. A failure is shown to the user. */
 export async function runWithProgress<T>(
   { title, retry, hasBar }: Task,
   work: (job: Job) => Promise<T>,
-  stopper = new AbortController(),
+  cancellation = new AbortController(),
 ): Promise<T | undefined> {
   const options = { location: ProgressLocation.Notification, title, cancellable: true };
   return window.withProgress(options, (bar, token) => {
-    token.onCancellationRequested(() => stopper.abort());
+    token.onCancellationRequested(() => cancellation.abort());
     const report = (step: string) => bar.report({ message: `${step}…` });
     let shown = 0;
     const onOutput = (output: string) => {
@@ -31,8 +34,8 @@ export async function runWithProgress<T>(
       bar.report({ message: `${action}, ${percent}%`, increment: hasBar ? percent - shown : undefined });
       shown = percent;
     };
-    return work({ signal: stopper.signal, report, onOutput }).catch(({ message }: Error) => {
-      if (!stopper.signal.aborted) void showProblem(failure(causeOfFailure(message), retry));
+    return work({ signal: cancellation.signal, report, onOutput }).catch(({ message }: Error) => {
+      if (!cancellation.signal.aborted) void showProblem(failure(causeOfFailure(message), retry));
       return undefined;
     });
   });

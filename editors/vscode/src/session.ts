@@ -3,19 +3,23 @@
 import { once } from "node:events";
 import { ProgressLocation, window, workspace } from "vscode";
 import { Client } from "./client";
-import { isServed, servedSchemes, writingEditor } from "./documents";
+import { isServed, servedEditor, servedSchemes } from "./documents";
 import { refreshGhost } from "./ghost";
 import type { Installation } from "./install/installation";
+import { log } from "./log";
 import { failure, showProblem } from "./problems";
-import { readSettings, serverSettings, takePaths } from "./settings";
+import { applyPathSettings, readSettings, serverSettings } from "./settings";
 import { setStatus } from "./status";
 
 const CRASHES_TO_GIVE_UP = 3;
 const CRASH_WINDOW_MS = 3 * 60_000;
 
+/**
+ * The server's life cycle in one window. Starts and stops are queued, so that only one server runs at a time.
+ */
 export class Session {
   private client: Client | undefined;
-  /** The settings that the server was launched with, and cannot take while it runs. Empty when stopped. */
+  /** The settings whose change needs a restart, as JSON. It is empty while the server is stopped. */
   private launchSettings = "";
   private sentSettings = "";
   private queue = Promise.resolve();
@@ -31,14 +35,20 @@ export class Session {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
-  /** Why `value` cannot work as an entry of a setting. Empty if it can, or if there is no server to ask. */
+  /**
+   * Asks the server why `value` is not a valid entry of a setting. Returns "" if it is valid, or if no server
+   * runs.
+   */
   async check(setting: string, value: unknown): Promise<string> {
     await this.queue; // the server may be starting
     const answer = this.runningClient?.sendRequest<string>("nextword/check", { setting, value });
     return (await answer?.catch(() => "")) ?? "";
   }
 
-  /** Nothing is installed or started until a document needs it. */
+  /**
+   * Restarts the server or tells it of new settings, as needed. Nothing is installed or started until a
+   * document needs suggestions.
+   */
   update(): void {
     const { mode, languages, serverPath } = readSettings();
     const isNeeded = mode !== "off" && (this.launchSettings || workspace.textDocuments.some(isServed));
@@ -53,7 +63,7 @@ export class Session {
   }
 
   restart(): void {
-    takePaths();
+    applyPathSettings();
     this.crashTimes = [];
     this.switchTo("");
     this.update();
@@ -64,6 +74,7 @@ export class Session {
     return this.queue;
   }
 
+  /** Stops the server, and starts a new one unless `launchSettings` is empty. */
   private switchTo(launchSettings: string): void {
     this.launchSettings = launchSettings;
     this.sentSettings = "";
@@ -93,11 +104,13 @@ export class Session {
     });
     signal.throwIfAborted();
     hasStarted = true;
-    // What was changed or typed during the start has not been heard of.
+    log.info(`The server has started: ${server.command}`);
+    // Catch up with settings that were changed, and text that was typed, while the server started.
     this.onStart();
-    if (readSettings().mode === "ghost" && writingEditor()) void refreshGhost();
+    if (readSettings().mode === "ghost" && servedEditor()) void refreshGhost();
   }
 
+  /** Restarts a server that has crashed, unless it keeps crashing. */
   private recover(): void {
     const now = Date.now();
     this.crashTimes = [...this.crashTimes.filter((time) => time > now - CRASH_WINDOW_MS), now];

@@ -1,4 +1,7 @@
-/** Reads and writes the `nextword` settings. The server checks the ones that are its own. */
+/**
+ * Reads and writes the `nextword` settings, and keeps an untrusted workspace from choosing files or rewriting
+ * text. Validating the values is left to the server.
+ */
 
 import { isAbsolute } from "node:path";
 import { ConfigurationTarget, type WorkspaceConfiguration, workspace } from "vscode";
@@ -10,9 +13,10 @@ const NEED_TRUST = ["modelPath", "neuralPath", "autoCorrect", "shortForms"];
 const QUOTED = /^["'“‘](.*)["'”’]$/;
 
 let paths = readPaths();
-/** What the server is to do without for now, whatever the settings say. */
-export const heldBack = { network: false };
+/** Features that are turned off for the moment, whatever the settings say. */
+export const suspended = { network: false };
 
+/** The settings that the extension itself acts on. */
 export function readSettings() {
   const section = workspace.getConfiguration(SECTION);
   const languages = strings(section.get("languages"));
@@ -24,24 +28,29 @@ export function readSettings() {
   };
 }
 
-/** The Settings screen saves at each pause in the typing, so a path counts only once this is called. */
-export function takePaths(): void {
+/**
+ * Puts changed path settings into effect. They do not apply at once, because the Settings editor saves at
+ * each pause in typing, and a half-typed path would cause an error message.
+ */
+export function applyPathSettings(): void {
   paths = readPaths();
 }
 
+/** The settings as they are sent to the server. */
 export function serverSettings(): Record<string, unknown> {
   return {
     ...JSON.parse(JSON.stringify(workspace.getConfiguration().get(SECTION))),
     modelPath: paths.modelPaths.filter(isAllowed),
     neuralPath: isAllowed(paths.neuralPath) ? paths.neuralPath : "",
-    ...(heldBack.network && { neural: false }),
-    autoCorrect: restricted("autoCorrect"),
-    shortForms: restricted("shortForms"),
+    ...(suspended.network && { neural: false }),
+    autoCorrect: readRestricted("autoCorrect"),
+    shortForms: readRestricted("shortForms"),
     blockedWords: joinedList("blockedWords"),
     exclude: joinedList("exclude"),
   };
 }
 
+/** The configured paths that are not sent to the server, because the workspace is not trusted. */
 export function withheldPaths(): string[] {
   return [...paths.modelPaths, paths.neuralPath].filter((path) => path && !isAllowed(path));
 }
@@ -55,12 +64,14 @@ export function proxyVariables(): Record<string, string> {
   return Object.fromEntries([...set, ...set.map(([name, value]) => [name.toUpperCase(), value])]);
 }
 
-/** Writes where the change will show: to the workspace if it has its own value, else to the user's settings. */
+/**
+ * Writes a setting where it takes effect: in the workspace if that sets it, or else in the user's settings.
+ */
 export async function writeSetting(name: string, value: unknown): Promise<void> {
   const section = workspace.getConfiguration(SECTION);
   const { workspaceValue, defaultValue } = section.inspect(name) ?? {};
-  const isWorkspaces = workspaceValue !== undefined && mayWorkspaceSet(name);
-  if (isWorkspaces) await section.update(name, value, ConfigurationTarget.Workspace);
+  const isSetInWorkspace = workspaceValue !== undefined && mayWorkspaceSet(name);
+  if (isSetInWorkspace) await section.update(name, value, ConfigurationTarget.Workspace);
   else await section.update(name, value === defaultValue ? undefined : value, ConfigurationTarget.Global);
 }
 
@@ -78,17 +89,20 @@ export async function addOwnShortForm(form: string, text: string): Promise<void>
   await section.update("shortForms", { ...own, [form]: text }, ConfigurationTarget.Global);
 }
 
-/** Any write makes VS Code read the settings file again, and so see what another window has just added. */
+/**
+ * The settings, read again from the file so as to include what another window has just added. There is no API
+ * for that, but any write causes it, even one that changes nothing.
+ */
 async function freshSection(): Promise<WorkspaceConfiguration> {
   await workspace.getConfiguration(SECTION).update("noSuchSetting", undefined, ConfigurationTarget.Global);
   return workspace.getConfiguration(SECTION);
 }
 
 /**
- * Reads a setting that a workspace may be barred from giving. VS Code withholds "nextword.shortForms" then, but
- * not the same setting written as "nextword": { "shortForms": ... }.
+ * Reads a setting, ignoring the workspace's value if the workspace may not set it. VS Code does that for
+ * "nextword.shortForms", but not for the same setting written as "nextword": { "shortForms": ... }.
  */
-function restricted(name: string): unknown {
+function readRestricted(name: string): unknown {
   const section = workspace.getConfiguration(SECTION);
   const values = section.inspect(name);
   return mayWorkspaceSet(name) ? section.get(name) : (values?.globalValue ?? values?.defaultValue);
@@ -101,19 +115,25 @@ function mayWorkspaceSet(name: string): boolean {
 function readPaths() {
   const bare = (path: unknown) => `${path ?? ""}`.trim().replace(QUOTED, "$1");
   return {
-    modelPaths: [restricted("modelPath")].flat().map(bare).filter(Boolean),
-    neuralPath: bare(restricted("neuralPath")),
-    serverPath: bare(restricted("serverPath")),
+    modelPaths: [readRestricted("modelPath")].flat().map(bare).filter(Boolean),
+    neuralPath: bare(readRestricted("neuralPath")),
+    serverPath: bare(readRestricted("serverPath")),
   };
 }
 
-/** Even in the user's own settings, a path into the workspace would let an untrusted one choose the file. */
+/**
+ * Whether a path may be used. One that is relative to the workspace needs trust even in the user's own
+ * settings, because the workspace supplies the file.
+ */
 function isAllowed(path: string): boolean {
   const isFixed = (isAbsolute(path) || path.startsWith("~")) && !path.includes("{workspaceFolder}");
   return workspace.isTrusted || isFixed;
 }
 
-/** VS Code would let a folder's list replace the user's. Wrong entries go through, for the server to report. */
+/**
+ * The union of the user's, the workspace's and the folders' lists, where VS Code would let one replace
+ * another. Invalid entries are kept, for the server to report.
+ */
 function joinedList(name: string): unknown[] {
   const scopes = [undefined, ...(workspace.workspaceFolders ?? [])];
   const lists = scopes.flatMap((scope) => {

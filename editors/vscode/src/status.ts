@@ -4,9 +4,10 @@ import { basename } from "node:path";
 import { StatusBarAlignment, type TextDocument, ThemeColor, window, workspace } from "vscode";
 import type { Client } from "./client";
 import { isServed } from "./documents";
-import { ghostTextProblem, noticeText, type Problem, showProblem, trustProblem } from "./problems";
+import { ghostTextProblem, notificationText, type Problem, showProblem, trustProblem } from "./problems";
 import { readSettings } from "./settings";
 
+/** The server's latest `nextword/status` notification, or what `Session` knows while no server runs. */
 export interface Status {
   model?: string; // "shipped", or a path
   languages?: string[];
@@ -25,7 +26,7 @@ const KEYS: Record<string, string> = {
 const item = window.createStatusBarItem("nextword.status", StatusBarAlignment.Right, 100);
 item.name = "nextword";
 let status: Status = {};
-/** What keeps suggestions from the active document, or spoils them. */
+/** The problem that the status bar item shows for the active document. */
 let problem: Problem | undefined;
 
 export function setStatus(newest: Status): void {
@@ -33,7 +34,7 @@ export function setStatus(newest: Status): void {
   refreshStatus();
 }
 
-export async function offerMend(): Promise<void> {
+export async function showCurrentProblem(): Promise<void> {
   if (problem) await showProblem(problem);
 }
 
@@ -55,7 +56,7 @@ export function refreshStatus(): void {
     status.model && `Model: ${ownModel || "built in"}`,
     status.neural && "The neural network is in use.",
     isVirtual && "This folder is virtual, so its files are not read.",
-    problem ? "Click to mend it." : `Click to turn suggestions ${isOff ? "on" : "off"}.`,
+    problem ? "Click to fix it." : `Click to turn suggestions ${isOff ? "on" : "off"}.`,
   ];
   item.text = `$(${icon}) nextword${label.length ? `: ${label.join(" + ")}` : ""}`;
   item.tooltip = lines.filter(Boolean).join("\n");
@@ -65,21 +66,26 @@ export function refreshStatus(): void {
   item.show();
 }
 
-/** The server gives the reason, unless the document never reaches it or its ghost text cannot show. */
+/**
+ * Implements "Why Is There No Suggestion?". The server gives the reason, unless the document is not sent to
+ * it or VS Code cannot show ghost text.
+ */
 export async function explain(client: Client | undefined): Promise<void> {
   const editor = window.activeTextEditor;
-  if (!editor) return tell("Put the cursor in a document, and ask again.");
+  if (!editor) return showInfo("Put the cursor in a document, and ask again.");
   const { document } = editor;
   if (!readSettings().languages.includes(document.languageId)) {
-    return tell(`This document is ${document.languageId}, which is not in the setting nextword.languages.`);
+    return showInfo(
+      `This document is ${document.languageId}, which is not in the setting nextword.languages.`,
+    );
   }
   const obstacle = client ? ghostTextProblem(document) : problem;
   if (obstacle) return showProblem(obstacle);
-  tell(client && isServed(document) ? await client.explain(editor) : describe(document)[1]);
+  showInfo(client && isServed(document) ? await client.explain(editor) : describe(document)[1]);
 }
 
-function tell(sentence: string): void {
-  void window.showInformationMessage(noticeText(sentence));
+function showInfo(sentence: string): void {
+  void window.showInformationMessage(notificationText(sentence));
 }
 
 function describe(document: TextDocument): [icon: string, state: string] {

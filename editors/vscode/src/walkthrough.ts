@@ -23,7 +23,7 @@ export class Walkthrough {
     if (this.isFirstTime("hasSaidReady")) void window.showInformationMessage(READY);
   }
 
-  /** Next to a document, it opens at the side, where it does not take the keys that are being typed. */
+  /** If a document is open, the walkthrough opens beside it, so that it does not take the keyboard focus. */
   async open(): Promise<void> {
     const toSide = window.activeTextEditor !== undefined;
     await commands.executeCommand("workbench.action.openWalkthrough", ID, toSide);
@@ -40,7 +40,10 @@ export class Walkthrough {
     });
   }
 
-  /** Someone who has turned off VS Code's walkthroughs, or our suggestions, gets no greeting. */
+  /**
+   * Whether to show this greeting: only once, and never if VS Code's walkthroughs or our suggestions are
+   * turned off.
+   */
   private isFirstTime(event: string): boolean {
     if (this.context.globalState.get(event)) return false;
     void this.context.globalState.update(event, true);
@@ -50,8 +53,8 @@ export class Walkthrough {
 }
 
 /**
- * VS Code starts to register walkthroughs when one is first used, and until it has, a new profile shows VS Code's
- * own in place of ours. There is no event for this, but a step cannot be marked before it is registered.
+ * Waits until VS Code has registered our walkthrough. Before that, a new profile would show VS Code's own
+ * instead. There is no event for it, so this polls with a command that fails for an unregistered step.
  */
 async function untilRegistered(): Promise<void> {
   for (let tries = 0; tries < REGISTRATION_TRIES; tries++) {

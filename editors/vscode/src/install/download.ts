@@ -9,6 +9,7 @@ import { isAlive } from "./programs";
 
 export const CHECK_INTERVAL_MS = 500;
 
+/** The marker file of a download. It holds the chosen network and the id of the downloading process. */
 export class DownloadRecord {
   private readonly path: string;
 
@@ -16,7 +17,7 @@ export class DownloadRecord {
     this.path = join(home, "network-download");
   }
 
-  /** `choice` is what was given to `during`. Unless it `isRunning`, the download was interrupted. */
+  /** Reads the marker, if there is one. If its process is not running, the download was interrupted. */
   read(): { choice: string; isRunning: boolean } | undefined {
     try {
       const { choice, pid } = JSON.parse(readFileSync(this.path, "utf8"));

@@ -1,9 +1,10 @@
 /**
- * Keeps a private Python environment with the bundled server in it, and a folder of libraries for each extra.
+ * Maintains a private Python environment with the bundled server, and a folder of libraries for each extra.
  *
- * There is no lock to go stale. Each attempt installs into a folder of its own, `<bundle id>-<random>`,
- * and marks it ready last, once the server has run in it. A window claims the folder that it builds or uses
- * with a file `<folder>.<process id>`, and a folder that no living process claims is removed.
+ * Several windows may install at once, and any may be killed, so this uses no lock. Each attempt installs
+ * into its own folder, `<bundle id>-<random>`, and writes the file `ready` last, once the server has run
+ * there. A window claims the folder that it builds or uses with a file `<folder>.<process id>`. A folder that
+ * no running process claims is removed.
  */
 
 import { randomBytes } from "node:crypto";
@@ -24,7 +25,7 @@ const INSTALL = "pip install --compile-bytecode --link-mode hardlink --no-deps -
   " ",
 );
 
-/** A feature whose libraries are downloaded only when it is first used. It is also the name of their folder. */
+/** A feature whose libraries are downloaded when it is first used. It is also the name of their folder. */
 export type Extra = keyof Bundle["extraIds"];
 
 export interface Environment {
@@ -36,6 +37,7 @@ export interface Environment {
 /** Python was found, but the server does not run on it. */
 class UnusablePython extends Error {}
 
+/** Returns a working environment for this version of the server, and creates one if there is none. */
 export async function prepareEnvironment(setup: Setup): Promise<Environment> {
   const home = setup.programs.cwd;
   const bundle = await readBundle(setup);
@@ -59,7 +61,7 @@ export async function prepareEnvironment(setup: Setup): Promise<Environment> {
     return await open(await create(setup, bundle));
   } catch (first) {
     if (!(first instanceof UnusablePython) || setup.signal.aborted) throw first;
-    // The Pythons that uv downloads are complete.
+    // The machine's own Python is incomplete, so try again with one that uv downloads.
     const folder = await create(setup, bundle, "--managed-python").catch((second: Error) => {
       throw second instanceof UnusablePython ? second : new Error(`${first.message} ${second.message}`);
     });
@@ -67,14 +69,17 @@ export async function prepareEnvironment(setup: Setup): Promise<Environment> {
   }
 }
 
-/** They stand apart from the environment, so that deleting them takes no download and no restart. */
+/**
+ * Installs an extra's libraries if they are missing. They are kept outside the environment, so that removing
+ * them needs no reinstall and no restart.
+ */
 export async function prepareLibraries(setup: Setup, environment: Environment, extra: Extra): Promise<void> {
   const folder = environment.libraries(extra);
   if (existsSync(join(folder, READY))) return;
   await remove(dirname(folder));
   const install = [...INSTALL, "--python", environment.python, "--target", folder];
   const pins = ["--require-hashes", "-r", join(setup.bundleFolder, `${extra}.txt`)];
-  await fill(setup, folder, (uv) => uv("Downloading libraries", ...install, ...pins));
+  await installInto(setup, folder, (uv) => uv("Downloading libraries", ...install, ...pins));
 }
 
 /** Makes a new environment, and returns its folder. `choice` narrows the Pythons that uv may take. */
@@ -89,7 +94,7 @@ async function create(setup: Setup, bundle: Bundle, ...choice: string[]): Promis
       throw new UnusablePython(`The server does not run on this machine's Python (${lastLine(message)}).`);
     });
   await writeFile(`${folder}.${process.pid}`, "");
-  await fill(setup, folder, async (uv) => {
+  await installInto(setup, folder, async (uv) => {
     await uv("Getting Python", ...venv, folder);
     await probe("-c", CHECK_PYTHON); // before anything is downloaded for it
     await uv("Downloading libraries", ...install, "--require-hashes", "-r", join(bundleFolder, "core.txt"));
@@ -102,7 +107,7 @@ async function create(setup: Setup, bundle: Bundle, ...choice: string[]): Promis
   return folder;
 }
 
-/** The mark goes first, in case this is interrupted. */
+/** Deletes a file or folder. The `ready` file goes first, so that a half-deleted folder is never used. */
 export async function remove(path: string): Promise<undefined> {
   for (const part of [join(path, READY), path])
     await rm(part, { recursive: true, force: true }).catch(() => {});
@@ -110,8 +115,11 @@ export async function remove(path: string): Promise<undefined> {
 
 type Uv = (step: string, ...args: string[]) => Promise<void>;
 
-/** Leaves the folder ready or gone, and nothing of the downloads anywhere else. */
-async function fill(setup: Setup, folder: string, work: (uv: Uv) => Promise<void>): Promise<void> {
+/**
+ * Runs the installation steps in `work`. The folder is then marked ready, or deleted if a step failed. uv's
+ * cache is inside the folder, and is deleted in both cases.
+ */
+async function installInto(setup: Setup, folder: string, work: (uv: Uv) => Promise<void>): Promise<void> {
   const cache = join(folder, "cache");
   try {
     await work((step, ...args) => runUv(setup, step, [...args, "--cache-dir", cache]));

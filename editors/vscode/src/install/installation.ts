@@ -1,4 +1,7 @@
-/** nextword on this machine: the user's own program or the bundled one, with or without the network. */
+/**
+ * The entry point of install/. It runs the `nextword` program for the rest of the extension: the one that
+ * `serverPath` names, or else the bundled one, which environment.ts installs with uv.
+ */
 
 import { existsSync, mkdirSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
@@ -11,7 +14,8 @@ import { type Extra, prepareEnvironment, prepareLibraries, remove } from "./envi
 import { thisHost } from "./platform";
 import { type Command, type Job, lastLine, Programs } from "./programs";
 
-// A file, because VS Code's own store for an extension is shared between local and remote windows.
+// The file that marks the network as installed. VS Code's `globalState` would not do, because local and
+// remote windows share it.
 const HAS_NETWORK = "has-network";
 
 /** The `nextword` command, set up to find the libraries of one extra. */
@@ -21,6 +25,7 @@ interface Prepared {
   addLibraries(): Promise<void>;
 }
 
+/** nextword's installation on this machine. `home` is the extension's storage folder. */
 export class Installation {
   constructor(
     readonly home: string,
@@ -54,7 +59,7 @@ export class Installation {
     }
   }
 
-  /** Returns whether there was one. */
+  /** Removes the network and its libraries, and returns whether there was a network. */
   async removeNetwork(job: Job): Promise<boolean> {
     const { programs, command } = await this.prepare(job, "network");
     const output = await programs.run([...command, "neural", "remove"], job);
@@ -76,7 +81,9 @@ export class Installation {
     return programs.run([...command, "build", folder, "--output", model, "--progress"], job);
   }
 
-  /** Throws the reason if the file is not a usable model. It is for when no server runs that could be asked. */
+  /**
+   * Throws an error with the reason if the file is not a usable model. It is used when no server is running.
+   */
   async tryModel(job: Job, model: string): Promise<void> {
     const { programs, command } = await this.prepare(job, "network");
     await programs.run([...command, "predict", "--model", model, ""], job);
@@ -95,7 +102,10 @@ export class Installation {
   }
 }
 
-/** A window with no folder may still have been opened from a project's shell, on one of its files. */
+/**
+ * The folders from which no program may be run. In a window without a folder, these are the folders of the
+ * open files, because it may have been started from a shell with a project's environment active.
+ */
 function workspaceFolders(): string[] {
   const folders = workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file");
   const files = workspace.textDocuments.filter(({ uri }) => uri.scheme === "file");

@@ -11,13 +11,17 @@ const UV_VARIABLES = /^(UV|PYENV)_/i;
 
 export type Command = readonly [program: string, ...args: string[]];
 
+/** How slow work is cancelled, and how it reports progress. */
 export interface Job {
   signal: AbortSignal;
-  /** Is told of each slow step. Most starts have none. */
+  /** Is called at the start of each slow step, such as a download. */
   report(step: string, done: Promise<unknown>): void;
   onOutput?(text: string): void;
 }
 
+/**
+ * Runs programs in an environment without Python's variables, and without paths that lead into a workspace.
+ */
 export class Programs {
   readonly env: NodeJS.ProcessEnv = {};
   readonly folders: string[];
@@ -44,14 +48,20 @@ export class Programs {
     this.env.PATH = this.folders.join(delimiter);
   }
 
-  /** A full path: given a bare name, Windows tries the working directory. */
+  /**
+   * Finds a program on PATH. It is run by its full path, because Windows would try the working directory
+   * first.
+   */
   find(name: string): string | undefined {
     const file = IS_WINDOWS && !name.endsWith(".exe") ? `${name}.exe` : name;
     const paths = this.folders.map((folder) => join(folder, file));
     return paths.find((path) => existsSync(path) && !this.isInWorkspace(path));
   }
 
-  /** Returns what the program printed, or throws it if the program fails. It waits even for one that is cancelled. */
+  /**
+   * Runs a program and returns its output. If it fails, the output is the error's message. The promise
+   * settles only when the program has ended, even after a cancellation.
+   */
   run([program, ...args]: Command, { signal, onOutput }: Partial<Job> = {}, env = {}): Promise<string> {
     this.log(`> ${program} ${args.join(" ")}`);
     return new Promise((resolve, reject) => {

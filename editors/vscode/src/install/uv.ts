@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { type Host, packageFor } from "./platform";
 import { IS_WINDOWS, type Job, type Programs } from "./programs";
 
-/** Patterns in uv's output, each with what to tell the user. The first that matches is told. */
+/** Patterns in uv's output, each with the message for the user. The first match wins. */
 const CAUSES: [RegExp, string][] = [
   [/No space left on device|not enough space on the disk/i, "The disk is full."],
   [
@@ -32,6 +32,7 @@ const CAUSES: [RegExp, string][] = [
   [/no usable wheels|no wheels with a|have a source distrib/i, "A library has no build for this machine."],
 ];
 
+/** What every step of an installation needs. */
 export interface Setup extends Job {
   /** What scripts/package.mjs puts in the extension. */
   bundleFolder: string;
@@ -58,13 +59,14 @@ export async function readBundle({ bundleFolder }: Setup): Promise<Bundle> {
 export async function runUv(setup: Setup, step: string, args: string[]): Promise<void> {
   const { programs, signal, report } = setup;
   const uv = await findUv(setup);
-  // uv looks for a project's configuration in each parent folder until it finds one.
+  // uv searches the parent folders for a project's configuration. Empty files end that search here.
   for (const name of ["pyproject.toml", "uv.toml"]) await writeFile(join(programs.cwd, name), "");
   const done = programs.run([uv, ...args], { signal }, uvVariables(setup));
   report(step, done);
   await done.catch(({ message }: Error) => {
     const unwrapped = message.replace(/\s+/g, " ");
-    const cause = CAUSES.find(([sign]) => sign.test(unwrapped))?.[1] ?? message.replace(/^.*?^error: /ms, "");
+    const cause =
+      CAUSES.find(([pattern]) => pattern.test(unwrapped))?.[1] ?? message.replace(/^.*?^error: /ms, "");
     throw new Error(`${step} failed. ${cause.replace(/\s+/g, " ")}`);
   });
 }

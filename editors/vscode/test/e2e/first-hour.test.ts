@@ -218,7 +218,7 @@ step("a name is learned from another file, and from a new one", async () => {
   await editor.listAfter("Back in Quillh", (rows) => assert.equal(rows[0], "Quillhaven"));
 });
 
-step("a slip is put right from the list", async () => {
+step("a typo is corrected from the list", async () => {
   await editor.listAfter("We reached Zehpyri", (rows) => assert.equal(rows[0], "Zephyrine"));
   await editor.press("Tab");
   await editor.shows("text", "We reached Zephyrine");
@@ -268,12 +268,13 @@ step("in list mode, Enter does not take a snippet that outlasts the words", asyn
 });
 
 step("in list mode, nothing opens in code", async () => {
-  await editor.write("Thank you ");
-  await eventually(async () => assert.notDeepEqual(await editor.rows(), []));
-  await editor.press("Escape");
-  await editor.offersNothing(); // so that no list that was asked for in the prose is still on its way
-  await editor.type("\n\n~~~\nTha");
-  await editor.offersNothing();
+  // The faster the keys, the likelier it is that a list that was asked for in the prose opens in the code.
+  for (const delay of [30, 10, 0]) {
+    await editor.write("");
+    await editor.type("Thank you\n\n~~~\nTha", delay);
+    await editor.shows("text", "Thank you\n\n~~~\nTha");
+    await editor.offersNothing();
+  }
 });
 
 step("in list mode, Tab after a list marker is left alone", keepsTabAfterMarkers);

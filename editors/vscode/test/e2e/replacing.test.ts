@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Editor } from "./editor";
 import { Machine, readJson, SERVER } from "./machine";
 import { steps } from "./steps";
@@ -201,6 +202,20 @@ step("picks by Tab and by number follow one another, also in brackets", async ()
   await editor.listsFirst("indeed");
   await editor.press("Tab");
   await settlesOn("(Thank you very much indeed)");
+});
+
+step("a pick that comes before the list has caught up keeps the typed letters", async () => {
+  await useListMode();
+  for (const key of ["Tab", "Alt+1"]) {
+    await pickMuch();
+    // With the server stopped, the list stays as it was before the letter, however slow the machine is.
+    await whileServerIsStopped(async () => {
+      await editor.type("i");
+      await sleep(500);
+      await editor.press(key);
+    });
+    await editor.shows("text", /^Thank you very much i[a-z]+$/, 20);
+  }
 });
 
 step("an undo takes back a letter with its space, and closes the list", async () => {

@@ -413,7 +413,7 @@ step("a virtual file gets suggestions, and a document that gets none says why", 
   await editor.shows("status", /No suggestions here/);
 });
 
-step("with inline suggestions off, the status item says so, and a click mends it", async () => {
+step("with inline suggestions off, the status item says so, and a click fixes it", async () => {
   machine.configure({}, { "editor.inlineSuggest.enabled": false });
   await editor.shows("status", /editor\.inlineSuggest\.enabled is off/);
   await editor.statusItem.click();
@@ -447,7 +447,7 @@ async function typeSetting(name: string, ...pieces: string[]): Promise<void> {
   await editor.click(/^Close Modal Editor/);
 }
 
-step("a wrong network path gives one message after the typing, with the mend", async () => {
+step("a wrong network path gives one message after the typing, with the fix", async () => {
   await typeSetting("nextword.neuralPath", "/no", "/such", "-folder");
   await editor.showsMessages(/\/no\/such-folder/);
   await editor.clickInNotifications("Use the Default Network");
