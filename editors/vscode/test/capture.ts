@@ -25,6 +25,7 @@ const VIEW = { width: 760, height: 270 };
 const LOOK = {
   "nextword.typingSpeed": 45,
   "nextword.ghostPause": 0, // or the time that a screenshot takes would count as a pause
+  "nextword.neural": false, // or the first Tab would bring the offer to download it
   "editor.fontSize": 16,
   "editor.lineNumbers": "off",
   "editor.minimap.enabled": false,
@@ -91,7 +92,6 @@ async function main(): Promise<void> {
     editor = await Editor.open(await machine.start());
     await editor.openFile("minutes.md");
     await editor.shows("status", /Suggestions are on.*Model/s, 300);
-    await editor.clickInNotifications("No Thanks");
     await editor.runCommand("Developer: Toggle Screencast Mode");
     await editor.runCommand("View: Toggle Primary Side Bar Visibility");
     await editor.page.setViewportSize({ ...VIEW, height: VIEW.height + 35 });
