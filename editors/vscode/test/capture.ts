@@ -89,6 +89,9 @@ async function main(): Promise<void> {
       machine.write(`week-${week + 1}.md`, `${OPENING}\nOttoline reported on the ${topic}.\n${CLOSING}\n`);
     }
     machine.write("minutes.md", "");
+    // Tab and Shift+Tab are both bound to "runCommands", and the overlay would name Shift+Tab for either.
+    const unbinding = [{ key: "shift+tab", command: "-runCommands" }];
+    machine.write(join(machine.userSettings, "..", "keybindings.json"), JSON.stringify(unbinding));
     editor = await Editor.open(await machine.start());
     await editor.openFile("minutes.md");
     await editor.shows("status", /Suggestions are on.*Model/s, 300);
