@@ -13,6 +13,7 @@ import regex
 from wordfreq import get_frequency_dict
 
 from model_build.corpus.cleaning import Review, WordStats, find_typos
+from model_build.options import BuildError
 from nextword_lsp.languages.names import ENGLISH, TURKISH
 from nextword_lsp.text.casing import Capitals, apply_capitals
 from nextword_lsp.text.tokens import UNKNOWN, normalize, search_key, split_chunk
@@ -71,12 +72,17 @@ class Checker(NamedTuple):
             forms = {
                 word: apply_capitals(word, capitals, is_turkish) for word in words if word not in spellings
             }
-            command = ["enchant-2", "-l", "-d", dictionary]
-            wrong = set(
-                subprocess.check_output(command, input="\n".join(forms.values()), encoding="utf-8").split()
-            )
+            wrong = _rejected_by(dictionary, forms.values())
             spellings |= {word: form for word, form in forms.items() if form not in wrong}
         return spellings
+
+
+def _rejected_by(dictionary: str, words: Iterable[str]) -> set[str]:
+    command = ["enchant-2", "-l", "-d", dictionary]
+    try:
+        return set(subprocess.check_output(command, input="\n".join(words), encoding="utf-8").split())
+    except (FileNotFoundError, subprocess.CalledProcessError) as error:
+        raise BuildError(f"this needs the program enchant-2 and its dictionary {dictionary}") from error
 
 
 def review_language(code: str, checker: Checker, size: int, words: Mapping[str, WordStats]) -> Review:

@@ -7,6 +7,7 @@ pytest.importorskip("wordfreq")
 from model_build.corpus.read import find_sources
 from model_build.languages import words
 from model_build.languages.recipe import RECIPES, build_language
+from model_build.options import BuildError
 from nextword_lsp.model.reader import Model
 
 DICTIONARY = "ich weiß dass er Straße kennt Haus Hausboot schön the"
@@ -69,3 +70,11 @@ def test_listed_words_are_spelled_as_their_language_writes_them(monkeypatch, cod
         words.subprocess, "check_output", lambda _, input, encoding: "\n".join(set(input.split()) - accepted)
     )
     assert set(words.review_language(code, RECIPES[code].checker, 10, {}).frequencies) == right
+
+
+def test_a_missing_spelling_checker_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(words, "get_frequency_dict", LISTS.get)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (tmp_path / "a.md").write_text("ich weiß, dass er Tom kennt\n\n" * 10, "utf-8")
+    with pytest.raises(BuildError, match="needs the program enchant-2 and its dictionary de_DE"):
+        build_language("de", find_sources([tmp_path]), tmp_path / "de.sqlite")
