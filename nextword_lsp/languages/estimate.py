@@ -45,9 +45,10 @@ _SENTENCE_BREAKS = {*SENTENCE_ENDS, BOUNDARY, OPENING_QUOTE}
 # The default prior, for when there is no text. The other states share what is left equally.
 _PRIOR_OF_USUAL_LANGUAGE = 0.5
 _PRIOR_OF_UNKNOWN_LANGUAGES = 0.06
-# The default prior, and at most the workspace, count as this many words beside the document's passages.
+# The default prior counts as this many words beside the workspace's passages.
 _DEFAULT_PRIOR_WORDS = 10
-_WORKSPACE_WORDS = 30
+# Together they count as at most this many words beside the document's, so that the document soon prevails.
+_MOST_PRIOR_WORDS = 40
 
 _PASSAGES = 16  # The most that are sampled from the document, and again from the workspace.
 _PASSAGE_TOKENS = 12
@@ -193,11 +194,13 @@ class LanguageEstimator:
         return codes.index(code or ENGLISH)
 
     def _prior_in(self, surroundings: Surroundings) -> Floats:
-        """Returns the prior: each state's share of the sampled words, smoothed with the default prior."""
+        """Returns the prior: each state's share of the document's sampled words, smoothed with its share of
+        the workspace's, which is smoothed in turn with the default prior.
+        """
         words = self._default_prior * _DEFAULT_PRIOR_WORDS
         if learned := surroundings.learned:
-            in_workspace = self._words_by_state(learned.workspace)
-            words += in_workspace * (_WORKSPACE_WORDS / max(_WORKSPACE_WORDS, in_workspace.sum()))
+            words += self._words_by_state(learned.workspace)
+            words *= min(1, _MOST_PRIOR_WORDS / words.sum())
             words += self._words_by_state(learned.document)
         prior: Floats = words / words.sum()
         return prior
@@ -215,8 +218,12 @@ class LanguageEstimator:
         return shares
 
     def _likelihoods(self, run: _Run) -> tuple[Floats, int]:
-        """Returns the relative likelihood of a short run in each state, and the number of its words."""
-        emissions = [self._last_emission(run[:end]) for end in range(1, len(run) + 1)]
+        """Returns the relative likelihood of a short run in each state, and the number of its words.
+
+        Only words in lower case count, because a list of people's names looks like many languages.
+        """
+        ends = [end for end, (_, spelling) in enumerate(run, 1) if spelling == LOWER_CASE]
+        emissions = [self._last_emission(run[:end]) for end in ends]
         of_words = [emitted for emitted in emissions if emitted is not None]
         return np.prod([np.ones(len(self._prior)), *of_words], axis=0), len(of_words)
 

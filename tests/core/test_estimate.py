@@ -88,6 +88,15 @@ def test_the_first_word_follows_the_rest_of_the_document_and_then_the_workspace(
     assert estimate("Thank you for ", notes=FRENCH * 200).likeliest == "en"
 
 
+def test_lists_of_names_in_the_workspace_are_no_evidence_of_a_language():
+    present = "Sigrún Jónsdóttir, Ingrid Halvorsen, Matija Horvat, Xavier Puig, Henk Birkholz\n\n"
+    assert list(estimate("", notes=(present * 4 + ENGLISH) * 20).languages) == ["en"]
+
+
+def test_one_word_that_french_also_has_counts_for_little_in_a_large_english_workspace():
+    assert estimate("Portable ", notes=ENGLISH * 200).languages.get("fr", 0) < 0.1
+
+
 @pytest.mark.parametrize(("text", "code"), [(FRENCH, "fr"), (ENGLISH, "en"), (AFRIKAANS, None), ("", None)])
 def test_a_whole_text_is_identified_by_its_counts(text, code):
     assert detect_language(Counter(word.strip(".,") for word in text.lower().split())) == code
