@@ -43,13 +43,14 @@ async def test_it_comes_after_the_pause_and_is_then_kept(writing):
 
 
 async def test_the_pause_counts_from_the_last_key(writing):
-    editor = await writing("$0", 300)
+    seconds = 2
+    editor = await writing("$0", 1000 * seconds)
     editor.type("a")
     await editor.items()
-    await asyncio.sleep(0.35)
-    request = editor.ghost()
-    await editor.items()  # this may have come with the request, and then goes first
-    assert await has_come(editor, request) and await shown(request) == ["likely"]
+    await asyncio.sleep(seconds)
+    asked_at = time.monotonic()
+    assert await shown(editor.ghost()) == ["likely"]
+    assert time.monotonic() - asked_at < seconds  # A pause that began with the request would still last.
 
 
 async def test_moving_the_cursor_is_a_key_too(writing):
