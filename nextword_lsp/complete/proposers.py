@@ -21,8 +21,6 @@ _SURE = 0.9
 # The same for a proposal to stop. It is lower because n-grams run on across the end of a line, and their word
 # must not outvote a verbatim match that ends there.
 _SURE_TO_STOP = 0.5
-# If two proposers give the same step, the earlier one's spelling is kept if it has this confidence.
-_FAIR = 0.3
 # A pseudo-count, in uses times typed letters. With it, a term that was used twice and has no alternative
 # reaches a confidence of 2/3 after three letters.
 _TERM_CAUTION = 3
@@ -59,9 +57,8 @@ def likeliest_step(context: Context) -> Step | None:
     steps: list[Step] = []
     for propose in _PROPOSERS:
         if step := propose(context):
-            same = [
-                some for some in steps if some.confidence > _FAIR and _plain(some.text) == _plain(step.text)
-            ]
+            # If two proposers give the same step, the earlier one's spelling is kept.
+            same = [some for some in steps if _plain(some.text) == _plain(step.text)]
             steps.append(step._replace(text=same[0].text) if same else step)
             if step.confidence >= (_SURE if step.text else _SURE_TO_STOP):
                 break

@@ -22,8 +22,7 @@ from nextword_lsp.text.tokens import capitalize, fold
 # Each use of a word by the writer is worth one vote for its form. The weights here are set by hand. The model
 # as a whole has this many votes:
 _MODEL_VOTES = 1.2
-_USES_ASKED = 12  # the latest uses that vote, from each index
-_RECENT_USES_ASKED = 4  # the same, from the tokens just before the cursor
+_USES_ASKED = 12  # the latest uses that vote, from each index and from the tokens just before the cursor
 # The votes of a use that follows the same word as the cursor does. "das Leben" says more about what follows
 # "das" than "wir leben" does.
 _SAME_NEIGHBOUR_VOTES = 6
@@ -38,7 +37,6 @@ _LONGEST_ACRONYM = 5  # letters
 _NAME_SHARE = 0.2  # with a smaller share of lower case, a word is a name whatever the network says
 _NETWORK_WEIGHT = 0.65  # of the network's prediction of the case, against the votes
 _LOWER_AT_A_START = 0.1  # the share of lower case that is assumed at the start of a sentence
-_DOUBT = 0.8  # scales the probability of the less likely case, which the votes overstate
 
 
 class Form(NamedTuple):
@@ -91,7 +89,7 @@ class Truecaser:
         form, capitals = self.form_before(word, capital_share)
         if capitals is not Capitals.AS_SPELLED:
             return 1
-        return 1 - _DOUBT * min(form.lower_share, 1 - form.lower_share)
+        return max(form.lower_share, 1 - form.lower_share)
 
     def name_among(self, spellings: list[str], in_capitals: bool) -> str | None:
         """Returns the spelling that is part of a name here, as in "Labour Party", or None.
@@ -199,7 +197,7 @@ class Truecaser:
                 found += known[word]
             elif uses:
                 found.append(_SpellingSeen(-1, self._lexicon.folded(word), min(uses, _USES_ASKED)))
-        if self._indexes and len(at := self._cursor.recent_uses(word)[-_RECENT_USES_ASKED:]):
+        if self._indexes and len(at := self._cursor.recent_uses(word)[-_USES_ASKED:]):
             tokens = self._cursor.tokens
             following = np.minimum(at + 1, len(tokens) - 1)
             found += self._describe(tokens.at(at - 1), tokens.at(at), tokens.at(following))
