@@ -21,6 +21,9 @@ from nextword_lsp.neural.run.network import Network
 
 LONG = 60  # seconds; only a failing test waits this long
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows locks mapped files, and has no signals")
+reads_cpu_time = pytest.mark.skipif(
+    os.name == "nt", reason="Wine gives a process's own CPU time for any other"
+)
 
 
 class Watched(Network):
@@ -172,6 +175,7 @@ def test_closing_while_it_loads_ends_the_progress_and_reports_nothing(tiny, star
     assert network.next_subwords("Thank", LONG) is None and network.reports.empty()
 
 
+@reads_cpu_time
 def test_a_stopped_child_is_given_up(tiny, start, monkeypatch):
     network = start(tiny)
     network.wait_until_loaded()
@@ -220,7 +224,7 @@ def test_a_child_that_waits_for_its_turn_is_not_slow(tiny, start, each_pass):
     assert network.is_in_use
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Wine does not report the CPU time of another process")
+@reads_cpu_time
 def test_a_child_that_works_for_many_ticks_is_not_stopped(tiny, start, each_pass, monkeypatch):
     each_pass("while len(arguments[1]) > 1 and time.process_time() < end + 1: pass")
     network = start(tiny)
