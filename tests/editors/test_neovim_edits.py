@@ -61,10 +61,11 @@ def test_a_replacement_starts_an_undo_step(tmp_path, options):
 
 
 def test_a_stale_edit_is_refused_in_silence_and_sent_again(tmp_path):
+    """The held edits are released in any order, and only the newest may be applied."""
     steps = """
         lua('is_holding = true') keys('We saw teh ') holds('held == 1') keys('house') settle()
         lua('is_holding = false') text('We saw the house$0')
-        holds('replies[1].applied == false and held == 0')
+        holds('#replies > 1 and held == 0')
         holds('#vim.tbl_filter(function(reply) return reply.applied end, replies) == 1')
         holds([[not vim.fn.execute('messages'):find('newer')]])
     """
